@@ -1,0 +1,1 @@
+//! Shares deep search's candidate slots among its keywords.

@@ -1,0 +1,13 @@
+//! Text analysis, the inverted index, the vector store and other logic that needs no browser.
+
+pub mod budget;
+pub mod files;
+pub mod index;
+pub mod passages;
+pub mod privacy;
+pub mod query;
+pub mod text;
+pub mod transcript;
+pub mod urls;
+pub mod vectors;
+pub mod words;

@@ -1,0 +1,1 @@
+//! Merges partial views of a conversation.

@@ -1,0 +1,1 @@
+//! Decides which addresses are kept, and when two are the same.

@@ -1,0 +1,1 @@
+//! Word search in the product's configuration.

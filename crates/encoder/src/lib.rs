@@ -1,0 +1,1 @@
+//! The embedding and reranking models, on int8 SIMD kernels.

@@ -1,0 +1,50 @@
+//! The one error type that callers see.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorCode {
+    UnknownType,
+    /// A field is missing, has the wrong type or holds a value that cannot be used.
+    BadRequest,
+    TooLarge,
+    NotFound,
+    /// The sender may not make this request, or a permission is missing.
+    Forbidden,
+    Cancelled,
+    DiskFull,
+    Storage,
+    Corrupt,
+    /// The archive was written by a later version and has been left untouched.
+    NewerFormat,
+    /// A file chosen for import is empty, cut off or of no known format.
+    BadFile,
+    /// The local model failed to load or run.
+    Model,
+    Provider,
+    /// The engine stopped before it answered. The next request starts it again.
+    EngineStopped,
+    Internal,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, thiserror::Error)]
+#[error("{message}")]
+#[ts(rename = "CodedError")]
+pub struct Error {
+    pub code: ErrorCode,
+    pub message: String,
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+
+    pub fn bad_field(field: &str, problem: impl std::fmt::Display) -> Self {
+        Self::new(ErrorCode::BadRequest, format!("{field}: {problem}"))
+    }
+}

@@ -1,0 +1,17 @@
+//! What the engine announces to every open view.
+
+use crate::archive::ArchiveStatus;
+use crate::assist::AssistEvent;
+use crate::transfer::TransferEvent;
+
+wire! {
+    #[serde(tag = "type")]
+    pub enum Event {
+        /// Items, projects, rooms, tags or rules have changed.
+        Changed,
+        /// Background work has advanced, finished or failed.
+        Progress { status: ArchiveStatus },
+        Assist { event: AssistEvent },
+        Transfer { event: TransferEvent },
+    }
+}

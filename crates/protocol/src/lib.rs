@@ -1,0 +1,26 @@
+//! The items, settings, requests, replies and errors that cross between Rust and TypeScript.
+//!
+//! `build.rs` at the top of the workspace writes all of it out as TypeScript.
+
+#[macro_use]
+mod macros;
+
+pub mod archive;
+pub mod assist;
+pub mod capture;
+mod error;
+mod event;
+mod item;
+pub mod library;
+pub mod privacy;
+mod request;
+pub mod search;
+mod settings;
+pub mod transfer;
+pub mod typescript;
+
+pub use error::*;
+pub use event::*;
+pub use item::*;
+pub use request::*;
+pub use settings::*;

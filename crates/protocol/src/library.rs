@@ -1,0 +1,140 @@
+//! Requests that organise items: projects, rooms, tags, loci and the timeline.
+
+use crate::search::Filter;
+use crate::{Item, ItemId, Link, ProjectId, RoomId, Time};
+
+pub const MAX_NAME_CHARS: usize = 100;
+
+requests! {
+    LibraryRequest {
+        "library" => GetLibrary -> Library,
+        "timeline" => Timeline -> TimelinePage,
+        "activity" => Activity -> Vec<DayCount>,
+        "createProject" => CreateProject -> Project,
+        "renameProject" => RenameProject -> (),
+        "deleteProject" => DeleteProject -> (),
+        "placeItems" => PlaceItems -> (),
+        "createRoom" => CreateRoom -> Room,
+        "renameRoom" => RenameRoom -> (),
+        "deleteRoom" => DeleteRoom -> (),
+        "assignRoom" => AssignRoom -> (),
+        "tagItems" => TagItems -> (),
+        "renameTag" => RenameTag -> (),
+        "deleteTag" => DeleteTag -> (),
+        "crystallise" => Crystallise -> Item,
+        "saveLocus" => SaveLocus -> Item,
+        "locusFile" => GetLocusFile -> TextFile,
+    }
+}
+
+wire! {
+    pub struct Project {
+        pub id: ProjectId,
+        /// Empty for the default project until it is renamed.
+        pub name: String,
+    }
+
+    pub struct Room {
+        pub id: RoomId,
+        pub project: ProjectId,
+        pub name: String,
+    }
+
+    /// Rooms, tags and sites are those of `project`, or of all projects.
+    #[ts(optional_fields)]
+    pub struct GetLibrary { pub project: Option<ProjectId> }
+
+    pub struct Library {
+        pub projects: Vec<ProjectCount>,
+        pub rooms: Vec<RoomCount>,
+        /// Most used first.
+        pub tags: Vec<NameCount>,
+        /// The 200 with the most items, most first.
+        pub sites: Vec<NameCount>,
+    }
+
+    pub struct ProjectCount {
+        #[serde(flatten)]
+        pub project: Project,
+        pub items: u32,
+    }
+
+    pub struct RoomCount {
+        #[serde(flatten)]
+        pub room: Room,
+        pub items: u32,
+    }
+
+    pub struct NameCount { pub name: String, pub items: u32 }
+
+    /// A slice of the timeline, newest first. An item has an entry for each day it was seen.
+    pub struct Timeline { pub filter: Filter, pub offset: u32, pub limit: u32 }
+
+    pub struct TimelinePage { pub entries: Vec<TimelineEntry>, pub total: u32 }
+
+    pub struct TimelineEntry { pub time: Time, pub item: Item }
+
+    /// The timeline's days, newest first. Their counts add up to its offsets.
+    pub struct Activity { pub filter: Filter }
+
+    pub struct DayCount {
+        /// `YYYY-MM-DD`, in local time.
+        pub day: String,
+        pub entries: u32,
+    }
+
+    pub struct CreateProject { pub name: String }
+
+    pub struct RenameProject { pub id: ProjectId, pub name: String }
+
+    pub struct DeleteProject {
+        pub id: ProjectId,
+        /// With `null`, items in no other project are forgotten, and loci go to the default project.
+        pub move_to: Option<ProjectId>,
+    }
+
+    pub struct PlaceItems {
+        pub ids: Vec<ItemId>,
+        pub project: ProjectId,
+        /// Otherwise they move: out of `from`, or with `null` out of every other project.
+        pub copy: bool,
+        pub from: Option<ProjectId>,
+    }
+
+    pub struct CreateRoom { pub project: ProjectId, pub name: String }
+
+    pub struct RenameRoom { pub id: RoomId, pub name: String }
+
+    /// Its items stay in the project.
+    pub struct DeleteRoom { pub id: RoomId }
+
+    /// Items outside `project` join it. A `null` room takes them off their shelf.
+    pub struct AssignRoom { pub ids: Vec<ItemId>, pub project: ProjectId, pub room: Option<RoomId> }
+
+    pub struct TagItems { pub ids: Vec<ItemId>, pub add: Vec<String>, pub remove: Vec<String> }
+
+    /// Renaming to an existing tag merges the two.
+    pub struct RenameTag { pub from: String, pub to: String }
+
+    pub struct DeleteTag { pub name: String }
+
+    #[ts(optional_fields)]
+    pub struct Crystallise {
+        pub id: ItemId,
+        /// Indexes into the conversation's turns; all of them if left out.
+        pub turns: Option<Vec<u32>>,
+    }
+
+    /// Rewrites the locus `id`, or makes one in the active project.
+    #[ts(optional_fields)]
+    pub struct SaveLocus {
+        pub id: Option<ItemId>,
+        pub title: String,
+        pub text: String,
+        pub source: Option<Link>,
+    }
+
+    pub struct GetLocusFile { pub id: ItemId }
+
+    pub struct TextFile { pub name: String, pub text: String }
+}

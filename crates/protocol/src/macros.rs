@@ -1,0 +1,37 @@
+//! Keeps every type's JSON and TypeScript spelling the same without repeating the derives.
+
+/// Structs and enums with camelCase names on the wire.
+macro_rules! wire {
+    ($($item:item)*) => {$(
+        #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize, ts_rs::TS)]
+        #[serde(rename_all = "camelCase")]
+        $item
+    )*};
+}
+
+/// A group of requests, as lines of `"type" => Fields -> Reply`.
+macro_rules! requests {
+    ($(#[$doc:meta])* $group:ident { $($name:literal => $fields:ident -> $reply:ty,)* }) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone)]
+        pub enum $group { $($fields($fields),)* }
+
+        impl $group {
+            pub(crate) fn parse(
+                name: &str,
+                message: &mut serde_json::Value,
+            ) -> Option<$crate::Result<Self>> {
+                match name {
+                    $($name => Some($crate::read_fields(message.take()).map(Self::$fields)),)*
+                    _ => None,
+                }
+            }
+
+            pub(crate) fn describe(api: &mut $crate::typescript::Api) {
+                $(api.request::<$fields, $reply>($name);)*
+            }
+        }
+
+        $(impl $crate::Call for $fields { type Reply = $reply; })*
+    };
+}

@@ -1,0 +1,117 @@
+//! Requests that keep things out of the archive, or take them out.
+
+use crate::search::Filter;
+use crate::{Item, ItemId, Time};
+
+requests! {
+    PrivacyRequest {
+        "forget" => Forget -> Forgotten,
+        "forgetItems" => ForgetItems -> ForgottenItems,
+        "previewForget" => PreviewForget -> ForgetPreview,
+        "eraseEverything" => EraseEverything -> (),
+        "rules" => GetRules -> Vec<Rule>,
+        "setRule" => SetRule -> RuleSet,
+        "removeRule" => RemoveRule -> (),
+        "resetRules" => ResetRules -> (),
+        "purgeRule" => PurgeRule -> Forgotten,
+        "historyRemoved" => HistoryRemoved -> (),
+        "held" => GetHeld -> Option<Held>,
+        "settleHeld" => SettleHeld -> (),
+        "usage" => GetUsage -> Usage,
+    }
+}
+
+wire! {
+    pub struct Forget { pub url: String }
+
+    pub struct Forgotten { pub forgotten: u32 }
+
+    #[ts(optional_fields)]
+    pub struct ForgetItems {
+        pub ids: Vec<ItemId>,
+        /// Delete their entries in the browser's history too.
+        pub browser_history: Option<bool>,
+    }
+
+    pub struct ForgottenItems {
+        pub forgotten: u32,
+        /// Loci made from these items, which still hold their text.
+        pub loci: Vec<Item>,
+        /// Every spelling of their addresses that the browser's history is known to hold.
+        pub urls: Vec<String>,
+    }
+
+    /// Lists what a bulk forget would cover, in all projects: a search's hits, or all that the
+    /// filter admits. Loci are never listed.
+    #[ts(optional_fields)]
+    pub struct PreviewForget { pub query: Option<String>, pub filter: Filter }
+
+    pub struct ForgetPreview { pub candidates: Vec<ForgetCandidate> }
+
+    pub struct ForgetCandidate {
+        pub id: ItemId,
+        /// False for a hit found only by meaning.
+        pub ticked: bool,
+    }
+
+    /// Deletes the database and every file: items, loci, projects, rules and Ask chats.
+    pub struct EraseEverything {}
+
+    #[derive(Eq)]
+    pub struct Rule {
+        /// A host with its subdomains, optionally followed by a path prefix. `*` matches any run.
+        pub pattern: String,
+        pub level: RuleLevel,
+        /// Set on the rules that Retrace starts with.
+        pub group: Option<RuleGroup>,
+    }
+
+    #[derive(Copy, Eq, PartialOrd, Ord)]
+    pub enum RuleLevel { Allow, TitleOnly, Nothing }
+
+    #[derive(Copy, Eq)]
+    pub enum RuleGroup { Webmail, Banks, PasswordManagers, Health, SignIn }
+
+    pub struct GetRules {}
+
+    pub struct SetRule { pub pattern: String, pub level: RuleLevel }
+
+    pub struct RuleSet {
+        pub rule: Rule,
+        /// Stored items that `purgeRule` would forget or strip to their title.
+        pub matches: u32,
+    }
+
+    pub struct RemoveRule { pub pattern: String }
+
+    /// Brings back the default rules; the user's own stay.
+    pub struct ResetRules {}
+
+    pub struct PurgeRule { pub pattern: String }
+
+    /// The payload of `chrome.history.onVisitRemoved`.
+    pub struct HistoryRemoved { pub all_history: bool, pub urls: Vec<String> }
+
+    pub struct GetHeld {}
+
+    /// Pages hidden because they were deleted from the browser's history.
+    pub struct Held {
+        pub hidden: u32,
+        /// Items that the deletion did not touch.
+        pub remaining: u32,
+        pub erases_at: Time,
+    }
+
+    pub struct SettleHeld { pub restore: bool }
+
+    pub struct GetUsage {}
+
+    pub struct Usage {
+        pub pages: u32,
+        pub conversations: u32,
+        pub loci: u32,
+        pub visits: u32,
+        pub index_bytes: u64,
+        pub vector_bytes: u64,
+    }
+}

@@ -1,0 +1,164 @@
+//! Requests that find items.
+
+use crate::library::Project;
+use crate::{FullItem, Item, ItemId, Kind, NewItem, ProjectId, RoomId, Time};
+
+pub const DEFAULT_LIMIT: u32 = 20;
+pub const MAX_LIMIT: u32 = 1_000;
+pub const MAX_QUERY_CHARS: usize = 4_000;
+
+requests! {
+    SearchRequest {
+        "search" => Search -> SearchResults,
+        "read" => Read -> Option<Reading>,
+        "related" => Related -> RelatedItems,
+        "items" => GetItems -> Vec<Item>,
+    }
+}
+
+wire! {
+    #[derive(Default)]
+    #[ts(optional_fields)]
+    pub struct Search {
+        pub query: String,
+        pub limit: Option<u32>,
+        pub mode: Option<Mode>,
+        pub filter: Option<Filter>,
+        /// Names one search box. A newer search from it cancels the older, with `cancelled`.
+        pub search_box: Option<String>,
+        /// Filled in by the service worker from `chrome.history`, until the history copy is done.
+        pub history_matches: Option<Vec<NewItem>>,
+    }
+
+    #[derive(Copy, Eq, Default)]
+    pub enum Mode {
+        #[default]
+        Auto,
+        /// Never waits for a model.
+        Words,
+        Meaning,
+        /// `auto` plus the local second pass.
+        Thorough,
+    }
+
+    /// Every field that is present must hold.
+    #[derive(Default)]
+    #[ts(optional_fields)]
+    pub struct Filter {
+        pub project: Option<ProjectId>,
+        pub room: Option<RoomId>,
+        pub kind: Option<Kind>,
+        /// A host, with its subdomains.
+        pub site: Option<String>,
+        pub tag: Option<String>,
+        /// Seen on some day at or after this time.
+        pub after: Option<Time>,
+        /// Seen on some day before this time.
+        pub before: Option<Time>,
+    }
+
+    #[derive(Default)]
+    pub struct SearchResults {
+        pub hits: Vec<Hit>,
+        /// When the filter's project has no hit by words, how many items the others have.
+        pub elsewhere: u32,
+        /// The query is not in the local model's language, so only words were matched.
+        pub english_only: bool,
+        /// Why meaning or the second pass is missing from these hits, when a model failed.
+        pub problem: Option<crate::Error>,
+    }
+
+    pub struct Hit {
+        #[serde(flatten)]
+        pub item: Item,
+        /// Plain text from the passage that matched.
+        pub excerpt: String,
+        pub marks: Vec<Span>,
+        pub title_marks: Vec<Span>,
+        pub score: f64,
+        /// `null` when the query was empty.
+        pub found_by: Option<FoundBy>,
+        /// Only a faint match.
+        pub weak: bool,
+        pub passage: Option<PassageAt>,
+        /// `url`, with a text fragment that scrolls a page to the passage where one can be made.
+        pub open_url: String,
+    }
+
+    /// Start and end, in UTF-16 code units.
+    #[derive(Copy, Eq)]
+    pub struct Span(pub u32, pub u32);
+
+    #[derive(Copy, Eq)]
+    pub enum FoundBy { Words, Meaning, Both }
+
+    /// Where a passage is.
+    pub struct PassageAt {
+        /// Index into a conversation's turns.
+        pub turn: Option<u32>,
+        /// The site's id for that turn.
+        pub turn_id: Option<String>,
+        /// Within that turn's text, or the item's.
+        pub span: Span,
+    }
+
+    /// Fetches an item for the reader.
+    #[ts(optional_fields)]
+    pub struct Read {
+        pub id: ItemId,
+        /// Words to mark.
+        pub query: Option<String>,
+    }
+
+    pub struct Reading {
+        pub item: FullItem,
+        /// One list for each turn, or a single list for `text`.
+        pub parts: Vec<Vec<Block>>,
+    }
+
+    /// Stored text laid out for display. It holds no markup, so a view builds only elements it knows.
+    #[serde(tag = "type")]
+    pub enum Block {
+        /// `start` is where the block begins in its turn or text, in UTF-16 code units.
+        Paragraph { start: u32, runs: Vec<Run> },
+        Heading { start: u32, level: u8, runs: Vec<Run> },
+        Code { start: u32, language: String, runs: Vec<Run> },
+        Quote { blocks: Vec<Block> },
+        /// `first` is the number of an ordered list's first entry.
+        List { first: Option<u32>, entries: Vec<Vec<Block>> },
+        /// The first row is the header.
+        Table { start: u32, rows: Vec<Vec<Vec<Run>>> },
+        Rule,
+    }
+
+    #[derive(Default)]
+    pub struct Run {
+        pub text: String,
+        pub strong: bool,
+        pub emphasis: bool,
+        pub code: bool,
+        /// Matches the query.
+        pub marked: bool,
+        /// Always `http` or `https`.
+        pub link: Option<String>,
+    }
+
+    /// Ids that name nothing are left out.
+    pub struct GetItems { pub ids: Vec<ItemId> }
+
+    pub struct Related { pub id: ItemId }
+
+    pub struct RelatedItems {
+        pub similar: Vec<Item>,
+        /// Seen around the same time.
+        pub nearby: Vec<Item>,
+    }
+
+    /// What the popup shows before the engine has started. The engine keeps it in IndexedDB.
+    pub struct Glance {
+        /// The project that `recent` lists.
+        pub project: ProjectId,
+        pub projects: Vec<Project>,
+        pub recent: Vec<Hit>,
+    }
+}

@@ -1,0 +1,71 @@
+//! Writes the protocol as one TypeScript module.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use ts_rs::{Config, TS, TypeVisitor};
+
+use crate::*;
+
+/// Collects the requests and every type that they reach.
+pub struct Api {
+    config: Config,
+    declarations: BTreeMap<String, (&'static str, String)>,
+    requests: String,
+}
+
+impl Api {
+    pub(crate) fn request<Fields: TS + 'static, Reply: TS + 'static>(&mut self, name: &str) {
+        self.visit::<Fields>();
+        self.visit::<Reply>();
+        let (fields, reply) = (Fields::name(&self.config), Reply::name(&self.config));
+        let _ = writeln!(self.requests, "  {name}: {{ fields: {fields}; reply: {reply} }};");
+    }
+}
+
+impl TypeVisitor for Api {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        T::visit_generics(self);
+        if T::output_path().is_none() {
+            return;
+        }
+        let (name, rust_name) = (T::ident(&self.config), std::any::type_name::<T>());
+        // ts-rs spells a struct with no fields in a way that would forbid a message's `type`.
+        let declaration = T::decl(&self.config).replace("Record<symbol, never>", "object");
+        let declaration = format!("{}export {declaration}", T::docs().unwrap_or_default());
+        match self.declarations.insert(name.clone(), (rust_name, declaration)) {
+            None => T::visit_dependencies(self),
+            Some((other, _)) => assert_eq!(other, rust_name, "two types are both named {name}"),
+        }
+    }
+}
+
+pub fn module() -> String {
+    let config = Config::new().with_large_int("number");
+    let mut api = Api { config, declarations: BTreeMap::new(), requests: String::new() };
+    archive::ArchiveRequest::describe(&mut api);
+    search::SearchRequest::describe(&mut api);
+    capture::CaptureRequest::describe(&mut api);
+    library::LibraryRequest::describe(&mut api);
+    privacy::PrivacyRequest::describe(&mut api);
+    assist::AssistRequest::describe(&mut api);
+    transfer::TransferRequest::describe(&mut api);
+    api.visit::<Error>();
+    api.visit::<Event>();
+    api.visit::<capture::SiteSettings>();
+    api.visit::<search::Glance>();
+
+    let mut module =
+        String::from("// Generated from crates/protocol by build.rs. Do not edit.\n\n");
+    for (_, declaration) in api.declarations.values() {
+        let _ = writeln!(module, "{declaration}\n");
+    }
+    let _ = writeln!(module, "export interface Api {{\n{}}}\n", api.requests);
+    let defaults = serde_json::json!(Settings::default());
+    let _ = writeln!(module, "export const DEFAULT_SETTINGS: Settings = {defaults};");
+    let device_only = serde_json::json!(DEVICE_ONLY_SETTINGS);
+    let _ =
+        writeln!(module, "export const DEVICE_ONLY_SETTINGS: (keyof Settings)[] = {device_only};");
+    let _ = writeln!(module, "export const MAX_TEXT_CHARS = {MAX_TEXT_CHARS};");
+    module
+}

@@ -1,0 +1,4 @@
+/** Looks a string up in the `messages.json` files, which the build merges. */
+export function t(key: string, ...substitutions: (string | number)[]): string {
+  return chrome.i18n.getMessage(key, substitutions.map(String));
+}
