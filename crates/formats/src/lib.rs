@@ -1,1 +1,5 @@
 //! Importers and exporters, one file a format.
+
+mod front_matter;
+pub mod locus;
+mod names;
