@@ -1,0 +1,25 @@
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { join, relative } from "node:path";
+import { extensionDir, root } from "../support/paths.ts";
+import { say } from "../support/run.ts";
+import { bundleExtension, bundleIndexModule } from "./bundle.ts";
+import { ensureToolchain } from "./toolchain.ts";
+import { buildWasm } from "./wasm.ts";
+
+export async function buildAll(): Promise<void> {
+  ensureToolchain();
+  buildWasm();
+  say("Bundling the extension");
+  rmSync(extensionDir, { recursive: true, force: true });
+  mkdirSync(extensionDir, { recursive: true });
+  await bundleExtension(extensionDir);
+  await bundleIndexModule(join(root, "dist/index"));
+  for (const [file, name] of [
+    ["models", "bundleModels"],
+    ["pdf", "bundlePdf"],
+  ] as const) {
+    if (existsSync(join(root, `scripts/build/${file}.ts`)))
+      await (await import(`./${file}.ts`))[name](extensionDir);
+  }
+  say(`Built ${relative(root, extensionDir)} and dist/index`);
+}

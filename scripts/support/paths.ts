@@ -1,0 +1,15 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+
+export const root: string = resolve(import.meta.dirname, "../..");
+export const extensionDir: string = join(root, "dist/chrome");
+export const generatedDir: string = join(root, "extension/generated");
+export const screenshotDir: string = join(root, "dist/screenshots");
+
+/** Tools and models, shared by every checkout. */
+export const cacheDir: string =
+  process.env.RETRACE_CACHE ??
+  join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "retrace");
+
+/** Outside test data. It is optional: what needs it is skipped when it is absent. */
+export const dataDir: string = process.env.RETRACE_DATA ?? resolve(root, "../shared/data");

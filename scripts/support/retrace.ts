@@ -1,0 +1,225 @@
+// Drives the built extension in headless Chromium, for the tour, the tests and the benchmarks.
+
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type BrowserContext, chromium, type Page } from "playwright-core";
+import type { Envelope, Fields, Reply, RequestType } from "../../extension/shared/messages.ts";
+import { unwrap } from "../../extension/shared/messages.ts";
+import { findChromium } from "./chromium.ts";
+import { sha256Of } from "./download.ts";
+import { extensionDir, root, screenshotDir } from "./paths.ts";
+import { type Sites, startSites } from "./sites.ts";
+import { until } from "./until.ts";
+
+export interface LaunchOptions {
+  /** Kept after `close`. By default a temporary one is made and removed. */
+  profile?: string;
+  extension?: string;
+  /** Leaves open the first-run tab that installing opens. */
+  keepWelcome?: boolean;
+  args?: string[];
+  /** Playwright switches to leave out, such as `--disable-back-forward-cache`. */
+  ignoreDefaultArgs?: string[];
+}
+
+const ALL_SITES = ["http://*/*", "https://*/*"];
+
+/** Chromium derives the id from the manifest's key. */
+function extensionId(): string {
+  const { key } = JSON.parse(readFileSync(join(root, "manifest.json"), "utf8"));
+  const digits = [...sha256Of(Buffer.from(key, "base64")).slice(0, 32)];
+  return digits.map((digit) => "abcdefghijklmnop"[Number.parseInt(digit, 16)]).join("");
+}
+
+/** A reused profile would otherwise run the service worker of an earlier build. */
+export function dropCachedServiceWorker(profile: string): void {
+  rmSync(join(profile, "Default/Service Worker"), { recursive: true, force: true });
+}
+
+export class Retrace {
+  readonly id: string = extensionId();
+  readonly profile: string;
+  context!: BrowserContext;
+  /** A blank page of the extension, with the full `chrome.*` API. */
+  control!: Page;
+  private readonly scratch: string = mkdtempSync(join(tmpdir(), "retrace-"));
+  private readonly netLogs: string[] = [];
+
+  private constructor(
+    readonly sites: Sites,
+    private readonly options: LaunchOptions,
+  ) {
+    this.profile = options.profile ?? join(this.scratch, "profile");
+  }
+
+  static async launch(options: LaunchOptions = {}): Promise<Retrace> {
+    const retrace = new Retrace(await startSites(), options);
+    await retrace.start();
+    return retrace;
+  }
+
+  /** Starts the browser again after `quit` or `crash`, on the same profile and sites. */
+  async start(): Promise<void> {
+    const extension = this.options.extension ?? extensionDir;
+    const netLog = join(this.scratch, `net-${this.netLogs.length}.json`);
+    this.netLogs.push(netLog);
+    dropCachedServiceWorker(this.profile);
+    this.context = await chromium.launchPersistentContext(this.profile, {
+      executablePath: findChromium(),
+      headless: true,
+      ignoreDefaultArgs: this.options.ignoreDefaultArgs,
+      args: [
+        `--disable-extensions-except=${extension}`,
+        `--load-extension=${extension}`,
+        `--host-resolver-rules=${this.sites.resolverRules}`,
+        `--log-net-log=${netLog}`,
+        "--remote-debugging-port=0",
+        "--ignore-certificate-errors",
+        "--no-proxy-server",
+        "--disable-quic",
+        "--disable-gpu",
+        ...(this.options.args ?? []),
+      ],
+    });
+    if (this.context.serviceWorkers().length === 0)
+      await this.context.waitForEvent("serviceworker");
+    await this.reopenControl();
+    if (!this.options.keepWelcome) await this.closeWelcome();
+  }
+
+  private async closeWelcome(): Promise<void> {
+    const { onboarded } = await this.control.evaluate(() => chrome.storage.local.get("onboarded"));
+    if (onboarded) return;
+    const isWelcome = (page: Page): boolean => page.url().includes("app.html");
+    await (await until(() => this.context.pages().find(isWelcome), "the first-run tab")).close();
+  }
+
+  /** Needed after the extension is reloaded, which closes its pages. */
+  async reopenControl(): Promise<void> {
+    this.control = await this.context.newPage();
+    await until(() => this.control.goto(this.url("manifest.json")).catch(() => null));
+    await until(() => this.send({ type: "startedAt" }).catch(() => null), "the service worker");
+  }
+
+  url(path: string): string {
+    return `chrome-extension://${this.id}/${path}`;
+  }
+
+  /** Opens a web address, or one of the extension's pages such as `popup.html`, in a new tab. */
+  async open(address: string): Promise<Page> {
+    const page = await this.context.newPage();
+    if (address.startsWith("popup")) await page.setViewportSize({ width: 400, height: 600 });
+    if (address.startsWith("panel")) await page.setViewportSize({ width: 360, height: 720 });
+    await page.goto(URL.canParse(address) ? address : this.url(address));
+    return page;
+  }
+
+  send(message: unknown): Promise<Envelope> {
+    return this.control.evaluate((sent) => chrome.runtime.sendMessage(sent), message);
+  }
+
+  async request<T extends RequestType>(type: T, fields?: Fields<T>): Promise<Reply<T>> {
+    return unwrap(await this.send({ ...fields, type })) as Reply<T>;
+  }
+
+  /** Waits until everything is indexed and embedded. */
+  async settled(timeoutMs = 240_000): Promise<void> {
+    const idle = async (): Promise<boolean> => {
+      const { pending, problem } = await this.request("status");
+      if (pending > 0 && problem) throw new Error(problem.message);
+      return pending === 0;
+    };
+    await until(idle, "pending work to finish", timeoutMs);
+  }
+
+  /** Answers the permission prompt ahead of time, since a headless browser cannot show it. */
+  async approveHosts(origins: string[] = ALL_SITES): Promise<void> {
+    const settings = await this.open("chrome://extensions");
+    for (const origin of origins) {
+      await settings.evaluate(
+        `chrome.developerPrivate.addHostPermission("${this.id}", "${origin}")`,
+      );
+    }
+    await settings.close();
+  }
+
+  async grantHosts(origins: string[] = ALL_SITES): Promise<void> {
+    await this.approveHosts(origins);
+    await this.control.evaluate((asked) => chrome.permissions.request({ origins: asked }), origins);
+  }
+
+  /** Makes the first-run choices. Sources left out are off. */
+  async onboard(
+    sources: { pages?: boolean; chats?: boolean; history?: boolean } = {},
+  ): Promise<void> {
+    if (sources.pages) await this.grantHosts();
+    const settings = { pages: false, chats: false, history: false, ...sources };
+    await this.request("configure", { settings });
+  }
+
+  /** Stops the service worker, and shows by its start time that the next one is new. */
+  async stopServiceWorker(): Promise<void> {
+    const before = await this.request("startedAt");
+    const session = await this.context.newCDPSession(this.control);
+    await session.send("ServiceWorker.enable");
+    await until(async () => {
+      await session.send("ServiceWorker.stopAllWorkers");
+      return (await this.request("startedAt").catch(() => before)) !== before;
+    }, "the service worker to restart");
+    await session.detach();
+  }
+
+  /** Kills the engine's worker wherever it is. */
+  async stopEngine(): Promise<void> {
+    await this.control.evaluate(async () => {
+      if (await chrome.offscreen.hasDocument()) await chrome.offscreen.closeDocument();
+    });
+  }
+
+  async quit(): Promise<void> {
+    await this.context.close();
+  }
+
+  async crash(): Promise<void> {
+    const session = await this.context.browser()?.newBrowserCDPSession();
+    const processes = await session?.send("SystemInfo.getProcessInfo");
+    const browser = processes?.processInfo.find(({ type }) => type === "browser");
+    if (!browser) throw new Error("The browser's process was not found");
+    const closed = this.context.waitForEvent("close");
+    process.kill(-browser.id, "SIGKILL");
+    await closed;
+    // A killed browser leaves its log unfinished.
+    this.netLogs.pop();
+  }
+
+  /** Every URL that the extension asked the network for, in all runs. Call it after `quit`. */
+  networkRequests(): string[] {
+    type Entry = { type: number; params?: { initiator?: string; url: string } };
+    return this.netLogs.flatMap((path) => {
+      const log = JSON.parse(readFileSync(path, "utf8"));
+      return (log.events as Entry[]).flatMap(({ type, params }) =>
+        type === log.constants.logEventTypes.URL_REQUEST_START_JOB &&
+        params?.initiator?.startsWith("chrome-extension://")
+          ? [params.url]
+          : [],
+      );
+    });
+  }
+
+  /** Saves `<name>-light.png` and `<name>-dark.png` in dist/screenshots. */
+  async screenshot(page: Page, name: string): Promise<void> {
+    await page.bringToFront();
+    for (const colorScheme of ["dark", "light"] as const) {
+      await page.emulateMedia({ colorScheme });
+      const path = join(screenshotDir, `${name}-${colorScheme}.png`);
+      await page.screenshot({ path, animations: "disabled" });
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.quit();
+    this.sites.close();
+    if (existsSync(this.scratch)) rmSync(this.scratch, { recursive: true, maxRetries: 5 });
+  }
+}
