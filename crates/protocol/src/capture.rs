@@ -39,6 +39,8 @@ wire! {
         pub reaches_end: bool,
         /// The user was writing in this chat just now, rather than rereading it.
         pub live: bool,
+        /// When the user arrived at this chat. Erasing everything shuts out chats already open.
+        pub opened_at: Option<Time>,
         pub manual: Option<bool>,
     }
 

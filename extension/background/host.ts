@@ -1,0 +1,5 @@
+// The offscreen document. It outlives the service worker, and exists to own the engine's worker.
+
+import { startEngineWorker } from "./worker-life.ts";
+
+startEngineWorker(() => window.close());

@@ -1,0 +1,52 @@
+// Every listener is added while this module loads: one added later misses the event that woke it.
+
+import { readSettings } from "../shared/settings.ts";
+import "./assist/index.ts";
+import "./capture/index.ts";
+import { engine } from "./engine.ts";
+import "./forgetting.ts";
+import "./history.ts";
+import "./reach/index.ts";
+import { listen, route } from "./router.ts";
+import { applySettings } from "./settings.ts";
+import "./transfer/index.ts";
+
+declare module "../shared/messages.ts" {
+  interface BrowserApi {
+    /** When this life of the service worker began. */
+    startedAt: { fields: object; reply: number };
+  }
+}
+
+const UPKEEP_ALARM = "upkeep";
+
+route("startedAt", { from: ["page"], handle: () => performance.timeOrigin });
+route("read", { from: ["page", "overlay"] });
+route("recordVisits", { from: [] });
+route("historyRemoved", { from: [] });
+listen();
+
+async function setUp(): Promise<void> {
+  for (const area of [chrome.storage.local, chrome.storage.sync]) {
+    // Firefox has no access levels.
+    await area.setAccessLevel?.({ accessLevel: "TRUSTED_CONTEXTS" });
+  }
+  await chrome.alarms.create(UPKEEP_ALARM, { periodInMinutes: 6 * 60 });
+  const settings = await readSettings();
+  await applySettings(settings);
+  if (settings.onboarded) await upkeep();
+}
+
+/** A running engine finishes its queue and erases what has expired. */
+function upkeep(): Promise<unknown> {
+  return engine("status", {});
+}
+
+chrome.alarms.onAlarm.addListener(({ name }) => name === UPKEEP_ALARM && void upkeep());
+chrome.runtime.onStartup.addListener(setUp);
+chrome.runtime.onInstalled.addListener(async ({ reason }) => {
+  await setUp();
+  if (reason === "install" && !(await readSettings()).onboarded) {
+    await chrome.tabs.create({ url: "app.html#welcome" });
+  }
+});

@@ -1,0 +1,78 @@
+// Keeps the settings that the engine has checked, and makes the browser follow them.
+
+import { DEVICE_ONLY_SETTINGS, type Settings } from "../generated/protocol.ts";
+import { RequestError } from "../shared/messages.ts";
+import { ALL_SITES, readSettings } from "../shared/settings.ts";
+import { isPaused, showPause } from "./badge.ts";
+import { applySources } from "./capture/index.ts";
+import { adoptStored, engine } from "./engine.ts";
+import { copyHistory } from "./history-copy.ts";
+import { route } from "./router.ts";
+
+const RESUME_ALARM = "resume";
+const LONGEST_TIMED_PAUSE_MS = 365 * 86_400_000;
+
+let lastChange: Promise<unknown> = Promise.resolve();
+
+/** One change at a time, so that the engine and `chrome.storage` never see them in different orders. */
+function inTurn<T>(change: () => Promise<T>): Promise<T> {
+  const changed = lastChange.then(change);
+  lastChange = changed.catch(() => {});
+  return changed;
+}
+
+async function save(settings: Settings, before: Settings): Promise<void> {
+  const changed = (Object.keys(settings) as (keyof Settings)[]).filter(
+    (name) => JSON.stringify(settings[name]) !== JSON.stringify(before[name]),
+  );
+  for (const area of ["local", "sync"] as const) {
+    const names = changed.filter(
+      (name) => DEVICE_ONLY_SETTINGS.includes(name) === (area === "local"),
+    );
+    if (names.length === 0) continue;
+    await chrome.storage[area].set(Object.fromEntries(names.map((name) => [name, settings[name]])));
+  }
+}
+
+export async function applySettings(settings: Settings): Promise<void> {
+  const when = settings.pausedUntil ?? 0;
+  if (isPaused(settings) && when < Date.now() + LONGEST_TIMED_PAUSE_MS) {
+    await chrome.alarms.create(RESUME_ALARM, { when });
+  }
+  await Promise.all([showPause(settings), applySources(settings)]);
+  if (settings.history) void copyHistory();
+}
+
+export function configure(changes: Partial<Settings>): Promise<Settings> {
+  return inTurn(async () => {
+    if (changes?.pages === true && !(await chrome.permissions.contains(ALL_SITES))) {
+      throw new RequestError("forbidden", "settings.pages: needs permission to read all sites");
+    }
+    const before = await readSettings();
+    const settings = await engine("configure", { settings: changes });
+    try {
+      await save(settings, before);
+    } catch (error) {
+      await adoptStored();
+      throw error;
+    }
+    await applySettings(settings);
+    return settings;
+  });
+}
+
+route("configure", { from: ["page"], handle: ({ settings }) => configure(settings) });
+route("adopt", { from: [] });
+
+// Preferences can arrive from another device.
+chrome.storage.sync.onChanged.addListener(() => void inTurn(adoptStored));
+
+chrome.alarms.onAlarm.addListener(async ({ name }) => {
+  if (name === RESUME_ALARM && !isPaused(await readSettings()))
+    await configure({ pausedUntil: null });
+});
+
+chrome.permissions.onRemoved.addListener(async () => {
+  const { pages } = await readSettings();
+  if (pages && !(await chrome.permissions.contains(ALL_SITES))) await configure({ pages: false });
+});

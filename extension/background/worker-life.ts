@@ -1,0 +1,27 @@
+// Starts the engine's worker, tells it what a worker cannot see, and ends it when it asks.
+
+export type ToWorker = { onBattery: boolean };
+
+type Battery = EventTarget & { charging: boolean };
+
+let worker: Worker | undefined;
+
+async function reportPower(to: Worker): Promise<void> {
+  const battery = await (navigator as { getBattery?(): Promise<Battery> }).getBattery?.();
+  const report = (): void => to.postMessage({ onBattery: !battery?.charging } satisfies ToWorker);
+  battery?.addEventListener("chargingchange", report);
+  if (battery) report();
+}
+
+/** Does nothing while one is running. Its only message to its host is that it has finished. */
+export function startEngineWorker(onStopped?: () => void): void {
+  if (worker) return;
+  const started = new Worker("engine-worker.js", { type: "module" });
+  worker = started;
+  started.onmessage = started.onerror = (): void => {
+    started.terminate();
+    worker = undefined;
+    onStopped?.();
+  };
+  void reportPower(started);
+}
