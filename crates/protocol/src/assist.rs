@@ -2,27 +2,251 @@
 
 use std::collections::BTreeMap;
 
-use crate::Link;
+use crate::search::{Block, Filter, Hit};
+use crate::{Error, ItemId, Link, ProjectId, Time};
+
+pub type ExchangeId = u32;
 
 requests! {
     AssistRequest {
         "ask" => Ask -> Answer,
+        "deepSearch" => DeepSearch -> Exchange,
+        "summarise" => Summarise -> Exchange,
+        "sittings" => GetSittings -> Vec<Sitting>,
+        "cancelExchange" => CancelExchange -> (),
+        "chatLog" => GetChatLog -> Vec<Exchange>,
+        "clearChatLog" => ClearChatLog -> (),
+        "pruneChatLog" => PruneChatLog -> (),
+        "sent" => GetSent -> Vec<Sent>,
+        "providers" => GetProviders -> Providers,
+        "listModels" => ListModels -> Vec<ModelInfo>,
+        "testProvider" => TestProvider -> (),
+        "embeddingCost" => GetEmbeddingCost -> EmbeddingCost,
     }
 }
 
 wire! {
-    pub struct Ask { pub question: String }
+    #[derive(Default)]
+    #[ts(optional_fields)]
+    pub struct Ask {
+        pub question: String,
+        /// Where to look, and whose log to write in. All projects if left out.
+        pub project: Option<ProjectId>,
+        /// The answer that this question may be following up.
+        pub after: Option<ExchangeId>,
+    }
 
-    pub struct Answer { pub answer: String, pub refused: bool, pub sources: Vec<Link> }
+    pub struct Answer {
+        pub answer: String,
+        pub refused: bool,
+        pub sources: Vec<Link>,
+        pub id: ExchangeId,
+        /// Why the provider's answer is missing or incomplete.
+        pub problem: Option<Error>,
+    }
+
+    /// Needs a provider. Without one, "Search deeper" is a `thorough` search.
+    #[ts(optional_fields)]
+    pub struct DeepSearch {
+        pub question: String,
+        pub filter: Option<Filter>,
+        pub depth: Option<Depth>,
+    }
+
+    #[derive(Copy, Eq, Default)]
+    pub enum Depth { Superficial, #[default] Regular, Exhaustive, Sheerlock }
+
+    /// Covers what the filter admits: a sitting, a day or a project.
+    pub struct Summarise {
+        pub title: String,
+        pub filter: Filter,
+        /// Have the provider write it. Otherwise topics are grouped on the device.
+        pub prose: bool,
+    }
+
+    pub struct GetSittings { pub filter: Filter, pub limit: u32 }
+
+    /// A stretch of the timeline with no long pause in it.
+    pub struct Sitting {
+        pub start: Time,
+        pub end: Time,
+        pub items: u32,
+        pub topics: Vec<String>,
+    }
+
+    /// One question and what came of it.
+    pub struct Exchange {
+        pub id: ExchangeId,
+        pub project: Option<ProjectId>,
+        pub time: Time,
+        pub question: String,
+        pub stage: Stage,
+        pub outcome: Outcome,
+        /// What failed. The outcome then holds the local result.
+        pub problem: Option<Error>,
+        /// The model that was asked, if anything left the device.
+        pub model: Option<String>,
+        /// Text was removed because an item it drew on has been forgotten.
+        pub scrubbed: bool,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum Stage { Expanding, Searching, Picking, Writing, Done, Cancelled }
+
+    #[serde(tag = "type")]
+    pub enum Outcome {
+        Answer(Written),
+        Summary(Written),
+        Refusal { nearest: Vec<Hit> },
+        Deep(Findings),
+    }
+
+    #[derive(Default)]
+    pub struct Written {
+        /// Markdown, in which `[1]` cites the first source.
+        pub text: String,
+        /// `text` laid out. Every link in it is the `openUrl` of a source.
+        pub blocks: Vec<Block>,
+        pub sources: Vec<Hit>,
+        /// Put together on the device, not written by a provider.
+        pub local: bool,
+    }
+
+    #[derive(Default)]
+    pub struct Findings {
+        pub keywords: Vec<String>,
+        /// The model gave no usable keywords, so these are the question's own words.
+        pub own_keywords: bool,
+        pub picks: Vec<Choice>,
+        /// The model gave no usable ranking, so the picks are the first candidates.
+        pub unranked: bool,
+        /// The question's best hits on the device.
+        pub local: Vec<Hit>,
+        pub candidates: Vec<ItemId>,
+    }
+
+    pub struct Choice { pub hit: Hit, pub reason: String }
+
+    pub struct CancelExchange { pub id: ExchangeId }
+
+    /// Oldest first. With no project, the log kept for "All projects".
+    #[ts(optional_fields)]
+    pub struct GetChatLog { pub project: Option<ProjectId> }
+
+    #[ts(optional_fields)]
+    pub struct ClearChatLog { pub project: Option<ProjectId> }
+
+    /// Deletes what is older than the `keepLog` setting allows.
+    pub struct PruneChatLog {}
+
+    pub struct GetSent { pub id: ExchangeId }
+
+    /// One prompt, as it left the device.
+    pub struct Sent { pub url: String, pub model: String, pub messages: Vec<SentMessage> }
+
+    pub struct SentMessage { pub speaker: Speaker, pub text: String }
+
+    #[derive(Copy, Eq)]
+    pub enum Speaker { System, User, Assistant }
+
+    #[derive(Copy, Eq)]
+    pub enum Provider { Gemini, Openai, Anthropic, Compatible }
+
+    #[derive(Eq)]
+    pub struct ModelChoice {
+        pub provider: Provider,
+        pub model: String,
+        /// A compatible server's base address. The other providers' addresses are fixed.
+        #[serde(default)]
+        pub server: String,
+    }
+
+    pub struct GetProviders {}
+
+    pub struct Providers {
+        pub presets: Vec<Preset>,
+        /// The origins that a key is saved for.
+        pub keyed: Vec<String>,
+    }
+
+    pub struct Preset {
+        pub provider: Provider,
+        pub name: String,
+        pub base: String,
+        /// The default first.
+        pub chat_models: Vec<String>,
+        pub embedding_models: Vec<String>,
+    }
+
+    pub struct ListModels { pub choice: ModelChoice }
+
+    pub struct ModelInfo {
+        pub id: String,
+        /// As `YYYY-MM-DD`, where the provider has announced one.
+        pub shutdown_date: Option<String>,
+    }
+
+    /// Sends the model one fixed word and nothing from the archive.
+    pub struct TestProvider { pub choice: ModelChoice, pub embedding: bool }
+
+    pub struct GetEmbeddingCost {}
+
+    /// What a provider's embedding model is sent to cover today's archive.
+    pub struct EmbeddingCost { pub items: u32, pub bytes: u64 }
 
     #[derive(Default)]
     #[serde(default)]
-    pub struct AssistSettings { pub sync_keys: bool }
+    pub struct AssistSettings {
+        /// Writes answers, keywords and summaries. `null` keeps all of it on the device.
+        pub chat: Option<ModelChoice>,
+        /// Replaces the local embedding model.
+        pub embedding: Option<ModelChoice>,
+        pub depth: Depth,
+        pub keep_log: KeepLog,
+        pub sync_keys: bool,
+    }
 
-    /// By provider.
-    #[derive(Default)]
-    pub struct ProviderKeys(pub BTreeMap<String, String>);
+    #[derive(Copy, Eq, Default)]
+    pub enum KeepLog { Day, Week, Month, #[default] UntilCleared }
 
     #[serde(tag = "type")]
-    pub enum AssistEvent { LogChanged }
+    pub enum AssistEvent {
+        /// An exchange has begun, advanced or ended.
+        Advanced { exchange: Box<Exchange> },
+        /// Exchanges were deleted or scrubbed.
+        LogChanged,
+    }
+}
+
+/// By origin, so that a key can only go to the server it was saved for.
+#[derive(Clone, Default, PartialEq, serde::Serialize, serde::Deserialize, ts_rs::TS)]
+pub struct ProviderKeys(pub BTreeMap<String, String>);
+
+impl std::fmt::Debug for ProviderKeys {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_set().entries(self.0.keys()).finish()
+    }
+}
+
+impl Depth {
+    pub fn keywords(self) -> usize {
+        match self {
+            Self::Superficial => 5,
+            Self::Regular => 20,
+            Self::Exhaustive => 50,
+            Self::Sheerlock => 100,
+        }
+    }
+}
+
+impl KeepLog {
+    /// In milliseconds.
+    pub fn max_age(self) -> Option<Time> {
+        match self {
+            Self::Day => Some(crate::DAY),
+            Self::Week => Some(7 * crate::DAY),
+            Self::Month => Some(30 * crate::DAY),
+            Self::UntilCleared => None,
+        }
+    }
 }

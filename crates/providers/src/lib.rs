@@ -1,1 +1,17 @@
-//! Clients for the optional model providers.
+//! Clients for the optional model providers: Gemini, OpenAI, Anthropic and compatible servers.
+//!
+//! Nothing here knows the browser or the archive. Dropping a call's future cancels its request.
+
+mod client;
+mod dialect;
+mod embeddings;
+mod endpoint;
+mod failure;
+mod http;
+pub mod scripted;
+mod sse;
+
+pub use client::{Client, Prompt};
+pub use endpoint::presets;
+pub use failure::{Cause, Failure};
+pub use http::{Body, Http, Request, Response, Unreachable};
