@@ -5,7 +5,7 @@
 // the service worker and is closed to content scripts.
 
 import { RequestError } from "../../shared/messages.ts";
-import { tellTab } from "./tell-tab.ts";
+import { tellTab } from "./chat-tabs.ts";
 
 type Sender = chrome.runtime.MessageSender;
 

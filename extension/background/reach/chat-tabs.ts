@@ -1,9 +1,16 @@
 import type { TabMessage } from "./api.ts";
 
+type ChatTab = chrome.tabs.Tab & { id: number };
+
 /** Resolves to whether the tab's content script said yes. A tab without one says no. */
 export function tellTab(tabId: number, message: TabMessage): Promise<boolean> {
   return chrome.tabs.sendMessage(tabId, message, { frameId: 0 }).then(
     (answer) => answer === true,
     () => false,
   );
+}
+
+export async function chatTabs(): Promise<ChatTab[]> {
+  const url = chrome.runtime.getManifest().content_scripts?.flatMap(({ matches = [] }) => matches);
+  return (await chrome.tabs.query({ url })).filter((tab): tab is ChatTab => tab.id !== undefined);
 }
