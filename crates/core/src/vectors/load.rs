@@ -1,0 +1,89 @@
+//! Reads the sign bits into memory in short steps, and remembers which rows are out of use.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::segment::Segment;
+use super::{SEGMENT_ROWS, VectorStore};
+use crate::files::{FileResult, Files, Slots};
+
+/// About 2 MB of summaries.
+const BLOCKS_PER_STEP: usize = if cfg!(test) { 1 } else { 128 };
+
+/// The rows that edits have put out of use, kept beside the segments because those never change.
+pub struct DeadRows {
+    slots: Slots,
+    /// Sorted rows by segment, as saved. Emptied once the store is loaded.
+    saved: BTreeMap<u32, Vec<u16>>,
+    /// No new segment may take a number that the saved record speaks of.
+    pub last_segment: u32,
+    pub changed: bool,
+}
+
+impl DeadRows {
+    pub fn open(files: Rc<dyn Files>, stem: &str) -> Self {
+        let (slots, record) = Slots::open(files, &format!("{stem}dead"));
+        let saved: BTreeMap<u32, Vec<u16>> =
+            record.and_then(|bytes| postcard::from_bytes(&bytes).ok()).unwrap_or_default();
+        let last_segment = saved.last_key_value().map_or(0, |(&number, _)| number);
+        Self { slots, saved, last_segment, changed: false }
+    }
+
+    pub fn save(&mut self, segments: &BTreeMap<u32, Segment>) -> FileResult<()> {
+        if !self.changed {
+            return Ok(());
+        }
+        let dead = |segment: &Segment| -> Vec<u16> {
+            let runs = segment.runs.iter().filter(|run| run.live.count_ones() < run.length.into());
+            let rows = runs.flat_map(|&run| run.rows().filter(move |&row| !run.is_live(row)));
+            rows.map(|row| row as u16).collect()
+        };
+        let record: BTreeMap<_, _> =
+            segments.iter().map(|(&number, segment)| (number, dead(segment))).collect();
+        self.slots.save(&postcard::to_allocvec(&record).expect("integers always serialise"))?;
+        self.changed = false;
+        Ok(())
+    }
+}
+
+impl VectorStore {
+    pub fn is_loaded(&self) -> bool {
+        self.loaded
+    }
+
+    /// Loads for a few milliseconds. Returns true while more remains.
+    pub fn load_step(&mut self) -> FileResult<bool> {
+        if self.loaded {
+            return Ok(false);
+        }
+        let unread = |segment: &Segment| {
+            segment.rows_on_disk().min(SEGMENT_ROWS).saturating_sub(segment.rows()) as usize
+        };
+        for _ in 0..BLOCKS_PER_STEP {
+            let Some((&number, segment)) = self.segments.iter_mut().find(|(_, s)| unread(s) > 0)
+            else {
+                self.segments.values_mut().for_each(|segment| segment.must_go |= segment.is_torn());
+                self.dead_rows.saved.clear();
+                self.loaded = true;
+                return Ok(false);
+            };
+            segment.sketches.reserve_exact(unread(segment));
+            let (first, entries) = (segment.rows(), segment.read_next_block()?);
+            let dead = self.dead_rows.saved.remove(&number).unwrap_or_default();
+            let live = (first..).map(|row| dead.binary_search(&(row as u16)).is_err());
+            self.take_in(number, entries.into_iter().zip(live));
+            // Rows that the record names but a cut-off file lacks must not be written again.
+            if let Some(segment) = self.segments.get_mut(&number) {
+                segment.must_go |=
+                    dead.last().is_some_and(|&row| u32::from(row) >= segment.rows_on_disk());
+            }
+            self.dead_rows.saved.insert(number, dead);
+        }
+        Ok(true)
+    }
+
+    pub(super) fn load(&mut self) -> FileResult<()> {
+        while self.load_step()? {}
+        Ok(())
+    }
+}
