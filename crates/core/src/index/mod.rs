@@ -1,1 +1,4 @@
 //! The inverted index.
+
+#[cfg(test)]
+pub(crate) mod testing;

@@ -1,1 +1,86 @@
-//! The search box's language.
+//! What a person types into the search box, taken apart.
+//!
+//! Parsing never fails: whatever is not a well-formed operator is searched as text.
+
+mod dates;
+mod parse;
+#[cfg(test)]
+mod tests;
+
+pub use parse::parse;
+use retrace_protocol::{Kind, Role, Time};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Query {
+    /// Every one must hold. The word index ignores them, because it does not know these facts.
+    pub filters: Vec<QueryFilter>,
+    /// Only this side of conversations is searched.
+    pub from: Option<Role>,
+    pub clauses: Vec<Clause>,
+}
+
+/// One operator, or several joined by `OR`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Choice<T> {
+    /// Never empty.
+    pub any_of: Vec<T>,
+    pub negated: bool,
+}
+
+pub type QueryFilter = Choice<Condition>;
+pub type Clause = Choice<Wording>;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Condition {
+    /// A host as URLs spell it (lower case, Punycode), without `www.`.
+    Site(String),
+    Is(Kind),
+    /// As typed; so are the names of rooms and projects.
+    Tag(String),
+    Room(String),
+    Project(String),
+    /// Seen at some time before this one.
+    Before(Time),
+    /// Seen at this time or later.
+    After(Time),
+}
+
+/// A run of text between spaces, or between quotes.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Wording {
+    pub text: String,
+    pub quoted: bool,
+    pub in_title: bool,
+    /// It ends the query, so its last word may be half typed.
+    pub unfinished: bool,
+}
+
+impl<T> Choice<T> {
+    /// Whether an item passes, given a test of one alternative against it.
+    pub fn holds(&self, test: impl FnMut(&T) -> bool) -> bool {
+        self.any_of.iter().any(test) != self.negated
+    }
+}
+
+impl Clause {
+    /// Plain words only rank items. Phrases, exclusions and `title:` also rule items out.
+    pub fn binds(&self) -> bool {
+        self.negated || self.any_of.iter().any(|wording| wording.quoted || wording.in_title)
+    }
+}
+
+impl Query {
+    /// The text to embed: everything sought, without operators or exclusions.
+    pub fn meaning_text(&self) -> String {
+        self.sought().map(|wording| wording.text.as_str()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// False when the query is empty, or only filters and exclusions.
+    pub fn has_words(&self) -> bool {
+        self.sought().next().is_some()
+    }
+
+    pub(crate) fn sought(&self) -> impl Iterator<Item = &Wording> {
+        self.clauses.iter().filter(|clause| !clause.negated).flat_map(|clause| &clause.any_of)
+    }
+}
