@@ -7,10 +7,9 @@ pub use plain::{distance, dot};
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 pub use simd::{distance, dot};
 
-use super::sketch::Sketch;
-
 mod plain {
-    use super::Sketch;
+    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+    use crate::vectors::sketch::Sketch;
 
     /// How many bits differ.
     #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
@@ -30,7 +29,7 @@ mod plain {
 mod simd {
     use std::arch::wasm32::*;
 
-    use super::Sketch;
+    use crate::vectors::sketch::Sketch;
 
     #[inline]
     fn load<T, const N: usize>(lanes: &[T; N]) -> v128 {
