@@ -1,0 +1,2 @@
+export * from "./use-request.ts";
+export * from "./use-settings.ts";

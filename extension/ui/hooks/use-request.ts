@@ -1,0 +1,54 @@
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { CodedError, Event as EngineEvent } from "../../generated/protocol.ts";
+import { onEngineEvent } from "../../shared/events.ts";
+import {
+  codedError,
+  type Fields,
+  type Reply,
+  type RequestType,
+  request,
+} from "../../shared/messages.ts";
+import { type Refresher, startRefresher } from "./refresher.ts";
+
+export function useEngineEvent(listener: (event: EngineEvent) => void): void {
+  const latest = useRef(listener);
+  latest.current = listener;
+  useLayoutEffect(() => onEngineEvent((event) => latest.current(event)), []);
+}
+
+export interface Requested<T> {
+  /** The latest reply. It stays while a newer one loads, so that nothing flickers. */
+  value: T | undefined;
+  error: CodedError | undefined;
+  /** There is no answer yet to the current fields. */
+  loading: boolean;
+  reload: () => void;
+}
+
+/** Makes a request, and again when its fields or the archive change. `null` fields ask nothing. */
+export function useRequest<T extends RequestType>(
+  type: T,
+  fields: Fields<T> | null,
+  refreshOn: (event: EngineEvent) => boolean = (event) => event.type === "changed",
+): Requested<Reply<T>> {
+  const key = JSON.stringify([type, fields]);
+  const [answer, setAnswer] = useState<{ key?: string; value?: Reply<T>; error?: CodedError }>({});
+  const refresher = useRef<Refresher>(null);
+
+  useEffect(() => {
+    if (fields === null) return;
+    refresher.current = startRefresher(async (stopped) => {
+      const outcome = await request(type, fields).then(
+        (value) => ({ value }),
+        (error) => ({ error: codedError(error) }),
+      );
+      if (!stopped.aborted) setAnswer({ key, ...outcome });
+    });
+    return refresher.current.stop;
+  }, [key]);
+
+  const reload = (): void => refresher.current?.refresh();
+  useEngineEvent((event) => refreshOn(event) && reload());
+  const loading = fields !== null && answer.key !== key;
+  return { value: answer.value, error: loading ? undefined : answer.error, loading, reload };
+}

@@ -1,0 +1,22 @@
+// The parts that every screen is built from.
+
+import "./tokens.css";
+import "./base.css";
+import "./controls.css";
+import "./feedback.css";
+import "./layers.css";
+
+export * from "./button.tsx";
+export * from "./dialog.tsx";
+export * from "./feedback.tsx";
+export * from "./fields.tsx";
+export * from "./format.ts";
+export * from "./icon.tsx";
+export * from "./keys.ts";
+export * from "./menu.tsx";
+export { present } from "./modal.tsx";
+export * from "./mount.tsx";
+export * from "./popover.tsx";
+export * from "./save-file.ts";
+export * from "./store.ts";
+export { showError, toast } from "./toasts.tsx";

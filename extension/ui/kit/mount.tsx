@@ -1,0 +1,18 @@
+import { type ComponentChildren, render } from "preact";
+import { Layers } from "./modal.tsx";
+import { showError, Toasts } from "./toasts.tsx";
+
+/** Starts a page. From here on, any failure that no view handles is shown as a toast. */
+export function mount(page: ComponentChildren): void {
+  addEventListener("unhandledrejection", (event) => showError(event.reason));
+  addEventListener("error", (event) => event.error && showError(event.error));
+  document.documentElement.lang = chrome.i18n.getMessage("uiLanguage");
+  render(
+    <>
+      {page}
+      <Layers />
+      <Toasts />
+    </>,
+    document.getElementById("root") ?? document.body,
+  );
+}

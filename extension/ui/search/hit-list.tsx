@@ -1,0 +1,109 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Hit } from "../../generated/protocol.ts";
+import { t } from "../../shared/i18n.ts";
+import {
+  Badge,
+  Banner,
+  EmptyState,
+  ErrorState,
+  formatDate,
+  Loading,
+  plural,
+} from "../kit/index.ts";
+import { LIST_ID, rowId, steer } from "./cursor.ts";
+import { Marked } from "./marked.tsx";
+import { Row, type RowTools, siteOf, titleOf } from "./row.tsx";
+import type { Search } from "./use-search.ts";
+
+/** Two lines of excerpt hold about one character for each this many pixels of width. */
+const PIXELS_PER_CHARACTER = 5.5;
+
+interface HitListProps {
+  search: Search;
+  tools?: RowTools;
+  /** Shown when the search has finished with no hit. */
+  empty?: ComponentChildren;
+}
+
+/** The hits, or the loading, empty or failed state that stands in for them. */
+export function HitList({ search, tools, empty }: HitListProps): VNode {
+  const { hits, index, error, query } = search;
+  const list = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    list.current?.children[index]?.scrollIntoView({ block: "nearest" });
+  }, [index, query]);
+
+  if (hits.length === 0) {
+    if (error) return <ErrorState error={error} onRetry={search.retry} />;
+    if (search.busy) return <Loading />;
+    return (
+      <>{empty ?? <EmptyState title={t("searchNoHits")}>{t("searchNoHitsHint")}</EmptyState>}</>
+    );
+  }
+  const problem = error ?? search.results?.problem;
+  return (
+    <>
+      {problem && <Banner tone="warning">{t("searchPartial", problem.message)}</Banner>}
+      <div
+        ref={list}
+        id={LIST_ID}
+        class="hit-list"
+        role="listbox"
+        tabIndex={0}
+        aria-label={t("searchResults")}
+        aria-busy={search.busy}
+        aria-activedescendant={rowId(index)}
+        onKeyDown={(event) => steer(search, event)}
+      >
+        {hits.map((hit, at) => (
+          <Row
+            key={hit.id}
+            item={hit}
+            index={at}
+            cursor={search}
+            tools={tools}
+            onOpen={(inReader) => search.openHit(hit, inReader)}
+          >
+            <HitSummary hit={hit}>{tools?.labels(hit)}</HitSummary>
+          </Row>
+        ))}
+      </div>
+      <span class="visually-hidden" role="status">
+        {!search.busy && plural("searchCount", hits.length)}
+      </span>
+    </>
+  );
+}
+
+function HitSummary({ hit, children }: { hit: Hit; children: ComponentChildren }): VNode {
+  const undated = hit.notices.includes("undated");
+  const date = formatDate(undated ? hit.firstSeen : (hit.seen.at(-1) ?? hit.firstSeen));
+  return (
+    <span class="row-body">
+      <span class="row-line">
+        <bdi class="row-title truncate">
+          <Marked text={titleOf(hit)} marks={hit.titleMarks} />
+        </bdi>
+        {hit.weak && <Badge tone="warning">{t("searchWeak")}</Badge>}
+        {hit.foundBy && (
+          <span class="found-by" data-by={hit.foundBy} title={t(`searchFoundHint_${hit.foundBy}`)}>
+            {t(`searchFound_${hit.foundBy}`)}
+          </span>
+        )}
+        <span class="row-date">{undated ? t("searchFirstSeen", date) : date}</span>
+      </span>
+      <span class="row-excerpt">
+        <span class="row-site">{siteOf(hit)}</span>
+        {children}
+        <bdi>
+          <Marked
+            text={hit.excerpt}
+            marks={hit.marks}
+            visible={Math.min(innerWidth, 900) / PIXELS_PER_CHARACTER}
+          />
+        </bdi>
+      </span>
+    </span>
+  );
+}

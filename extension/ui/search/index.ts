@@ -1,0 +1,13 @@
+// The search box and its hits. Nothing here makes any request but to search and to open.
+
+import "../kit/index.ts";
+import "./search.css";
+
+export * from "./cursor.ts";
+export * from "./hit-list.tsx";
+export * from "./item-icon.tsx";
+export * from "./marked.tsx";
+export * from "./open.ts";
+export * from "./row.tsx";
+export * from "./search-box.tsx";
+export * from "./use-search.ts";

@@ -1,0 +1,97 @@
+import type { ComponentChildren, VNode } from "preact";
+import type { Item } from "../../generated/protocol.ts";
+import { t } from "../../shared/i18n.ts";
+import { type Anchor, hasPrimary, Icon, type IconName } from "../kit/index.ts";
+import { type Cursor, rowId } from "./cursor.ts";
+import { ItemIcon } from "./item-icon.tsx";
+import { appUrl, isWebUrl, readerRoute } from "./open.ts";
+
+/** What a row offers where items can be organised. The overlay's rows have none of it. */
+export interface RowTools {
+  isTicked: (item: Item) => boolean;
+  /** With `range`, ticks every row from the one last ticked. */
+  tick: (index: number, range: boolean) => void;
+  showMenu: (index: number, anchor: Anchor) => void;
+  startDrag: (item: Item, event: DragEvent) => void;
+  /** The item's room and tags. */
+  labels: (item: Item) => ComponentChildren;
+}
+
+interface RowProps {
+  item: Item;
+  index: number;
+  cursor: Cursor;
+  tools?: RowTools;
+  onOpen: (inReader: boolean) => void;
+  children: ComponentChildren;
+}
+
+/** One option of a list. Its small controls are for the pointer; keys reach the same actions. */
+export function Row({ item, index, cursor, tools, onOpen, children }: RowProps): VNode {
+  const ticked = tools?.isTicked(item);
+
+  function onClick(event: MouseEvent): void {
+    event.preventDefault();
+    const control = (event.target as Element).closest<HTMLElement>("[data-control]");
+    const name = control?.dataset.control;
+    if (tools && (name === "tick" || event.shiftKey)) tools.tick(index, event.shiftKey);
+    else if (control && name === "more") tools?.showMenu(index, control);
+    else onOpen(name === "reader" || hasPrimary(event));
+  }
+
+  function onContextMenu(event: MouseEvent): void {
+    event.preventDefault();
+    cursor.select(index);
+    tools?.showMenu(index, { x: event.clientX, y: event.clientY });
+  }
+
+  return (
+    <a
+      id={rowId(index)}
+      class="row"
+      role="option"
+      tabIndex={-1}
+      href={isWebUrl(item.url) ? item.url : appUrl(readerRoute(item.id))}
+      aria-selected={index === cursor.index}
+      aria-checked={ticked || undefined}
+      aria-posinset={index + 1}
+      aria-setsize={cursor.count}
+      onClick={onClick}
+      onContextMenu={tools && onContextMenu}
+      onDragStart={tools && ((event) => tools.startDrag(item, event))}
+      onMouseMove={(event) => {
+        // Rows that scroll under a resting pointer get this event too.
+        if ((event.movementX || event.movementY) && index !== cursor.index) cursor.select(index);
+      }}
+    >
+      <span class="row-lead" data-control={tools && "tick"} aria-hidden="true">
+        <ItemIcon item={item} />
+        {tools && <span class="row-tick">{ticked && <Icon name="check" size={12} />}</span>}
+      </span>
+      {children}
+      {tools && (
+        <span class="row-controls" aria-hidden="true">
+          <RowControl name="reader" label={t("searchOpenReader")} />
+          <RowControl name="more" label={t("searchActions")} />
+        </span>
+      )}
+    </a>
+  );
+}
+
+function RowControl({ name, label }: { name: IconName; label: string }): VNode {
+  return (
+    <span data-control={name} title={label}>
+      <Icon name={name} />
+    </span>
+  );
+}
+
+/** What to call an item whose page gave no title. */
+export function titleOf(item: Item): string {
+  return item.title || (isWebUrl(item.url) ? item.url : t("searchUntitled"));
+}
+
+export function siteOf(item: Item): string {
+  return item.site || t(`searchKind_${item.kind}`);
+}

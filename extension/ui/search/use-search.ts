@@ -1,0 +1,140 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { CodedError, Filter, Hit, Mode, SearchResults } from "../../generated/protocol.ts";
+import { codedError, request } from "../../shared/messages.ts";
+import { useEngineEvent } from "../hooks/index.ts";
+import { type Refresher, startRefresher } from "../hooks/refresher.ts";
+import type { Cursor } from "./cursor.ts";
+import { openHit } from "./open.ts";
+
+/** A pause in typing this long is worth running the model for. */
+const MEANING_DELAY_MS = 70;
+
+export interface SearchOptions {
+  filter?: Filter;
+  limit?: number;
+  /** Shown for an empty query until the engine first answers. */
+  initial?: Hit[];
+  /** While false, nothing is asked. */
+  enabled?: boolean;
+  onOpen?: (hit: Hit, query: string, inReader: boolean) => unknown;
+}
+
+export interface Search extends Cursor {
+  query: string;
+  hits: Hit[];
+  selected: Hit | undefined;
+  results: SearchResults | undefined;
+  error: CodedError | undefined;
+  /** A better answer is on its way. */
+  busy: boolean;
+  /** The second pass has been asked for, for this query. */
+  deep: boolean;
+  deepen: () => void;
+  retry: () => void;
+  openHit: (hit: Hit, inReader: boolean) => void;
+}
+
+interface Shown {
+  /** The query and filter that this answers. */
+  key?: string;
+  mode?: Mode;
+  results?: SearchResults;
+  error?: CodedError;
+  /** The row that the user moved to. Until they do, the selection is simply the best hit. */
+  chosen?: number;
+}
+
+/** Takes a new ranking of the same query, leaving the chosen hit on the row where it is. */
+function reranked(shown: Shown, results: SearchResults, mode: Mode): Shown {
+  const held = shown.results?.hits[shown.chosen ?? -1];
+  const next = { key: shown.key, mode, results, chosen: shown.chosen };
+  if (!held) return next;
+  // Missing from a repeat of the same search, it has been forgotten or moved.
+  const kept = results.hits.find((hit) => hit.id === held.id) ?? (mode !== shown.mode && held);
+  if (!kept) return next;
+  const others = results.hits.filter((hit) => hit.id !== held.id);
+  const chosen = Math.min(shown.chosen ?? 0, others.length);
+  return { ...next, chosen, results: { ...results, hits: others.toSpliced(chosen, 0, kept) } };
+}
+
+/** Searches by words at each keystroke, then by meaning too. It makes only `search` requests. */
+export function useSearch(query: string, options: SearchOptions = {}): Search {
+  const { filter, limit, initial, enabled = true, onOpen = openHit } = options;
+  const key = JSON.stringify([query, filter]);
+  const blank = query.trim() === "";
+  const [searchBox] = useState(() => crypto.randomUUID());
+  const [shown, setShown] = useState<Shown>({});
+  const [deepKey, setDeepKey] = useState<string>();
+  const refresher = useRef<Refresher>(null);
+  const earlyEnter = useRef<{ key: string; inReader: boolean }>(null);
+  const deep = deepKey === key;
+  const finalMode: Mode = blank ? "words" : deep ? "thorough" : "auto";
+  const current = shown.key === key;
+
+  useLayoutEffect(() => {
+    if (!enabled) return;
+    let wordsFirst = !current && !blank;
+    refresher.current = startRefresher(async (stopped) => {
+      async function ask(mode: Mode): Promise<void> {
+        if (stopped.aborted) return;
+        const results = await request("search", { query, mode, filter, limit, searchBox });
+        if (stopped.aborted) return;
+        setShown((old) => reranked(old.key === key ? old : { key }, results, mode));
+      }
+      try {
+        if (wordsFirst) {
+          wordsFirst = false;
+          await ask("words");
+          await new Promise((resolve) => setTimeout(resolve, MEANING_DELAY_MS));
+        }
+        await ask(finalMode);
+      } catch (failure) {
+        if (stopped.aborted) return;
+        const error = codedError(failure);
+        setShown((old) => ({ ...(old.key === key && old), key, error }));
+      }
+    });
+    return refresher.current.stop;
+  }, [key, limit, finalMode, enabled]);
+
+  const retry = (): void => refresher.current?.refresh();
+  useEngineEvent((event) => {
+    const caughtUp = event.type === "progress" && event.status.pending === 0;
+    if (event.type === "changed" || caughtUp) retry();
+  });
+
+  const hits = shown.results?.hits ?? (blank && !shown.error ? initial : undefined) ?? [];
+  const index = Math.max(0, Math.min(shown.chosen ?? 0, hits.length - 1));
+  const selected = hits[index];
+  const busy = enabled && !(current && (shown.error || shown.mode === finalMode));
+  const ready = current ? selected !== undefined || !busy : blank && shown.key === undefined;
+
+  // Enter pressed ahead of the results opens what was typed for, not what was on show.
+  useLayoutEffect(() => {
+    const pressed = earlyEnter.current;
+    if (!pressed || !ready) return;
+    earlyEnter.current = null;
+    if (pressed.key === key && selected) onOpen(selected, query, pressed.inReader);
+  });
+
+  return {
+    query,
+    hits,
+    selected,
+    index,
+    busy,
+    deep,
+    retry,
+    count: hits.length,
+    results: shown.results,
+    error: current ? shown.error : undefined,
+    deepen: () => setDeepKey(key),
+    // Before the first answer, a choice among the initial hits belongs to this query.
+    select: (chosen) => setShown((old) => ({ key: blank ? key : undefined, ...old, chosen })),
+    openHit: (hit, inReader) => onOpen(hit, query, inReader),
+    open(inReader) {
+      if (!ready) earlyEnter.current = { key, inReader };
+      else if (selected) onOpen(selected, query, inReader);
+    },
+  };
+}
