@@ -1,1 +1,0 @@
-//! Merges partial views of a conversation.

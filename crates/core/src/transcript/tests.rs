@@ -1,0 +1,264 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use retrace_protocol::{Role, Turn};
+
+use super::{fuller, merge_window};
+
+/// Reads `"| q1 a1 | q3#x"`: a bar is a gap, `q` starts a prompt, and `#` gives an id.
+fn chat(script: &str) -> Vec<Turn> {
+    let mut gap_before = false;
+    let mut turns = Vec::new();
+    for word in script.split_whitespace() {
+        if word != "|" {
+            let (text, id) = word.split_once('#').map_or((word, None), |(t, id)| (t, Some(id)));
+            let role = if text.starts_with('q') { Role::User } else { Role::Assistant };
+            turns.push(Turn { id: id.map(str::to_owned), gap_before, ..Turn::new(role, text) });
+        }
+        gap_before = word == "|";
+    }
+    turns
+}
+
+/// A window that ends in `$` reaches the end of the chat.
+#[track_caller]
+fn assert_merges(stored: &str, window: &str, expected: &str) {
+    let shown = chat(window.trim_end_matches('$'));
+    assert_eq!(merge_window(&chat(stored), &shown, window.ends_with('$')), chat(expected));
+}
+
+#[test]
+fn overlapping_windows_join_and_others_leave_a_gap() {
+    assert_merges("| q3 a3", "| q2 a2 q3", "| q2 a2 q3 a3");
+    assert_merges("| q3 a3", "q1 a1", "q1 a1 | q3 a3");
+    assert_merges("q1 a1 | q3 a3", "| a1 q2 a2 q3", "q1 a1 q2 a2 q3 a3");
+    assert_merges("q1 a1", "| q5 a5 $", "q1 a1 | q5 a5");
+}
+
+#[test]
+fn a_window_with_a_gap_places_and_reorders_runs() {
+    assert_merges("| q2 a2 | q9 a9", "| q5 a5 | q9", "| q2 a2 | q5 a5 | q9 a9");
+    assert_merges("| q5 a5 | q2 a2", "| a2 | q5", "| q2 a2 | q5 a5");
+    assert_merges("| q3 a3 | q2 a2", "| a2 q3", "| q2 a2 q3 a3");
+}
+
+#[test]
+fn dated_runs_are_placed_by_time() {
+    let dated = |script: &str| -> Vec<Turn> {
+        let date = |turn: Turn| Turn { time: turn.text[1..].parse().ok(), ..turn };
+        chat(script).into_iter().map(date).collect()
+    };
+    let merged = merge_window(&dated("| q2 | q4 | q9"), &dated("| q6"), false);
+    assert_eq!(merged, dated("| q2 | q4 | q6 | q9"));
+}
+
+#[test]
+fn edits_and_regenerated_replies_replace_the_old_branch() {
+    assert_merges("q1 a1 q2 a2", "q1 a1 q2 again $", "q1 a1 q2 again");
+    assert_merges("q1#1 a1#2 q2#3 a2#4", "| q1#1 again#5 $", "q1#1 again#5");
+    assert_merges("q1 a1 q2 a2 | q7 a7", "q1 a1 qx ax $", "q1 a1 qx ax");
+    assert_merges("q1 a1 q2 a2", "qx ax $", "qx ax");
+    assert_merges("qx | q1 a1 q2 a2", "qx ax $", "qx ax");
+    assert_merges("q1#1 a1#2 q2#3 a2#4 | qx#5 ax#6", "| a1#2 qx#5", "q1#1 a1#2 qx#5 ax#6");
+}
+
+#[test]
+fn a_page_that_is_wrong_about_the_ends_loses_nothing() {
+    assert_merges("q1 a1 q2 a2", "q1 a1 $", "q1 a1 q2 a2");
+    assert_merges("q1 a1 q2 a2", "q2 a2 $", "q1 a1 q2 a2");
+    assert_merges("q1 a1", "q5 a5 q6 a6 $", "q1 a1 | q5 a5 q6 a6");
+    assert_merges("q1 a1 q2 a2", "q1 q2 a2 $", "q1 a1 q2 a2");
+}
+
+#[test]
+fn a_repeated_prompt_is_not_mistaken_for_the_earlier_one() {
+    assert_merges("q1 a1 qmore a2", "| a6 qmore a7 $", "q1 a1 qmore a2 | a6 qmore a7");
+    assert_merges("qgo aok", "qgo aok qgo aok $", "qgo aok qgo aok");
+    assert_merges("qgo#1 aok#2", "| aok#2 qgo#3 aok#4 $", "qgo#1 aok#2 qgo#3 aok#4");
+}
+
+#[test]
+fn an_id_that_arrives_late_is_adopted() {
+    assert_merges("q1#1 a1#2 q2", "q1#1 a1#2 q2#3 a2#4 $", "q1#1 a1#2 q2#3 a2#4");
+}
+
+#[test]
+fn a_partly_rendered_reply_does_not_replace_the_whole_one() {
+    let lines = |count: usize| (0..count).map(|n| format!("step_{n}()\n")).collect::<String>();
+    let with_reply = |text: String| vec![chat("q1").remove(0), Turn::new(Role::Assistant, text)];
+    let (whole, part) = (with_reply(lines(150)), with_reply(lines(36)));
+    assert_eq!(merge_window(&whole, &part, true), whole);
+    assert_eq!(merge_window(&part, &whole, true), whole);
+}
+
+#[test]
+fn a_page_meets_an_imported_chat_whose_ids_and_markdown_differ() {
+    assert_merges(
+        "q1#e1 a1#e2 q2#e3 a*2*#e4 q3#e5 a3#e6",
+        "| q2#p3 a2#p4 q3#p5 a3cited#p6 q4#p7 a4#p8 $",
+        "q1#e1 a1#e2 q2#p3 a2#p4 q3#p5 a3cited#p6 q4#p7 a4#p8",
+    );
+}
+
+#[test]
+fn an_export_fills_gaps_and_keeps_later_turns() {
+    let filled = |stored: &str, whole: &str| fuller(&chat(stored), &chat(whole));
+    assert_eq!(filled("| q2 a2 q3 a3", "q1 a1 q2 a*2*"), chat("q1 a1 q2 a*2* q3 a3"));
+    assert_eq!(filled("| q8 a8", "q1 a1"), chat("q1 a1 | q8 a8"));
+    assert_eq!(filled("q1 a1 q2 a2", "q1 q2 a2"), chat("q1 a1 q2 a2"));
+    assert_eq!(filled("q1 a1 qx ax", "q1 a1 q2 a2 q3 a3"), chat("q1 a1 q2 a2 q3 a3"));
+    assert_eq!(filled("qx ax", "q1 a1"), chat("q1 a1"));
+    assert_eq!(filled("", "q1 a1"), chat("q1 a1"));
+    assert_eq!(filled("q1 a1", ""), chat("q1 a1"));
+}
+
+#[test]
+fn a_later_export_wins_even_on_a_shorter_branch() {
+    let at = |time: i64, script: &str| -> Vec<Turn> {
+        chat(script).into_iter().map(|turn| Turn { time: Some(time), ..turn }).collect()
+    };
+    let later = at(2, "q1 a1 qx ax");
+    assert_eq!(fuller(&at(1, "q1 a1 q2 a2 q3 a3"), &later), later);
+}
+
+/// A chat site that mounts `MOUNTED` turns at a time.
+struct Site {
+    turns: Vec<Turn>,
+    has_ids: bool,
+    written: usize,
+}
+
+const MOUNTED: usize = 6;
+
+impl Site {
+    fn new(exchanges: usize, has_ids: bool) -> Self {
+        let mut site = Self { turns: Vec::new(), has_ids, written: 0 };
+        (0..exchanges * 2).for_each(|_| site.write());
+        site
+    }
+
+    fn write(&mut self) {
+        self.written += 1;
+        let role = [Role::User, Role::Assistant][self.turns.len() % 2];
+        let repeats = self.has_ids && role == Role::User && self.written.is_multiple_of(3);
+        let text = if repeats { "continue".into() } else { format!("message {}", self.written) };
+        let id = self.has_ids.then(|| self.written.to_string());
+        self.turns.push(Turn { id, ..Turn::new(role, text) });
+    }
+
+    /// Rewrites the turn at `at`, dropping all after it, and completes the exchange.
+    fn branch(&mut self, at: usize) {
+        self.turns.truncate(at);
+        self.write();
+        if self.turns.len() % 2 == 1 {
+            self.write();
+        }
+    }
+
+    fn show(&self, stored: &[Turn], from: usize) -> Vec<Turn> {
+        let from = from.min(self.turns.len().saturating_sub(MOUNTED));
+        let to = (from + MOUNTED).min(self.turns.len());
+        let mut window = self.turns[from..to].to_vec();
+        window[0].gap_before = from > 0;
+        merge_window(stored, &window, to == self.turns.len())
+    }
+
+    fn scroll_through(&self, stored: Vec<Turn>) -> Vec<Turn> {
+        (0..self.turns.len()).rev().fold(stored, |stored, from| self.show(&stored, from))
+    }
+
+    fn positions(&self, stored: &[Turn]) -> Vec<usize> {
+        let position = |turn: &Turn| {
+            self.turns.iter().position(|real| (&real.id, &real.text) == (&turn.id, &turn.text))
+        };
+        stored.iter().map(|turn| position(turn).expect("a turn of this chat")).collect()
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(5),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn jumping_about_stores_each_turn_once_and_marks_every_gap(
+        exchanges in 1..25usize,
+        has_ids: bool,
+        jumps in prop::collection::vec(0..50usize, 1..20),
+    ) {
+        let site = Site::new(exchanges, has_ids);
+        let mut stored = Vec::new();
+        for from in jumps {
+            let merged = site.show(&stored, from);
+            prop_assert_eq!(&site.show(&merged, from), &merged);
+            let positions = site.positions(&merged);
+            prop_assert!(site.positions(&stored).iter().all(|old| positions.contains(old)));
+            for (n, turn) in merged.iter().enumerate() {
+                prop_assert!(!positions[..n].contains(&positions[n]));
+                let next_in_chat = if n == 0 { 0 } else { positions[n - 1] + 1 };
+                prop_assert!(turn.gap_before || positions[n] == next_in_chat);
+            }
+            stored = merged;
+        }
+        prop_assert_eq!(site.scroll_through(stored), site.turns);
+    }
+
+    #[test]
+    fn scrolling_up_at_any_speed_keeps_the_order(
+        has_ids: bool,
+        strides in prop::collection::vec(1..15usize, 1..12),
+    ) {
+        let site = Site::new(20, has_ids);
+        let (mut stored, mut from) = (site.show(&[], 34), 34usize);
+        for stride in strides {
+            from = from.saturating_sub(stride);
+            stored = site.show(&stored, from);
+            prop_assert!(site.positions(&stored).is_sorted());
+        }
+    }
+
+    #[test]
+    fn writing_editing_and_regenerating_are_followed(
+        has_ids: bool,
+        places in prop::collection::vec(0..30usize, 1..15),
+    ) {
+        let mut site = Site::new(8, has_ids);
+        let mut stored = site.scroll_through(Vec::new());
+        for place in places {
+            site.branch(place.min(site.turns.len()));
+            stored = site.show(&stored, usize::MAX);
+            prop_assert_eq!(&stored, &site.turns);
+        }
+    }
+
+    #[test]
+    fn an_export_completes_any_partial_capture(
+        has_ids: bool,
+        jumps in prop::collection::vec(0..40usize, 0..6),
+    ) {
+        let site = Site::new(20, has_ids);
+        let stored = jumps.iter().fold(Vec::new(), |stored, &from| site.show(&stored, from));
+        let renamed = |(n, turn): (usize, &Turn)| Turn { id: Some(format!("e{n}")), ..turn.clone() };
+        let export: Vec<Turn> = site.turns.iter().enumerate().map(renamed).collect();
+        let merged = fuller(&stored, &export);
+        let texts = |turns: &[Turn]| -> Vec<_> {
+            turns.iter().map(|turn| (turn.text.clone(), turn.gap_before)).collect()
+        };
+        prop_assert_eq!(texts(&merged), texts(&export));
+        prop_assert_eq!(&fuller(&merged, &export), &merged);
+    }
+
+    #[test]
+    fn any_two_lists_merge_without_inventing_turns(
+        stored in "((q|a)[1-3](#[1-4])? |\\| ){0,12}",
+        window in "((q|a)[1-3](#[1-4])? |\\| ){0,12}",
+        reaches_end: bool,
+    ) {
+        let (stored, window) = (chat(&stored), chat(&window));
+        for merged in [merge_window(&stored, &window, reaches_end), fuller(&stored, &window)] {
+            prop_assert!(merged.len() <= stored.len() + window.len());
+            prop_assert_eq!(merged.is_empty(), stored.is_empty() && window.is_empty());
+        }
+    }
+}
