@@ -1,0 +1,86 @@
+// Receives captures from content scripts, and from "Save now".
+
+import type { CapturePage, PageState, SiteSettings } from "../../generated/protocol.ts";
+import { RequestError } from "../../shared/messages.ts";
+import { readSettings } from "../../shared/settings.ts";
+import { isPaused, showPageState } from "../badge.ts";
+import { engine } from "../engine.ts";
+import { route } from "../router.ts";
+import type { Reading } from "./api.ts";
+import { capturePdf } from "./pdf.ts";
+import { applySources, isChatSite, readTab } from "./scripts.ts";
+
+export { applySources };
+
+type Sender = chrome.runtime.MessageSender;
+
+const NEVER_KEPT: PageState = { item: null, skipped: { reason: "neverKept" } };
+
+async function store(tabId: number, reading: Reading, manual: boolean): Promise<PageState> {
+  if (reading.kind === "temporaryChat") return NEVER_KEPT;
+  const state = await (reading.kind === "page"
+    ? engine("capturePage", { ...reading.fields, manual })
+    : reading.kind === "chat"
+      ? engine("captureChat", { ...reading.fields, manual })
+      : capturePdf(reading.fields, manual));
+  await showPageState(tabId, state);
+  return state;
+}
+
+function checkOrigin(url: unknown, origin: string | undefined): void {
+  if (typeof url !== "string" || URL.parse(url)?.origin !== origin) {
+    throw new RequestError("forbidden", "url: a page may only capture its own origin");
+  }
+}
+
+/** `sender.url` is stale after `pushState`, so the script names its address and we check it. */
+function receive(
+  reading: Exclude<Reading, { kind: "temporaryChat" }>,
+  sender: Sender,
+): Promise<PageState> | PageState {
+  if (sender.tab?.id === undefined || sender.frameId !== 0) {
+    throw new RequestError("forbidden", "type: only the top frame of a tab may capture");
+  }
+  checkOrigin(reading.fields.url, sender.origin);
+  return sender.tab.incognito ? NEVER_KEPT : store(sender.tab.id, reading, false);
+}
+
+async function siteSettings({ tab, origin }: Sender): Promise<SiteSettings> {
+  const settings = await readSettings();
+  const sourceOn = isChatSite(origin) ? settings.chats : settings.pages;
+  const automatic = settings.captureMode !== "manual" && !isPaused(settings);
+  return { capture: sourceOn && automatic && !tab?.incognito, overlayKey: settings.overlayKey };
+}
+
+async function saveNow(tabId: number): Promise<PageState> {
+  if (!Number.isInteger(tabId)) throw new RequestError("bad_request", "tabId: expected an integer");
+  const { url, title, incognito } = await chrome.tabs.get(tabId).catch(() => {
+    throw new RequestError("not_found", "tabId: there is no such tab");
+  });
+  // Chrome shows the address of every web page that we may read.
+  if (!url) throw new RequestError("forbidden", "tabId: Retrace has no access to this tab");
+  if (incognito || !url.startsWith("http")) return NEVER_KEPT;
+  // Browsers keep scripts out of a few pages, such as their own store.
+  const titleOnly: CapturePage = { url, title: title ?? "", text: "", openedAt: Date.now() };
+  const reading = (await readTab(tabId, url)) ?? { kind: "page", fields: titleOnly };
+  if (reading.kind !== "temporaryChat") checkOrigin(reading.fields.url, new URL(url).origin);
+  return store(tabId, reading, true);
+}
+
+route("siteSettings", { from: ["content"], handle: (_, sender) => siteSettings(sender) });
+route("capturePage", {
+  from: ["content"],
+  handle: (fields, sender) => receive({ kind: "page", fields }, sender),
+});
+route("captureChat", {
+  from: ["content"],
+  handle: (fields, sender) => receive({ kind: "chat", fields }, sender),
+});
+route("capturePdf", {
+  from: ["content"],
+  handle: (fields, sender) => receive({ kind: "pdf", fields }, sender),
+});
+route("saveNow", { from: ["page"], handle: ({ tabId }) => saveNow(tabId) });
+
+// Enabling the extension again fires no event, and its open tabs need new scripts too.
+void readSettings().then(applySources);

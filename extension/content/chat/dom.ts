@@ -1,0 +1,103 @@
+// Finds things in a chat page by the selector table. Importing this has no side effects.
+
+import type { Role } from "../../generated/protocol.ts";
+import type { Layout, Site } from "./site.ts";
+import { SITES } from "./sites.ts";
+
+export interface Message {
+  role: Role;
+  /** The site's message id. */
+  id?: string;
+  element: Element;
+  row: Element;
+}
+
+export interface Mounted {
+  layout: Layout;
+  /** In the chat's order, from the visible chat only. */
+  messages: Message[];
+}
+
+export function currentSite(): Site | undefined {
+  return SITES.find(({ hosts }) => hosts.includes(location.hostname));
+}
+
+/** Drops those that lie inside an earlier one. Takes elements in document order. */
+export function outermost(elements: Iterable<Element>): Element[] {
+  const kept: Element[] = [];
+  for (const element of elements) if (!kept.at(-1)?.contains(element)) kept.push(element);
+  return kept;
+}
+
+export function allVisible(site: Site, selector: string): Element[] {
+  const found = outermost(document.querySelectorAll(selector));
+  return found.filter((element) => !site.inactive || !element.closest(site.inactive));
+}
+
+export function selfOrInside(element: Element, selector: string): Element | null {
+  return element.matches(selector) ? element : element.querySelector(selector);
+}
+
+/** The value of the first of these attributes that is on or inside `element`. */
+export function attributeOf(element: Element, names: string[]): string | undefined {
+  const values = names.map((name) => selfOrInside(element, `[${name}]`)?.getAttribute(name));
+  return values.find((value) => value) ?? undefined;
+}
+
+function messagesOf(site: Site, layout: Layout): Message[] {
+  const rows = new Set(allVisible(site, layout.row));
+  return allVisible(site, `${layout.user.message}, ${layout.assistant.message}`).map((element) => {
+    const role = element.matches(layout.user.message) ? "user" : "assistant";
+    let row: Element | null = element;
+    while (row && !rows.has(row)) row = row.parentElement;
+    const rowId = layout.rowId && row?.getAttribute(layout.rowId);
+    const id = rowId
+      ? `${rowId}:${role}`
+      : attributeOf(element, layout.id)?.trim().split(" ").at(-1);
+    return { role, id, element, row: row ?? element };
+  });
+}
+
+/** Uses the newest layout that finds a reply: prompts look alike in several. */
+export function findMounted(site: Site): Mounted | undefined {
+  let promptsOnly: Mounted | undefined;
+  for (const layout of site.layouts) {
+    const messages = messagesOf(site, layout);
+    if (messages.some(({ role }) => role === "assistant")) return { layout, messages };
+    if (messages.length > 0) promptsOnly ??= { layout, messages };
+  }
+  return promptsOnly;
+}
+
+/** The messages that the page shows now. Their ids are those of the stored turns. */
+export function mountedTurns(): Message[] {
+  const site = currentSite();
+  return (site && findMounted(site)?.messages) ?? [];
+}
+
+export function findPromptBox(): HTMLElement | null {
+  const site = currentSite();
+  const boxes = site?.promptBox.map((selector) => allVisible(site, selector).at(-1));
+  return boxes?.find((box) => box instanceof HTMLElement) ?? null;
+}
+
+/** The id of the saved chat that the address names. */
+export function chatIdInUrl(site: Site): string | undefined {
+  return site.chatPath.exec(location.pathname)?.[1];
+}
+
+export function isTemporary(site: Site): boolean {
+  const { temporaryParameter: parameter, temporaryMarker: marker } = site;
+  const value = parameter ? new URLSearchParams(location.search).get(parameter) : null;
+  return (value !== null && value !== "false") || (!!marker && !!document.querySelector(marker));
+}
+
+/** Empty while the chat has no name. */
+export function chatTitle(site: Site): string {
+  const heading = site.title && document.querySelector(site.title)?.textContent;
+  return (
+    document.title.replace(site.titleNoise, "").trim() ||
+    heading?.trim() ||
+    ""
+  ).toWellFormed();
+}

@@ -1,0 +1,63 @@
+// The columns of the selector table in sites.ts. Plain strings are CSS selectors.
+
+export interface Site {
+  hosts: string[];
+  /** Matches the path of a saved chat, and captures its id. */
+  chatPath: RegExp;
+  /** A shared copy, which has other markup and is kept as a page. */
+  sharedPath: RegExp;
+  /** A query parameter, or an element, whose presence means that the chat is temporary. */
+  temporaryParameter?: string;
+  temporaryMarker?: string;
+  /** What to remove from the document's title to leave the chat's name. */
+  titleNoise: RegExp;
+  /** Holds the name when the document's title does not. */
+  title?: string;
+  /** Attributes, in or around a message, that name the chat it belongs to. */
+  chatId: string[];
+  /** Holds earlier chats that stay mounted out of sight. */
+  inactive?: string;
+  scroller: string;
+  /** The first that matches. */
+  promptBox: string[];
+  /** Labels and controls inside messages, besides those that every site has. */
+  strip: string;
+  /** Wraps a listing together with its language label. */
+  codeBlock: string;
+  inlineCode?: string;
+  /** One line of a prompt, where each has its own element. */
+  promptLine?: string;
+  /** A `<time>` in a message's row. */
+  time?: string;
+  /** Newest first. */
+  layouts: Layout[];
+}
+
+export interface Layout {
+  name: string;
+  /** What the site mounts and unmounts: a message, or a prompt with its reply. */
+  row: string;
+  /** Attributes of a row that end in its number, and the first row's number. */
+  position?: { attributes: string[]; first: number };
+  /** Set where rows are never unmounted, and older ones load this many at a time. */
+  rowsPerLoad?: number;
+  user: Speaker;
+  assistant: Speaker;
+  /** Attributes, on or inside a message, whose last word is its id. */
+  id: string[];
+  /** An attribute of the row that serves as the id of both its messages. */
+  rowId?: string;
+  /** These two match in a reply's row. A reply with neither is finished once it stays still. */
+  streaming?: string;
+  finished?: string;
+  /** `streaming` can stay after the user presses Stop. */
+  streamingSticks?: boolean;
+  /** Matches anywhere in the page while the last reply streams. */
+  pageBusy?: string;
+}
+
+export interface Speaker {
+  message: string;
+  /** The text is every match of the first of these that matches. */
+  body: string[];
+}

@@ -1,0 +1,143 @@
+// The one selector table: all that Retrace knows about the chat sites' markup.
+// docs/capture.md says how to update it.
+
+import type { Site } from "./site.ts";
+
+const unit = (role: string): string =>
+  `[data-chatgpt-search-unit-key$=":${role}"], [data-content-search-unit-key$=":${role}"]`;
+
+const CHATGPT: Site = {
+  hosts: ["chatgpt.com", "chat.openai.com"],
+  // A new chat passes through a provisional id, which holds a colon.
+  chatPath: /\/u?c\/([\w-]+)\/?$/,
+  sharedPath: /^\/share\//,
+  temporaryParameter: "temporary-chat",
+  titleNoise: / - ChatGPT$|^ChatGPT(: .*)?$|^New chat$/,
+  chatId: ["data-chatgpt-selection-conversation-id", "data-conversation-id"],
+  inactive: '[data-app-shell-active-page="false"]',
+  scroller: "[data-app-action-timeline-scroll]",
+  promptBox: ["#prompt-textarea", '[contenteditable="true"][role="textbox"]', "form textarea"],
+  strip: `[data-markdown-copy="exclude"], [data-thread-find-skip], .turn-action-controls,
+    [data-conversation-role], [data-message-content-controls]`,
+  codeBlock: '[data-markdown-copy="code-block"]',
+  inlineCode: '[data-markdown-copy="inline-code"]',
+  layouts: [
+    {
+      name: "signed in, since 2026-09",
+      row: "[data-turn-key]",
+      user: { message: unit("user"), body: ["[data-user-message-bubble]"] },
+      assistant: {
+        message: unit("assistant"),
+        body: ["[data-markdown-text-style], [data-markdown-copy-content]"],
+      },
+      id: ["data-chatgpt-search-message-ids", "data-chatgpt-selection-message-id"],
+      streaming: '[data-talvt-turn-state="in_progress"]',
+      streamingSticks: true,
+      finished: '[data-talvt-turn-state="complete"]',
+    },
+    {
+      name: "signed out, since 2026-09",
+      row: "[data-conversation-transcript] > [data-message-role]",
+      user: { message: '[data-message-role="user"]', body: ["[data-user-message-copy]"] },
+      assistant: {
+        message: '[data-message-role="assistant"]',
+        body: ["[data-assistant-markdown]"],
+      },
+      id: ["id"],
+      streaming: '[data-message-role="assistant"]:not([data-message-complete])',
+      streamingSticks: true,
+      finished: "[data-message-complete]",
+    },
+    {
+      name: "until 2026-09",
+      row: '[data-testid^="conversation-turn-"]',
+      position: { attributes: ["data-testid"], first: 1 },
+      user: {
+        message: '[data-message-author-role="user"]',
+        body: [".whitespace-pre-wrap", '[data-message-author-role="user"]'],
+      },
+      assistant: { message: '[data-message-author-role="assistant"]', body: [".markdown"] },
+      id: ["data-message-id"],
+      pageBusy: '[data-testid="stop-button"]',
+    },
+  ],
+};
+
+const CLAUDE_PROMPT = '[data-testid="user-message"]';
+
+const CLAUDE: Site = {
+  hosts: ["claude.ai"],
+  chatPath: /^\/chat\/([\w-]+)\/?$/,
+  sharedPath: /^\/share\//,
+  temporaryParameter: "incognito",
+  titleNoise: / - Claude$|^Claude$|^New chat - Claude$/,
+  title: '[data-testid="chat-title-split"], [data-testid="chat-title-button"]',
+  chatId: ["data-conv-id"],
+  scroller: '[data-autoscroll-container="true"]',
+  promptBox: ['[data-testid="chat-input"]', '.ProseMirror[contenteditable="true"]'],
+  strip: `[data-find-omitted], [data-cds="MessageActions"], [data-cds="TurnStatus"],
+    [data-timeline-text], [class~="group/artifact-block"]`,
+  codeBlock: '[class~="group/copy"]:has(pre)',
+  time: 'time[data-cds="RelativeTime"]',
+  layouts: [
+    {
+      name: "since 2026-10",
+      row: '[data-testid="transcript-row"]',
+      position: { attributes: ["data-index", "data-rs-index"], first: 0 },
+      user: { message: `[data-cds="UserMessage"], ${CLAUDE_PROMPT}`, body: [CLAUDE_PROMPT] },
+      assistant: {
+        message: '[data-testid="assistant-message"], [data-cds="AssistantMessage"]',
+        body: ["[data-perf-reply-text]", ".standard-markdown", '[data-cds="Prose"]'],
+      },
+      id: ["data-turn-key"],
+      streaming: '[data-is-streaming="true"], [data-perf-row-streaming="true"]',
+      finished: '[data-is-streaming="false"]',
+    },
+    {
+      name: "until 2026-10",
+      row: "[data-rs-index], [data-test-render-count]",
+      position: { attributes: ["data-rs-index"], first: 0 },
+      user: { message: CLAUDE_PROMPT, body: [CLAUDE_PROMPT] },
+      assistant: {
+        message: "[data-is-streaming]",
+        body: [
+          ".standard-markdown, .progressive-markdown",
+          ".font-claude-response, .font-claude-message",
+        ],
+      },
+      id: [],
+      streaming: '[data-is-streaming="true"]',
+      finished: '[data-is-streaming="false"]',
+    },
+  ],
+};
+
+const GEMINI: Site = {
+  hosts: ["gemini.google.com"],
+  chatPath: /^(?:\/u\/\d+)?\/(?:app|gem\/[^/]+)\/([\w-]+)\/?$/,
+  sharedPath: /^(\/u\/\d+)?\/share\//,
+  temporaryMarker: "chat-window.is-temporary-chat",
+  titleNoise: / - Google Gemini$|^(Google )?Gemini$/,
+  chatId: [],
+  scroller: '[data-test-id="chat-history-container"]',
+  promptBox: ['.ql-editor[contenteditable="true"]'],
+  strip: `.cdk-visually-hidden, model-thoughts, message-actions, sources-list, .table-footer,
+    .file-preview-container`,
+  codeBlock: "code-block",
+  promptLine: ".query-text-line",
+  layouts: [
+    {
+      name: "since 2025-06",
+      row: ".conversation-container",
+      rowsPerLoad: 10,
+      user: { message: "user-query", body: [".query-text", "user-query-content", "user-query"] },
+      assistant: { message: "model-response", body: ["message-content .markdown"] },
+      id: [],
+      rowId: "id",
+      streaming: '.markdown[aria-busy="true"]',
+      finished: ".response-footer.complete",
+    },
+  ],
+};
+
+export const SITES: Site[] = [CHATGPT, CLAUDE, GEMINI];

@@ -1,0 +1,116 @@
+// Reads the finished turns that a chat page has mounted.
+
+import type { Turn } from "../../generated/protocol.ts";
+import { type Message, type Mounted, selfOrInside } from "./dom.ts";
+import { measureExtent } from "./extent.ts";
+import { messageToMarkdown } from "./markdown.ts";
+import type { Layout, Site } from "./site.ts";
+
+/** How long a reply must stay still to count as finished, by what the page says about it. */
+const STILL_MS = { unmarked: 1500, stickyFlag: 10_000, streaming: 120_000 };
+
+export interface ChatWindow {
+  turns: Turn[];
+  reachesEnd: boolean;
+  fromEnd: number;
+  /** The page says that a reply is being written. */
+  streaming: boolean;
+  /** Set while a reply is held back: when to look again if nothing changes. */
+  recheckInMs?: number;
+}
+
+interface Rendering {
+  source: string;
+  since: number;
+  markdown?: string;
+}
+
+const renderings = new WeakMap<Element, Rendering>();
+
+/** Starts afresh whenever the message's text has changed. */
+function renderingOf({ element }: Message): Rendering {
+  const source = element.textContent;
+  const known = renderings.get(element);
+  if (known?.source === source) return known;
+  const rendering = { source, since: performance.now() };
+  renderings.set(element, rendering);
+  return rendering;
+}
+
+function stillnessNeeded({ role, row }: Message, layout: Layout, inLastRow: boolean): number {
+  if (role === "user") return 0;
+  const has = (selector?: string): boolean => !!selector && !!selfOrInside(row, selector);
+  if (
+    has(layout.streaming) ||
+    (inLastRow && layout.pageBusy && document.querySelector(layout.pageBusy))
+  ) {
+    return layout.streamingSticks ? STILL_MS.stickyFlag : STILL_MS.streaming;
+  }
+  return inLastRow && !has(layout.finished) ? STILL_MS.unmarked : 0;
+}
+
+/** One reply can be several messages, around a tool call or across rows. */
+function groupReplies(messages: Message[]): [Message, ...Message[]][] {
+  const groups: [Message, ...Message[]][] = [];
+  for (const message of messages) {
+    const group = groups.at(-1);
+    const last = group?.at(-1);
+    const bothReplies = last?.role === "assistant" && message.role === "assistant";
+    const continues =
+      last?.row === message.row || (!!last?.id && (message.id ?? last.id) === last.id);
+    if (group && bothReplies && continues) group.push(message);
+    else groups.push([message]);
+  }
+  return groups;
+}
+
+function timeOf({ row }: Message, site: Site): number | undefined {
+  const stamp = site.time && row.querySelector(site.time)?.getAttribute("datetime");
+  return Date.parse(stamp ?? "") || undefined;
+}
+
+/** With `patient` off, a reply that the page does not mark as streaming is taken as it stands. */
+export function readWindow(site: Site, mounted: Mounted, patient: boolean): ChatWindow {
+  const { layout, messages } = mounted;
+  const { afterGap, reachesEnd, fromEnd } = measureExtent(site, mounted);
+  const window: ChatWindow = { turns: [], reachesEnd, fromEnd, streaming: false };
+  const markdownOf = (message: Message): string => {
+    const rendering = renderingOf(message);
+    rendering.markdown ??= messageToMarkdown(
+      message.element,
+      message.role,
+      layout[message.role],
+      site,
+    );
+    return rendering.markdown;
+  };
+  const waitFor = (message: Message): number => {
+    const needed = stillnessNeeded(message, layout, message.row === messages.at(-1)?.row);
+    const wait = renderingOf(message).since + needed - performance.now();
+    const flagged = needed > STILL_MS.unmarked;
+    window.streaming ||= flagged && wait > 0;
+    return flagged || patient ? wait : 0;
+  };
+
+  let gapBefore = false;
+  let heldBack = false;
+  for (const group of groupReplies(messages)) {
+    const [first] = group;
+    gapBefore ||= afterGap.delete(first.row);
+    const wait = Math.max(...group.map(waitFor));
+    heldBack = wait > 0;
+    if (heldBack) window.recheckInMs = Math.min(wait, window.recheckInMs ?? wait);
+    const text = heldBack ? "" : group.map(markdownOf).filter(Boolean).join("\n\n");
+    if (text)
+      window.turns.push({
+        role: first.role,
+        text,
+        id: first.id,
+        time: timeOf(first, site),
+        gapBefore,
+      });
+    gapBefore = heldBack || (gapBefore && !text);
+  }
+  window.reachesEnd &&= !heldBack;
+  return window;
+}

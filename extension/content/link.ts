@@ -1,0 +1,71 @@
+// A capture script's line to the service worker, and its lifetime.
+
+import { READ_NOW, type Reading } from "../background/capture/api.ts";
+import type { PageState } from "../generated/protocol.ts";
+import { type Fields, type Reply, RequestError, request } from "../shared/messages.ts";
+
+type CaptureType = "capturePage" | "captureChat" | "capturePdf";
+
+const RETRY_DELAYS_MS = [500, 2000, 8000];
+
+const life = new AbortController();
+const runtime = chrome.runtime;
+
+/** Fires when a newer copy of the script takes over, or the extension is updated or disabled. */
+export const retired: AbortSignal = life.signal;
+
+/** Takes over from any earlier copy of the script. `read` answers "Save now". */
+export function takeOver(read: () => Promise<Reading>): void {
+  const world = globalThis as { retraceCapture?: AbortController };
+  world.retraceCapture?.abort();
+  world.retraceCapture = life;
+  const answer = (
+    message: { type?: unknown },
+    _: unknown,
+    reply: (to: Reading) => void,
+  ): boolean => {
+    if (message.type !== READ_NOW || retired.aborted) return false;
+    void read().then(reply);
+    return true;
+  };
+  runtime.onMessage.addListener(answer);
+}
+
+/** An update leaves old scripts running with no extension behind them, and tells them nothing. */
+export function isRetired(): boolean {
+  if (!runtime.id) life.abort();
+  return retired.aborted;
+}
+
+/** Tries again when the service worker or the engine stopped before answering. */
+async function persist<T extends CaptureType | "siteSettings">(
+  type: T,
+  fields: Fields<T>,
+): Promise<Reply<T> | null> {
+  for (let attempt = 0; !isRetired(); attempt++) {
+    try {
+      return await request(type, fields);
+    } catch (error) {
+      const delay = RETRY_DELAYS_MS[attempt];
+      const refused = error instanceof RequestError && error.code !== "engine_stopped";
+      if (refused || delay === undefined) {
+        console.warn("Retrace could not save this page:", error);
+        break;
+      }
+      await new Promise((resolve) => setTimeout(resolve, delay));
+    }
+  }
+  return null;
+}
+
+export async function captureIsOn(): Promise<boolean> {
+  return (await persist("siteSettings", {}))?.capture === true;
+}
+
+/** Resolves to `null` if the capture could not be delivered. */
+export function submit<T extends CaptureType>(
+  type: T,
+  fields: Fields<T>,
+): Promise<PageState | null> {
+  return persist(type, fields);
+}
