@@ -5,9 +5,11 @@ import {
   codedError,
   type Fields,
   type Reply,
+  RequestError,
   type RequestType,
   request,
 } from "../../shared/messages.ts";
+import { showError } from "../kit/toasts.tsx";
 import { type Refresher, startRefresher } from "./refresher.ts";
 
 export function useEngineEvent(listener: (event: EngineEvent) => void): void {
@@ -42,7 +44,8 @@ export function useRequest<T extends RequestType>(
         (value) => ({ value }),
         (error) => ({ error: codedError(error) }),
       );
-      if (!stopped.aborted) setAnswer({ key, ...outcome });
+      if (stopped.aborted) return;
+      setAnswer((old) => ({ key, value: old.key === key ? old.value : undefined, ...outcome }));
     });
     return refresher.current.stop;
   }, [key]);
@@ -50,5 +53,20 @@ export function useRequest<T extends RequestType>(
   const reload = (): void => refresher.current?.refresh();
   useEngineEvent((event) => refreshOn(event) && reload());
   const loading = fields !== null && answer.key !== key;
-  return { value: answer.value, error: loading ? undefined : answer.error, loading, reload };
+  const error = loading ? undefined : answer.error;
+
+  // A view that never looks at the error still must not hide it.
+  const errorRead = useRef(false);
+  useEffect(() => {
+    if (error && !errorRead.current) showError(new RequestError(error.code, error.message));
+  }, [error]);
+  return {
+    value: answer.value,
+    loading,
+    reload,
+    get error() {
+      errorRead.current = true;
+      return error;
+    },
+  };
 }

@@ -117,7 +117,7 @@ export function Checkbox({ label, hint, checked, onChange, disabled }: TogglePro
   );
 }
 
-type TextInputProps = Omit<InputHTMLAttributes<HTMLInputElement>, "onInput" | "role"> & {
+type TextInputProps = Omit<InputHTMLAttributes<HTMLInputElement>, "onInput"> & {
   value: string;
   onInput: (value: string) => void;
 };

@@ -12,6 +12,7 @@ const PATHS = {
   check: "m5 12.5 4.5 4.5L19 7",
   chevronDown: "m7 10 5 5 5-5",
   chevronRight: "m10 7 5 5-5 5",
+  chevronUp: "m7 14 5-5 5 5",
   clock: `${RING}M12 7.5V12l3 2`,
   close: "m6 6 12 12M18 6 6 18",
   copy: "M11 9h7a2 2 0 0 1 2 2v7a2 2 0 0 1-2 2h-7a2 2 0 0 1-2-2v-7a2 2 0 0 1 2-2zM5 15l-1-1V6a2 2 0 0 1 2-2h8l1 1",

@@ -15,3 +15,8 @@ export function hasPrimary(event: KeyboardEvent | MouseEvent): boolean {
 export function withPrimary(key: string): string {
   return IS_MAC ? `⌘${key}` : `Ctrl+${key}`;
 }
+
+/** The Latin letter on a key. On other layouts, the one that a US keyboard has in its place. */
+export function letterOf({ key, code }: KeyboardEvent): string {
+  return /^[a-z]$/i.test(key) ? key.toUpperCase() : code.replace("Key", "");
+}

@@ -1,19 +1,35 @@
 import type { ComponentChild, VNode } from "preact";
+import { useMemo } from "preact/hooks";
 import type { Block, Run } from "../../generated/protocol.ts";
 import { isWebUrl } from "../search/open.ts";
 import "./blocks.css";
 
-/** Stored text or a model's reply. It builds only the elements named here, never from markup. */
-export function Blocks({ blocks }: { blocks: Block[] }): VNode {
-  return <div class="prose">{blocks.map(block)}</div>;
+type LinkRenderer = (href: string, content: ComponentChild) => ComponentChild;
+
+function webLink(href: string, content: ComponentChild): ComponentChild {
+  if (!isWebUrl(href)) return content;
+  return (
+    <a href={href} target="_blank" rel="noreferrer">
+      {content}
+    </a>
+  );
 }
 
-function block(shown: Block): VNode {
+/** Stored text or a model's reply. It builds only the elements named here, never from markup. */
+export function Blocks(props: { blocks: Block[]; renderLink?: LinkRenderer }): VNode {
+  const { blocks, renderLink = webLink } = props;
+  const drawn = useMemo(() => blocks.map((each) => block(each, renderLink)), [blocks, renderLink]);
+  return <div class="prose">{drawn}</div>;
+}
+
+function block(shown: Block, renderLink: LinkRenderer): VNode {
+  const inner = (blocks: Block[]): VNode[] => blocks.map((each) => block(each, renderLink));
+  const text = (runs: Run[]): ComponentChild[] => runs.map((each) => run(each, renderLink));
   switch (shown.type) {
     case "paragraph":
       return (
         <p dir="auto" data-start={shown.start}>
-          {shown.runs.map(run)}
+          {text(shown.runs)}
         </p>
       );
     case "heading": {
@@ -21,26 +37,26 @@ function block(shown: Block): VNode {
       const Heading = shown.level <= 2 ? "h2" : "h3";
       return (
         <Heading dir="auto" data-start={shown.start}>
-          {shown.runs.map(run)}
+          {text(shown.runs)}
         </Heading>
       );
     }
     case "code":
       return (
         <pre data-start={shown.start} data-language={shown.language || undefined}>
-          <code>{shown.runs.map(run)}</code>
+          <code>{text(shown.runs)}</code>
         </pre>
       );
     case "quote":
-      return <blockquote>{shown.blocks.map(block)}</blockquote>;
+      return <blockquote>{inner(shown.blocks)}</blockquote>;
     case "list": {
-      const entries = shown.entries.map((entry, at) => <li key={at}>{entry.map(block)}</li>);
+      const entries = shown.entries.map((entry, at) => <li key={at}>{inner(entry)}</li>);
       return shown.first === null ? <ul>{entries}</ul> : <ol start={shown.first}>{entries}</ol>;
     }
     case "table":
       return (
         <table data-start={shown.start}>
-          <tbody>{shown.rows.map(tableRow)}</tbody>
+          <tbody>{shown.rows.map((cells, row) => tableRow(cells.map(text), row))}</tbody>
         </table>
       );
     case "rule":
@@ -48,29 +64,27 @@ function block(shown: Block): VNode {
   }
 }
 
-function tableRow(cells: Run[][], index: number): VNode {
+function tableRow(cells: ComponentChild[], index: number): VNode {
   const Cell = index === 0 ? "th" : "td";
   return (
     <tr>
       {cells.map((cell, at) => (
         <Cell key={at} dir="auto">
-          {cell.map(run)}
+          {cell}
         </Cell>
       ))}
     </tr>
   );
 }
 
-function run({ text, marked, code, emphasis, strong, link }: Run): ComponentChild {
+function run(
+  { text, marked, code, emphasis, strong, link }: Run,
+  renderLink: LinkRenderer,
+): ComponentChild {
   let content: ComponentChild = text;
   if (marked) content = <mark>{content}</mark>;
   if (code) content = <code>{content}</code>;
   if (emphasis) content = <em>{content}</em>;
   if (strong) content = <strong>{content}</strong>;
-  if (!link || !isWebUrl(link)) return content;
-  return (
-    <a href={link} target="_blank" rel="noreferrer">
-      {content}
-    </a>
-  );
+  return link ? renderLink(link, content) : content;
 }

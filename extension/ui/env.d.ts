@@ -1,0 +1,3 @@
+/// <reference lib="es2025.collection" />
+
+declare module "*.css";
