@@ -1,0 +1,58 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { SearchBox } from "../search/index.ts";
+import { OperatorHelp } from "./operator-help.tsx";
+import type { Browser } from "./use-browser.ts";
+
+/** A surface's one search box. `/` brings the focus back to it from anywhere. */
+export function BrowserBox(props: { browser: Browser; children?: ComponentChildren }): VNode {
+  const { view, onChange, enabled, list, search, selection, searchDeeper } = props.browser;
+  const input = useRef<HTMLInputElement>(null);
+  const typed = enabled ? view.q : "";
+
+  useLayoutEffect(() => {
+    if (enabled) input.current?.focus();
+  }, [enabled]);
+
+  useLayoutEffect(() => {
+    function focusOnSlash(event: KeyboardEvent): void {
+      const typing = (event.target as Element).matches("input:read-write, textarea, select");
+      const slash = event.key === "/" || event.code === "Slash";
+      if (typing || !slash || event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      input.current?.select();
+      input.current?.focus();
+    }
+    addEventListener("keydown", focusOnSlash);
+    return () => removeEventListener("keydown", focusOnSlash);
+  }, []);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    selection.onKeyDown(event);
+    if (event.defaultPrevented) return;
+    if (event.key === "Escape" && view.q !== "") onChange({ q: "" });
+    else if (event.key === "Enter" && event.shiftKey) searchDeeper?.();
+    else return;
+    event.preventDefault();
+  }
+
+  function insert(example: string): void {
+    onChange({ q: `${typed.trimEnd()} ${example}`.trimStart() });
+    input.current?.focus();
+  }
+
+  return (
+    <SearchBox
+      inputRef={input}
+      value={typed}
+      onInput={(q) => onChange({ q })}
+      autoFocus={false}
+      cursor={enabled ? list : undefined}
+      busy={search.busy}
+      onKeyDown={enabled ? onKeyDown : undefined}
+    >
+      {props.children}
+      <OperatorHelp onInsert={insert} />
+    </SearchBox>
+  );
+}

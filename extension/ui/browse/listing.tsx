@@ -1,0 +1,137 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { t } from "../../shared/i18n.ts";
+import { DeepSearch } from "../assist/index.tsx";
+import { useSettings } from "../hooks/index.ts";
+import { Banner, Button, EmptyState, ErrorState, Loading, plural } from "../kit/index.ts";
+import { allProjects } from "../library/use-library.ts";
+import { HitList, openApp } from "../search/index.ts";
+import { TimelineList } from "../timeline/timeline-list.tsx";
+import type { Browser } from "./use-browser.ts";
+import { isFiltered, UNFILTERED } from "./view.ts";
+
+const TOLD_ENGLISH_ONLY = "toldEnglishOnly";
+
+/** The timeline, or the hits of a search. */
+export function Listing({ browser }: { browser: Browser }): VNode {
+  const { selection, timeline } = browser;
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: takes the keys of the list inside it
+    <div
+      class="listing"
+      data-ticking={selection.target.ids.length > 0 || undefined}
+      onKeyDownCapture={(event) =>
+        (event.target as Element).role === "listbox" && selection.onKeyDown(event)
+      }
+    >
+      {timeline?.error ? (
+        <ErrorState error={timeline.error} onRetry={timeline.retry} />
+      ) : !timeline ? (
+        <Hits browser={browser} />
+      ) : !timeline.days ? (
+        <Loading rows={6} />
+      ) : timeline.count === 0 ? (
+        <Nothing browser={browser} />
+      ) : (
+        <TimelineList
+          key={timeline.key}
+          timeline={timeline}
+          days={timeline.days}
+          tools={selection.tools}
+        />
+      )}
+    </div>
+  );
+}
+
+function Hits({ browser }: { browser: Browser }): VNode {
+  const { search, view, filter, showMore } = browser;
+  const elsewhere = (filter.project !== undefined && search.results?.elsewhere) || 0;
+  return (
+    <div class="hits">
+      {elsewhere > 0 && (
+        <Banner
+          actions={
+            <Button small onClick={() => allProjects.set(true)}>
+              {t("browseSearchAll")}
+            </Button>
+          }
+        >
+          {plural("browseElsewhere", elsewhere)}
+        </Banner>
+      )}
+      {browser.searching && <EnglishOnly applies={search.results?.englishOnly ?? false} />}
+      {browser.providerSearch && <DeepSearch query={view.q} filter={filter} />}
+      <HitList
+        search={search}
+        tools={browser.selection.tools}
+        empty={<Nothing browser={browser} />}
+      />
+      {showMore && (
+        <Button class="show-more" variant="ghost" icon="chevronDown" onClick={showMore}>
+          {t("browseShowMore")}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+/** Shown for the first search in another language, and never again on this device. */
+function EnglishOnly({ applies }: { applies: boolean }): VNode | null {
+  const [shown, setShown] = useState(false);
+  useLayoutEffect(() => {
+    if (!applies || localStorage.getItem(TOLD_ENGLISH_ONLY)) return;
+    localStorage.setItem(TOLD_ENGLISH_ONLY, "yes");
+    setShown(true);
+  }, [applies]);
+  return shown ? <Banner onDismiss={() => setShown(false)}>{t("browseEnglishOnly")}</Banner> : null;
+}
+
+/** Says why the list is empty, and what to do next. */
+function Nothing({ browser: { view, onChange, searching } }: { browser: Browser }): VNode {
+  const settings = useSettings();
+  const importChats = (
+    <Button icon="download" onClick={() => openApp("#import")}>
+      {t("browseImport")}
+    </Button>
+  );
+  if (searching || isFiltered(view)) {
+    const onlyLoci = !searching && view.kind === "locus";
+    const onlyRoom = !searching && view.room !== undefined;
+    const hint = onlyLoci ? "browseNoLoci" : onlyRoom ? "browseEmptyRoom" : "browseNoHitsHint";
+    return (
+      <EmptyState
+        icon={onlyLoci ? "locus" : onlyRoom ? "room" : "search"}
+        title={t(searching ? "searchNoHits" : "browseNothingHere")}
+        actions={
+          <>
+            {isFiltered(view) && (
+              <Button onClick={() => onChange(UNFILTERED)}>{t("browseClearFilters")}</Button>
+            )}
+            {!onlyLoci && !onlyRoom && importChats}
+          </>
+        }
+      >
+        {t(hint)}
+      </EmptyState>
+    );
+  }
+  const capturing = settings?.pages || settings?.chats || settings?.history;
+  const chooseSources = (
+    <Button onClick={() => openApp("#settings/sources")}>{t("browseChooseSources")}</Button>
+  );
+  return (
+    <EmptyState
+      icon="clock"
+      title={t("browseEmpty")}
+      actions={
+        <>
+          {!capturing && chooseSources}
+          {importChats}
+        </>
+      }
+    >
+      {t(capturing ? "browseEmptyHint" : "browseSourcesOff")}
+    </EmptyState>
+  );
+}

@@ -1,0 +1,148 @@
+// The menu of an item, or of a selection.
+
+import type { Item, Project } from "../../generated/protocol.ts";
+import { t } from "../../shared/i18n.ts";
+import { request } from "../../shared/messages.ts";
+import { type MenuEntry, plural, present, saveFile, toast } from "../kit/index.ts";
+import { ForgetDialog } from "../privacy/index.tsx";
+import { isWebUrl, openApp, readerRoute } from "../search/index.ts";
+import { ExportDialog } from "../transfer/index.tsx";
+import { askNewProject } from "./project-menu.tsx";
+import { askNewRoom, putInRoom } from "./shelf-actions.ts";
+import { TagsDialog } from "./tags-dialog.tsx";
+import { projectName, type Shelves } from "./use-library.ts";
+
+/** What a menu acts on. */
+export interface Target {
+  ids: number[];
+  /** Present when there is one item. */
+  item?: Item;
+  /** Some of the items have just left the view. */
+  onGone?: (ids: number[]) => void;
+}
+
+export function editTags(ids: number[]): void {
+  present((close) => <TagsDialog ids={ids} onClose={close} />);
+}
+
+export async function crystallise(id: number, turns?: number[]): Promise<void> {
+  const locus = await request("crystallise", { id, turns });
+  await openApp(readerRoute(locus.id));
+}
+
+export async function saveLocusFile(id: number): Promise<void> {
+  const { name, text } = await request("locusFile", { id });
+  saveFile(name, new Blob([text], { type: "text/markdown" }));
+}
+
+async function takeOffShelves(ids: number[], inView: number | undefined): Promise<void> {
+  const items = await request("items", { ids });
+  const shelved = items.flatMap(({ id, places }) =>
+    places.filter((place) => place.room !== null).map(({ project }) => ({ id, project })),
+  );
+  for (const [project, places] of Map.groupBy(shelved, (place) => place.project)) {
+    if ((inView ?? project) !== project) continue;
+    await request("assignRoom", { ids: places.map(({ id }) => id), project, room: null });
+  }
+}
+
+export function roomChoices({ ids, item }: Target, shelves: Shelves): MenuEntry[] {
+  const holds = (room: number): boolean | undefined =>
+    item?.places.some((place) => place.room === room);
+  return [
+    ...shelves.rooms.map((room) => ({
+      label: room.name,
+      icon: "room" as const,
+      checked: holds(room.id),
+      run: () => putInRoom(ids, room),
+    })),
+    "separator",
+    { label: t("libraryNewRoomMenu"), icon: "plus", run: () => askNewRoom(shelves.active, ids) },
+    shelves.rooms.some((room) => holds(room.id) ?? true) && {
+      label: t("libraryLeaveRoom"),
+      icon: "close",
+      run: () => takeOffShelves(ids, shelves.project),
+    },
+  ];
+}
+
+function projectChoices({ ids, onGone }: Target, shelves: Shelves, copy: boolean): MenuEntry[] {
+  async function place(project: Project): Promise<void> {
+    await request("placeItems", { ids, project: project.id, copy, from: shelves.project ?? null });
+    toast(plural(copy ? "libraryCopied" : "libraryMoved", ids.length, projectName(project)));
+    if (!copy) onGone?.(ids);
+  }
+  return [
+    ...shelves.projects
+      .filter(({ id }) => id !== shelves.project)
+      .map((project) => ({
+        label: projectName(project),
+        icon: "project" as const,
+        run: () => place(project),
+      })),
+    "separator",
+    { label: t("libraryNewProjectMenu"), icon: "plus", run: () => askNewProject(place) },
+  ];
+}
+
+export function askToForget({ ids, onGone }: Target): void {
+  async function reportGone(): Promise<void> {
+    const left = new Set((await request("items", { ids })).map(({ id }) => id));
+    onGone?.(ids.filter((id) => !left.has(id)));
+  }
+  present((close) => (
+    <ForgetDialog
+      ids={ids}
+      onClose={() => {
+        close();
+        void reportGone();
+      }}
+    />
+  ));
+}
+
+function singleItemEntries({ id, kind, url }: Item): MenuEntry[] {
+  return [
+    isWebUrl(url) && {
+      label: t("libraryCopyLink"),
+      icon: "copy",
+      run: () => navigator.clipboard.writeText(url).then(() => toast(t("libraryLinkCopied"))),
+    },
+    (kind === "page" || kind === "conversation") && {
+      label: t("libraryCrystallise"),
+      icon: "locus",
+      run: () => crystallise(id),
+    },
+    kind === "locus" && {
+      label: t("librarySaveLocus"),
+      icon: "download",
+      run: () => saveLocusFile(id),
+    },
+  ];
+}
+
+export function itemEntries(target: Target, shelves: Shelves): MenuEntry[] {
+  const { ids, item } = target;
+  const site = item?.site;
+  return [
+    { label: t("libraryTagsMenu"), icon: "tag", run: () => editTags(ids) },
+    { label: t("libraryToRoom"), icon: "room", entries: roomChoices(target, shelves) },
+    { label: t("libraryMoveTo"), icon: "project", entries: projectChoices(target, shelves, false) },
+    { label: t("libraryCopyTo"), icon: "layers", entries: projectChoices(target, shelves, true) },
+    "separator",
+    ...(item ? singleItemEntries(item) : []),
+    {
+      label: t("libraryExport"),
+      icon: "upload",
+      run: () => present((close) => <ExportDialog ids={ids} onClose={close} />),
+    },
+    "separator",
+    { label: t("libraryForget"), icon: "trash", danger: true, run: () => askToForget(target) },
+    Boolean(site) && {
+      label: t("libraryForgetSite"),
+      icon: "globe",
+      danger: true,
+      run: () => present((close) => <ForgetDialog filter={{ site }} onClose={close} />),
+    },
+  ];
+}

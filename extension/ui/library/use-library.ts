@@ -1,0 +1,30 @@
+import { DEFAULT_SETTINGS, type Library, type Project } from "../../generated/protocol.ts";
+import { t } from "../../shared/i18n.ts";
+import { useRequest, useSettings } from "../hooks/index.ts";
+import { Store, useStore } from "../kit/index.ts";
+
+/** The project that always exists. */
+export const DEFAULT_PROJECT: number = DEFAULT_SETTINGS.activeProject;
+
+/** Widens this page's view. It is not remembered, and new captures still go to the active project. */
+export const allProjects: Store<boolean> = new Store(false);
+
+/** The projects, and the rooms, tags and sites of those in view. */
+export interface Shelves extends Omit<Library, "projects"> {
+  projects: (Project & { items?: number })[];
+  active: number;
+  /** The project in view; undefined for all of them. */
+  project: number | undefined;
+}
+
+/** `known` stands in for the projects until the engine answers. */
+export function useLibrary(known: Project[] = []): Shelves {
+  const active = useSettings()?.activeProject ?? DEFAULT_PROJECT;
+  const project = useStore(allProjects) ? undefined : active;
+  const { value } = useRequest("library", { project });
+  return { projects: known, rooms: [], tags: [], sites: [], ...value, active, project };
+}
+
+export function projectName(project: Project | undefined): string {
+  return project?.name || t("libraryDefaultProject");
+}
