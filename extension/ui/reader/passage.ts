@@ -1,0 +1,39 @@
+// Finds the place in the reader that a hit points to.
+
+export interface Place {
+  turn?: number;
+  /** An offset into that turn's text, or the item's. */
+  at?: number;
+}
+
+/** The text at `offset` inside a block. Markdown's own signs are not shown, so it can lie late. */
+function textAt(block: Element, offset: number): Range {
+  const range = new Range();
+  range.selectNodeContents(block);
+  const texts = document.createTreeWalker(block, NodeFilter.SHOW_TEXT);
+  for (let left = offset; texts.nextNode(); left -= texts.currentNode.textContent?.length ?? 0) {
+    if (left >= (texts.currentNode.textContent?.length ?? 0)) continue;
+    range.setStart(texts.currentNode, left);
+    break;
+  }
+  return range;
+}
+
+/** Flags the passage and scrolls to it; with no passage, to the first match. */
+export function showPassage(scroller: HTMLElement, { turn, at }: Place): void {
+  const part = scroller.querySelector(`[data-part="${turn ?? 0}"]`);
+  const start = (block: HTMLElement): number => Number(block.dataset.start);
+  const blocks = [...(part?.querySelectorAll<HTMLElement>("[data-start]") ?? [])];
+  const block = blocks.findLast((candidate) => start(candidate) <= (at ?? -1));
+  const flagged = block ?? (turn === undefined && at === undefined ? undefined : blocks[0]);
+  scroller.querySelector("[data-passage]")?.removeAttribute("data-passage");
+  flagged?.setAttribute("data-passage", "");
+
+  const target = block ? textAt(block, (at ?? 0) - start(block)) : flagged;
+  const box = (target ?? scroller.querySelector(".prose mark"))?.getBoundingClientRect();
+  const view = scroller.getBoundingClientRect();
+  // A passage that is already well in view leaves the title in view too.
+  if (box && (box.top < view.top || box.top > view.top + view.height / 2)) {
+    scroller.scrollBy({ top: box.top - view.top - view.height / 4 });
+  }
+}
