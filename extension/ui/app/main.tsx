@@ -1,0 +1,38 @@
+import type { VNode } from "preact";
+import { t } from "../../shared/i18n.ts";
+import { useSettings } from "../hooks/index.ts";
+import { Icon, mount } from "../kit/index.ts";
+import { RulesSettings } from "../privacy/index.tsx";
+import { useRoute } from "./use-route.ts";
+import { Welcome } from "./welcome.tsx";
+import { Import, Page, Workspace } from "./workspace.tsx";
+import "./app.css";
+
+/** Before the first-run choices, only importing and the site rules are open. */
+function FirstRun(): VNode {
+  const [{ screen, argument }] = useRoute();
+  const rules = screen === "settings" && argument === "rules";
+  return (
+    <main class="surface">
+      {screen === "import" || rules ? (
+        <Page>
+          <a class="button back-to-set-up" data-variant="ghost" href="#welcome">
+            <Icon name="back" />
+            {t("welcomeBack")}
+          </a>
+          {rules ? <RulesSettings /> : <Import />}
+        </Page>
+      ) : (
+        <Welcome />
+      )}
+    </main>
+  );
+}
+
+function App(): VNode | null {
+  const settings = useSettings();
+  if (!settings) return null;
+  return settings.onboarded ? <Workspace settings={settings} /> : <FirstRun />;
+}
+
+mount(<App />);

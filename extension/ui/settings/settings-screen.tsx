@@ -1,0 +1,44 @@
+import type { ComponentType, VNode } from "preact";
+import type { Settings } from "../../generated/protocol.ts";
+import { t } from "../../shared/i18n.ts";
+import { ProviderSettings } from "../assist/index.tsx";
+import {
+  CaptureSettings,
+  RetentionSettings,
+  RulesSettings,
+  StorageSettings,
+} from "../privacy/index.tsx";
+import { BackupSettings } from "../transfer/index.tsx";
+import { ShortcutSettings } from "./shortcuts.tsx";
+import { MeaningSettings, SourceSettings } from "./sources.tsx";
+
+const SECTIONS = new Map<string, ComponentType<{ settings: Settings }>[]>([
+  ["sources", [SourceSettings, CaptureSettings, MeaningSettings]],
+  ["rules", [RulesSettings]],
+  ["shortcuts", [ShortcutSettings]],
+  ["providers", [ProviderSettings]],
+  ["retention", [RetentionSettings]],
+  ["backup", [BackupSettings]],
+  ["storage", [StorageSettings]],
+]);
+
+export function SettingsScreen(props: { section?: string; settings: Settings }): VNode {
+  const current = props.section && SECTIONS.has(props.section) ? props.section : "sources";
+  return (
+    <>
+      <div class="stack">
+        <h1>{t("settingsTitle")}</h1>
+        <nav class="tabs" aria-label={t("settingsTitle")}>
+          {[...SECTIONS.keys()].map((name) => (
+            <a key={name} href={`#settings/${name}`} aria-current={name === current}>
+              {t(`settingsSection_${name}`)}
+            </a>
+          ))}
+        </nav>
+      </div>
+      {SECTIONS.get(current)?.map((Part, index) => (
+        <Part key={`${current} ${index}`} settings={props.settings} />
+      ))}
+    </>
+  );
+}
