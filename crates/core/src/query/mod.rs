@@ -7,6 +7,7 @@ mod parse;
 #[cfg(test)]
 mod tests;
 
+pub use dates::Calendar;
 pub use parse::parse;
 use retrace_protocol::{Kind, Role, Time};
 

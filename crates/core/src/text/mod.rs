@@ -10,7 +10,7 @@ mod terms;
 mod tests;
 
 pub use language::Language;
-pub use split::{Token, TokenKind, tokens};
+pub use split::{Token, TokenKind, is_unspaced, tokens};
 pub use terms::{SPELLING_MARK, fold, folded_part, spelled_part, terms};
 
 /// The words of `text` as written. Scripts without spaces give overlapping pairs of characters.

@@ -159,7 +159,8 @@ pub(super) fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{200c}' | '\u{200d}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}')
 }
 
-pub(super) fn is_unspaced(c: char) -> bool {
+/// Whether the script of `c` is indexed in pairs of characters, not in words.
+pub fn is_unspaced(c: char) -> bool {
     matches!(c,
         '\u{e00}'..='\u{eff}' // Thai and Lao
         | '\u{1000}'..='\u{109f}' // Myanmar

@@ -27,10 +27,10 @@ const MAX_PARTS_WITH_DIGITS: usize = 3;
 /// the bytes of the token that the term stands for.
 pub fn terms(token: &str, mut each: impl FnMut(&str, Range<usize>)) {
     let whole = 0..token.len();
-    let token = &token[..token.char_indices().nth(MAX_TOKEN_CHARS).map_or(whole.end, |at| at.0)];
-    if token.bytes().all(|byte| byte.is_ascii_lowercase()) {
+    if token.len() <= MAX_TOKEN_CHARS && token.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return each(token, whole);
     }
+    let token = &token[..token.char_indices().nth(MAX_TOKEN_CHARS).map_or(whole.end, |at| at.0)];
     let spelled = lower_case(token);
     match fold(&spelled) {
         folded if folded == spelled => each(&folded, whole),

@@ -12,7 +12,7 @@ fn terms_of(text: &str) -> String {
 
 #[test]
 fn case_and_accents_fold_and_the_spelling_is_kept() {
-    assert_eq!(terms_of("Plzeň, Łódź; STRAßE"), "plzen|plzeň lodz|łódź strasse|straße");
+    assert_eq!(terms_of("Plzeň, Łódź; Straße"), "plzen|plzeň lodz|łódź strasse|straße");
     assert_eq!(terms_of("cre\u{300}me hy\u{ad}phen ﬁn Ｗｉｄｅ"), "creme|crème hyphen fin wide");
 }
 

@@ -1,0 +1,177 @@
+//! All segments as one index. Documents are numbered through them, deleted ones included.
+
+use smallvec::SmallVec;
+
+use super::segment::{Segment, Step};
+use super::terms::{List, TermBlock};
+use crate::files::FileResult;
+
+pub struct Reader<'a> {
+    pub(super) segments: &'a [Segment],
+    /// The number of each segment's first document, and then the number of documents.
+    pub(super) bases: Vec<u32>,
+    /// What is worked out from the documents holds for as long as this stays the same.
+    pub version: u64,
+}
+
+/// A term found in the dictionary. It is valid only with the reader that found it.
+#[derive(Debug, Clone)]
+pub struct Term {
+    pub text: String,
+    /// As given in [`Verdict::Take`].
+    pub distance: u32,
+    /// With the segment that each is in, in the order of segment and then field.
+    pub(super) lists: SmallVec<[(usize, List); 2]>,
+}
+
+/// A term as one segment has it.
+pub struct Candidate<'a> {
+    pub text: &'a str,
+    /// It has at least this many leading bytes in common with the candidate before.
+    pub shared: usize,
+    block: &'a TermBlock,
+    nth: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    Take {
+        distance: u32,
+    },
+    Pass,
+    /// No term that starts with this many bytes of the candidate is wanted.
+    DeadPrefix(usize),
+    /// No later term is wanted.
+    Stop,
+}
+
+impl Verdict {
+    pub const TAKE: Self = Self::Take { distance: 0 };
+}
+
+impl Candidate<'_> {
+    /// Over all fields, deleted documents included.
+    pub fn posting_count(&self) -> u32 {
+        self.block.lists(self.nth).fold(0, |sum, list| list.count.saturating_add(sum))
+    }
+}
+
+impl Term {
+    /// Over all fields and segments, deleted documents included.
+    pub fn posting_count(&self) -> u32 {
+        self.lists.iter().fold(0, |sum, (_, list)| list.count.saturating_add(sum))
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(segments: &'a [Segment], version: u64) -> Self {
+        let mut bases = vec![0];
+        for segment in segments {
+            bases.push(bases[bases.len() - 1] + segment.documents.count());
+        }
+        Self { segments, bases, version }
+    }
+
+    /// Every document's number is below this.
+    pub fn size(&self) -> usize {
+        self.bases[self.segments.len()] as usize
+    }
+
+    pub fn key(&self, document: u32) -> u32 {
+        let segment = self.segment_of(document);
+        self.segments[segment].documents.keys[(document - self.bases[segment]) as usize]
+    }
+
+    /// Calls `each` with every live document's number, key and field lengths.
+    pub fn documents(&self, mut each: impl FnMut(u32, u32, &[u32])) {
+        for (Segment { documents, .. }, base) in self.segments.iter().zip(&self.bases) {
+            for (document, &key) in (0..).zip(&documents.keys) {
+                if documents.is_live(document) {
+                    each(base + document, key, documents.lengths(document));
+                }
+            }
+        }
+    }
+
+    /// The terms that start with `prefix` and that `judge` takes, in order. Each segment's
+    /// dictionary is shown to `judge` in turn.
+    pub fn find(
+        &self,
+        prefix: &str,
+        mut judge: impl FnMut(&Candidate) -> Verdict,
+    ) -> FileResult<Vec<Term>> {
+        let mut found: Vec<Term> = Vec::new();
+        for (number, segment) in self.segments.iter().enumerate() {
+            segment.scan(prefix, |block, nth, shared| {
+                let text = block.terms.get(nth);
+                match judge(&Candidate { text, shared, block, nth }) {
+                    Verdict::Take { distance } => {
+                        let lists = block.lists(nth).map(|list| (number, list)).collect();
+                        found.push(Term { text: text.to_owned(), distance, lists });
+                        Step::Next
+                    }
+                    Verdict::Pass => Step::Next,
+                    Verdict::DeadPrefix(bytes) => Step::Leave(bytes),
+                    Verdict::Stop => Step::Stop,
+                }
+            })?;
+        }
+        if self.segments.len() > 1 {
+            found.sort_by(|a, b| a.text.cmp(&b.text));
+            found.dedup_by(|later, first| {
+                let same = later.text == first.text;
+                if same {
+                    first.lists.append(&mut later.lists);
+                }
+                same
+            });
+        }
+        Ok(found)
+    }
+
+    pub fn exact(&self, text: &str) -> FileResult<Option<Term>> {
+        let judge =
+            |term: &Candidate| if term.text == text { Verdict::TAKE } else { Verdict::Stop };
+        Ok(self.find(text, judge)?.pop())
+    }
+
+    /// Calls `each` with the number, the term's frequency and the field's length, for every live
+    /// document that has `term` in `field`, in rising order.
+    #[inline]
+    pub fn postings(
+        &self,
+        term: &Term,
+        field: usize,
+        mut each: impl FnMut(u32, u32, u32),
+    ) -> FileResult<()> {
+        for (number, list) in term.lists.iter().filter(|(_, list)| list.field == field) {
+            let (segment, base) = (&self.segments[*number], self.bases[*number]);
+            segment.postings(list, |posting| {
+                if segment.documents.is_live(posting.document) {
+                    let length = segment.documents.lengths(posting.document)[field];
+                    each(base + posting.document, posting.frequency, length);
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    /// How many live documents have `term` in `field`. Only segments with deletions are read.
+    pub fn live_count(&self, term: &Term, field: usize) -> FileResult<u32> {
+        let mut count = 0u32;
+        for (number, list) in term.lists.iter().filter(|(_, list)| list.field == field) {
+            let segment = &self.segments[*number];
+            if segment.documents.deletions.documents.iter().next().is_none() {
+                count = count.saturating_add(list.count);
+            } else {
+                let documents = &segment.documents;
+                segment.postings(list, |at| count += u32::from(documents.is_live(at.document)))?;
+            }
+        }
+        Ok(count)
+    }
+
+    pub(super) fn segment_of(&self, document: u32) -> usize {
+        self.bases.partition_point(|&base| base <= document) - 1
+    }
+}

@@ -1,0 +1,221 @@
+//! The terms of the index that a typed word may mean, and how much each is trusted.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use crate::files::FileResult;
+use crate::index::{Candidate, Edits, Reader, Term, Verdict};
+use crate::text::{self, Language, SPELLING_MARK, TokenKind, folded_part, spelled_part};
+
+const OTHER_ACCENTS: f32 = 0.92;
+const OTHER_FORM: f32 = 0.9;
+const IDENTIFIER_PART: f32 = 0.7;
+/// Guesses are trusted more when the word itself is nowhere.
+const COMPLETION: Trust = Trust { beside_the_word: 0.4, alone: 0.8 };
+const CORRECTION: Trust = Trust { beside_the_word: 0.25, alone: 0.7 };
+
+const MAX_GUESSES: usize = 32;
+/// Bounds the cost of two typed letters that begin many common words.
+const MAX_GUESSED_POSTINGS: u32 = 200_000;
+/// A word in so few items may be a mistake that an author made too.
+const RARE_POSTINGS: u32 = 2;
+const MIN_STEM_CHARS: usize = 3;
+const MAX_ENDING_CHARS: usize = 8;
+/// Those of one syllable.
+const KOREAN_PARTICLES: &str = "은는이가을를의에도와과로만";
+
+struct Trust {
+    beside_the_word: f32,
+    alone: f32,
+}
+
+/// One token of a query.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Word {
+    pub term: String,
+    /// The terms of an identifier's parts.
+    pub parts: Vec<String>,
+    pub kind: TokenKind,
+    /// Its position among the tokens of its text.
+    pub offset: u32,
+    /// More letters may be coming.
+    pub unfinished: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Expansion {
+    pub term: Term,
+    /// 1 for the word as typed.
+    pub weight: f32,
+    /// A completion or a correction: maybe another word altogether.
+    pub guess: bool,
+}
+
+impl Word {
+    pub fn all_in(text: &str, unfinished: bool) -> Vec<Self> {
+        let tokens =
+            text::tokens(text).zip(0..).filter(|(token, _)| token.kind != TokenKind::RunEnd);
+        let word = |(token, offset): (text::Token, u32)| {
+            let unfinished = unfinished && token.range.end == text.len();
+            let mut parts = Vec::new();
+            text::terms(&text[token.range], |term, _| parts.push(term.to_owned()));
+            Self { term: parts.remove(0), parts, kind: token.kind, offset, unfinished }
+        };
+        tokens.map(word).collect()
+    }
+
+    pub fn folded(&self) -> &str {
+        folded_part(&self.term)
+    }
+
+    /// The word itself, with any accents: what a phrase or an exclusion matches.
+    pub fn strict(&self, reader: &Reader) -> FileResult<Vec<Expansion>> {
+        let mut found = self.spellings(reader)?;
+        found.retain(|expansion| !expansion.term.text.ends_with(SPELLING_MARK));
+        Ok(found)
+    }
+
+    /// Also its other forms and, where there is reason to, completions and corrections.
+    pub fn forgiving(&self, reader: &Reader, language: Language) -> FileResult<Vec<Expansion>> {
+        let mut found = self.spellings(reader)?;
+        if self.kind != TokenKind::Word {
+            add_guesses(&mut found, self.other_particles(reader)?, COMPLETION);
+            return Ok(found);
+        }
+        let letters = self.folded().chars().count();
+        let is_plain = self.folded().chars().all(char::is_alphabetic);
+        if is_plain {
+            let forms = self.other_forms(reader, language)?;
+            found.extend(forms.into_iter().map(|term| known(term, OTHER_FORM)));
+        }
+        if letters >= 2 && self.unfinished || letters >= 3 && found.is_empty() {
+            add_guesses(&mut found, self.completions(reader)?, COMPLETION);
+        }
+        let postings = found.iter().fold(0, |sum, it| it.term.posting_count().saturating_add(sum));
+        let may_be_mistyped = match letters {
+            0..=3 => false,
+            4 => postings == 0,
+            _ => postings <= RARE_POSTINGS,
+        };
+        if may_be_mistyped && (is_plain || postings == 0 && letters > 6) {
+            add_guesses(&mut found, self.corrections(reader, postings == 0)?, CORRECTION);
+        }
+        Ok(found)
+    }
+
+    fn spellings(&self, reader: &Reader) -> FileResult<Vec<Expansion>> {
+        // A lone character of Chinese starts each pair that it is in.
+        let any_ending = self.kind == TokenKind::Single;
+        let terms = reader.find(self.folded(), |candidate| {
+            let same = any_ending || folded_part(candidate.text) == self.folded();
+            if same { Verdict::TAKE } else { Verdict::Stop }
+        })?;
+        let weigh = |term: Term| match any_ending || term.text == self.term {
+            true => known(term, 1.0),
+            false => known(term, OTHER_ACCENTS),
+        };
+        Ok(terms.into_iter().map(weigh).collect())
+    }
+
+    /// Stemmers change only the end of a word, so its forms lie together in the dictionary.
+    fn other_forms(&self, reader: &Reader, language: Language) -> FileResult<Vec<Term>> {
+        let stem = language.stem(spelled_part(&self.term));
+        if stem.chars().count() < MIN_STEM_CHARS {
+            return Ok(Vec::new());
+        }
+        // The stems of `happy`, `hoping` and `ability` end in a letter that those words lack.
+        let root = stem.strip_suffix(['i', 'e', 'l']).unwrap_or(&stem);
+        let last = stem[root.len()..].chars().next();
+        let mut judged = FxHashMap::<String, bool>::default();
+        reader.find(root, |candidate| {
+            let folded = folded_part(candidate.text);
+            let ending = folded.get(root.len()..).unwrap_or_default();
+            for (nth, (at, c)) in ending.char_indices().enumerate() {
+                let leaves_stem =
+                    nth == 0 && last.is_some_and(|last| ![last, 'y', 'i'].contains(&c));
+                if leaves_stem || nth > MAX_ENDING_CHARS || !c.is_alphabetic() {
+                    return Verdict::DeadPrefix(root.len() + at + c.len_utf8());
+                }
+            }
+            let is_form = judged.get(candidate.text).copied().unwrap_or_else(|| {
+                let is_form =
+                    folded != self.folded() && language.stem(spelled_part(candidate.text)) == stem;
+                *judged.entry(candidate.text.to_owned()).or_insert(is_form)
+            });
+            if is_form { Verdict::TAKE } else { Verdict::Pass }
+        })
+    }
+
+    /// The commonest longer terms. Only their names are kept while the dictionary is scanned.
+    fn completions(&self, reader: &Reader) -> FileResult<Vec<Term>> {
+        let (mut best, mut floor) = (Vec::<(Reverse<u32>, String)>::new(), 0);
+        let keep_best = |best: &mut Vec<(Reverse<u32>, String)>| {
+            best.sort_unstable_by(|a, b| (&a.1, a.0).cmp(&(&b.1, b.0)));
+            best.dedup_by(|later, first| later.1 == first.1);
+            best.sort_unstable();
+            best.truncate(MAX_GUESSES);
+            best.get(MAX_GUESSES - 1).map_or(0, |least| least.0.0)
+        };
+        reader.find(self.folded(), |candidate| {
+            if candidate.posting_count() > floor {
+                best.push((Reverse(candidate.posting_count()), candidate.text.to_owned()));
+                if best.len() == 4 * MAX_GUESSES {
+                    floor = keep_best(&mut best);
+                }
+            }
+            Verdict::Pass
+        })?;
+        keep_best(&mut best);
+        best.iter().filter_map(|(_, text)| reader.exact(text).transpose()).collect()
+    }
+
+    /// The nearest terms. People seldom get the first letter wrong, and trusting it spares most of
+    /// the dictionary, so the wider searches run only when nothing else was found.
+    fn corrections(&self, reader: &Reader, is_unknown: bool) -> FileResult<Vec<Term>> {
+        let word = self.folded();
+        let initial = &word[..word.ceil_char_boundary(1)];
+        let near = |prefix: &str, limit: u32| {
+            let mut edits = Edits::new(word, limit, true);
+            reader.find(prefix, |term: &Candidate| edits.judge(folded_part(term.text), term.shared))
+        };
+        let mut found = near(initial, 1)?;
+        if is_unknown && found.is_empty() {
+            found = near("", 1)?;
+        }
+        if is_unknown && found.is_empty() && word.chars().count() >= 8 {
+            found = near(initial, 2)?;
+        }
+        Ok(found)
+    }
+
+    /// A Korean noun of one syllable shares no pair with itself under another particle.
+    fn other_particles(&self, reader: &Reader) -> FileResult<Vec<Term>> {
+        let is_particle = |c: char| KOREAN_PARTICLES.contains(c);
+        let Some(noun) = self.term.strip_suffix(is_particle).filter(|_| self.offset == 0) else {
+            return Ok(Vec::new());
+        };
+        let spellings = KOREAN_PARTICLES.chars().map(|particle| format!("{noun}{particle}"));
+        spellings.filter_map(|text| reader.exact(&text).transpose()).collect()
+    }
+}
+
+fn known(term: Term, weight: f32) -> Expansion {
+    let part = if term.text.ends_with(SPELLING_MARK) { IDENTIFIER_PART } else { 1.0 };
+    Expansion { term, weight: weight * part, guess: false }
+}
+
+fn add_guesses(found: &mut Vec<Expansion>, mut terms: Vec<Term>, trust: Trust) {
+    let has_word = found.iter().any(|expansion| !expansion.guess);
+    let weight = if has_word { trust.beside_the_word } else { trust.alone };
+    terms.retain(|term| found.iter().all(|expansion| expansion.term.text != term.text));
+    terms.sort_by_key(|term| Reverse(term.posting_count()));
+    let mut room = MAX_GUESSED_POSTINGS;
+    for term in terms.into_iter().take(MAX_GUESSES) {
+        let Some(left) = room.checked_sub(term.posting_count().min(MAX_GUESSED_POSTINGS)) else {
+            continue;
+        };
+        room = left;
+        found.push(Expansion { guess: true, ..known(term, weight) });
+    }
+}

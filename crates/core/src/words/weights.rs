@@ -1,0 +1,89 @@
+//! What a match is worth in each item, worked out once for each state of the index.
+
+use super::document::{ADDRESS, ASSISTANT, PAGE, TITLE, USER};
+use crate::index::{self, Bm25, Reader};
+
+pub const BM25: Bm25 = Bm25 { k: 1.2, b: 0.75, d: 0.0 };
+/// A word in the title counts as this many in the body.
+const TITLE_WEIGHT: f32 = 2.0;
+const ADDRESS_WEIGHT: f32 = 0.7;
+/// Titles and addresses longer than this many words are marked down; shorter ones gain nothing.
+const USUAL_HEADING_WORDS: f32 = 14.0;
+/// A title alone is less evidence than a text, so visits do not bury pages.
+const VISIT_WORTH: f32 = 0.7;
+/// See [`Weights::idf`].
+const MIN_VISIT_VOTES: f64 = 1_000.0;
+
+#[derive(Default)]
+pub struct Weights {
+    version: Option<u64>,
+    items: Vec<ItemWeight>,
+    visit_vote: f64,
+    votes: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct ItemWeight {
+    id: u32,
+    /// What one word of the body counts for, given its length. Zero with no body.
+    body: f32,
+}
+
+impl Weights {
+    pub fn refresh(&mut self, reader: &Reader) {
+        if self.version.replace(reader.version) == Some(reader.version) {
+            return;
+        }
+        self.items.clear();
+        self.items.resize(reader.size(), ItemWeight::default());
+        let (mut texts, mut visits, mut words) = (0.0, 0.0, 0.0);
+        reader.documents(|document, id, lengths| {
+            let length: f32 =
+                [PAGE, ASSISTANT, USER].map(|field| lengths[field] as f32).iter().sum();
+            self.items[document as usize] = ItemWeight { id, body: length };
+            *if length > 0.0 { &mut texts } else { &mut visits } += 1.0;
+            words += f64::from(length);
+        });
+        for item in self.items.iter_mut().filter(|item| item.body > 0.0) {
+            item.body = BM25.dilution(item.body.into(), words / texts).recip() as f32;
+        }
+        self.visit_vote = (texts.max(MIN_VISIT_VOTES) / visits).min(1.0);
+        self.votes = texts + visits * self.visit_vote;
+    }
+
+    #[inline]
+    pub fn id(&self, document: u32) -> u32 {
+        self.items[document as usize].id
+    }
+
+    /// What one occurrence counts for, in a field of `length` words.
+    #[inline]
+    pub fn occurrence(&self, document: u32, field: usize, length: u32) -> f32 {
+        let shortness = || (USUAL_HEADING_WORDS / length as f32).min(1.0);
+        match field {
+            TITLE => TITLE_WEIGHT * shortness(),
+            ADDRESS => ADDRESS_WEIGHT * shortness(),
+            _ => self.items[document as usize].body,
+        }
+    }
+
+    /// The score of so many weighted occurrences, before idf.
+    #[inline]
+    pub fn saturate(&self, document: u32, occurrences: f32) -> f32 {
+        let worth = if self.is_visit(document) { VISIT_WORTH } else { 1.0 };
+        worth * BM25.saturate(occurrences.into(), 1.0) as f32
+    }
+
+    /// Titles hold few words, so a long history would make every word look rare. All visits
+    /// together therefore count for no more than the items with text.
+    pub fn idf(&self, documents: impl Iterator<Item = u32>) -> f32 {
+        let vote = |document| if self.is_visit(document) { self.visit_vote } else { 1.0 };
+        let matching: f64 = documents.map(vote).sum();
+        index::idf(matching / self.visit_vote, self.votes / self.visit_vote) as f32
+    }
+
+    #[inline]
+    fn is_visit(&self, document: u32) -> bool {
+        self.items[document as usize].body == 0.0
+    }
+}
