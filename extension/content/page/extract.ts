@@ -1,7 +1,6 @@
 // A page's main text: plain, with a blank line between blocks and the lines of code kept.
 
 import { MAX_TEXT_CHARS } from "../../generated/protocol.ts";
-import { declaresArticle } from "./furniture.ts";
 import { readOutline } from "./outline.ts";
 import { selectMainText } from "./select.ts";
 import type { Work } from "./slices.ts";
@@ -25,7 +24,7 @@ export function* extract(document: Document, typed: string[] = []): Work<PageTex
   const { body } = document;
   if (!body || body.isContentEditable) return { text: "", cut: false, shadowRoots: [] };
   const outline = yield* readOutline(body);
-  const blocks = yield* selectMainText(outline, declaresArticle(document));
+  const blocks = yield* selectMainText(outline, document);
   const drafts = typed.map(letters).filter((draft) => draft.length >= MIN_ECHO_LETTERS);
   const isEcho = (block: string): boolean =>
     drafts.some((draft) => {

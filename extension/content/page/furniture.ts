@@ -16,7 +16,7 @@ const FURNITURE_WORDS = anyWord(`nav navbar navigation menu submenu breadcrumb s
   recommended recommendation trending popular skip`);
 const TRIMMING_WORDS = anyWord(`caption credit byline author bio meta metadata date dateline
   timestamp tag category categories gallery slideshow carousel widget banner teaser cta copyright
-  disclaimer disclosure subscription paywall login print more next prev previous`);
+  disclaimer disclosure login print next prev previous`);
 const COMMENT_WORDS = anyWord("comment commentlist disqus discussion respond replies");
 /** A class such as `has-sidebar` or `tag-social` describes the content; it does not name it. */
 const DESCRIPTIVE = /(?<!\S)(?:has|with|no|is|tag|category|format|status)[-_]\S*/g;

@@ -60,6 +60,16 @@ function* childrenOf(parent: Node): Iterator<Node> {
   for (let child = parent.firstChild; child; child = child.nextSibling) yield child;
 }
 
+function isHeading({ element }: Region): boolean {
+  return element instanceof HTMLHeadingElement;
+}
+
+/** A heading often links to itself. */
+function leadsAway(link: Element, region: Region): boolean {
+  const target = link.getAttribute("href");
+  return target !== null && !(target.startsWith("#") && isHeading(region));
+}
+
 class Reader {
   readonly outline: Outline = { blocks: [], regions: [], shadowRoots: [], cut: false };
   private readonly stack: Frame[] = [];
@@ -98,8 +108,7 @@ class Reader {
       return;
     }
     // An accordion's headings are buttons.
-    const isHeading = tag === "button" && /^h\d$/.test(outer.region.element.localName);
-    if (NO_TEXT.has(tag) && !isHeading) return;
+    if (NO_TEXT.has(tag) && !(tag === "button" && isHeading(outer.region))) return;
     if (element.hasAttributes() && element.matches(UNREAD)) return;
     const style = getComputedStyle(element);
     const display = style.display;
@@ -117,7 +126,7 @@ class Reader {
       children: this.renderedChildren(element),
       region: opensRegion ? this.openRegion(element, outer.region) : outer.region,
       opensRegion,
-      inLink: outer.inLink || (tag === "a" && element.hasAttribute("href")),
+      inLink: outer.inLink || (tag === "a" && leadsAway(element, outer.region)),
       keepsLines: inline ? outer.keepsLines : style.whiteSpaceCollapse !== "collapse",
       inCode: outer.inCode || tag === "pre" || (breaks && style.whiteSpace === "pre"),
     });
@@ -150,7 +159,8 @@ class Reader {
     if (this.text === "") return;
     const text = inCode ? this.text.replace(/^\n+/, "").trimEnd() : tidy(this.text);
     const linkChars = Math.min(this.linkChars, text.length);
-    if (text) this.outline.blocks.push({ text, linkChars, region });
+    // A lone sign is a permalink or a separator.
+    if (/[^\s#¶§|·•]/.test(text)) this.outline.blocks.push({ text, linkChars, region });
     this.text = "";
     this.linkChars = 0;
   }

@@ -4,7 +4,7 @@
 // widened to whichever ancestor adds much more text than links, less the furniture inside it.
 // An article is then trimmed of captions, teasers and comments; docs, forums and tables are not.
 
-import { type Part, partOf } from "./furniture.ts";
+import { declaresArticle, type Part, partOf } from "./furniture.ts";
 import type { Block, Outline, Region } from "./outline.ts";
 import type { Work } from "./slices.ts";
 
@@ -17,7 +17,7 @@ const DOUBT = 0.2;
 /** A page with less prose in its core is not treated as an article, whatever it declares. */
 const ARTICLE_CHARS = 400;
 /** How much an ancestor must add to replace the core. */
-const ARTICLE_GAIN = 1.3;
+const ARTICLE_GAIN = 1.2;
 const OTHER_GAIN = 1.02;
 const REGIONS_PER_STEP = 256;
 
@@ -46,7 +46,7 @@ function* lineage(region: Region | null): Generator<Region> {
   for (let at = region; at; at = at.parent) yield at;
 }
 
-/** The regions that have a telling name, or lie inside one that has, with all that they are. */
+/** The regions that have a telling name, or lie inside one that has. */
 function* partsOf(
   regions: Region[],
   isWrapper: (region: Region, part: Part) => boolean,
@@ -87,32 +87,64 @@ function widen(core: Region, worth: (region: Region) => number, gain: number): R
   return best;
 }
 
-/** Drops the labels, dates and calls to action that stand before and after an article. */
-function trimEnds(blocks: Block[]): Block[] {
+/** A core that is one section, or part of a marked body, is only some of the text. */
+function wholeTextAround(core: Region): Region {
+  const marked = [...lineage(core)].find(({ element }) =>
+    element.matches("[itemprop=articleBody]"),
+  );
+  const isChapter = ({ element }: Region): boolean =>
+    element.matches("section:has(> :is(h2, h3, h4))");
+  return marked ?? [...lineage(core)].findLast(isChapter)?.parent ?? core;
+}
+
+function tagOf(block: Block): string {
+  return block.region.element.localName;
+}
+
+/** Drops teasers, and the labels and dates that stand before and after an article. */
+function trimArticle(all: Block[]): Block[] {
+  const isTeaser = (block: Block): boolean =>
+    isLinks(block) && tagOf(block) !== "tr" && !block.text.includes("://");
   const isContent = (block: Block): boolean =>
     proseChars(block) > 0 ||
     /[.!?。…"”:]$/.test(block.text) ||
-    /^(li|tr|pre)$/.test(block.region.element.localName);
-  return blocks.slice(blocks.findIndex(isContent), blocks.findLastIndex(isContent) + 1);
+    /^(p|li|tr|pre)$/.test(tagOf(block));
+  const blocks = all.filter((block) => !isTeaser(block));
+  const start = blocks.findIndex((block) => isContent(block) || /^h[2-6]$/.test(tagOf(block)));
+  return blocks.slice(start, blocks.findLastIndex(isContent) + 1);
 }
 
-export function* selectMainText(outline: Outline, declaredArticle: boolean): Work<Block[]> {
+/** The headline, unless the item's title already has it. */
+function headlineOf(blocks: Block[], title: string): Block[] {
+  const headline = blocks.findLast((block) => tagOf(block) === "h1" && !isLinks(block));
+  return headline && !title.includes(headline.text) ? [headline] : [];
+}
+
+/** What a region shares with its like: the other posts of a thread, or sections of a text. */
+function kindOf({ element }: Region): string | undefined {
+  return element.classList[0];
+}
+
+export function* selectMainText(outline: Outline, document: Document): Work<Block[]> {
   const { blocks, regions } = outline;
   const [body] = regions;
   if (!body) return [];
   const core = yield* findCore(outline, body);
   const holdsCore = new Set(lineage(core));
-  const parts = yield* partsOf(regions, (region) => holdsCore.has(region));
+  const coreKinds = new Set([...holdsCore].flatMap((region) => kindOf(region) ?? []));
+  const isLikeCore = (region: Region, part: Part): boolean =>
+    holdsCore.has(region) || (part !== "furniture" && coreKinds.has(kindOf(region) ?? ""));
+  const parts = yield* partsOf(regions, isLikeCore);
   const prose = summed(blocks, (block) => (parts.has(block.region) ? 0 : proseChars(block)));
 
-  if (declaredArticle && prose(core) >= ARTICLE_CHARS) {
+  if (prose(core) >= ARTICLE_CHARS && declaresArticle(document)) {
     const worth = summed(blocks, (block) =>
       parts.has(block.region) ? 0 : proseChars(block) - block.linkChars,
     );
-    const { start, end } = widen(core, worth, ARTICLE_GAIN);
-    return trimEnds(
-      blocks.slice(start, end).filter((block) => !parts.has(block.region) && !isLinks(block)),
-    );
+    const { start, end } = widen(wholeTextAround(core), worth, ARTICLE_GAIN);
+    const text = trimArticle(blocks.slice(start, end).filter((block) => !parts.has(block.region)));
+    const before = blocks.slice(0, text[0] ? blocks.indexOf(text[0]) : 0);
+    return [...headlineOf(before, document.title), ...text];
   }
 
   const isKept = (block: Block): boolean => parts.get(block.region) !== "furniture";
