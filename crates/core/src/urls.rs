@@ -1,1 +1,0 @@
-//! Decides which addresses are kept, and when two are the same.
