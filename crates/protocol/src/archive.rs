@@ -37,6 +37,8 @@ wire! {
         pub added: u32,
         pub updated: u32,
         /// Left out by a site rule, or because the address is of a kind that is never kept.
+        #[serde(default, skip_serializing_if = "is_zero")]
+        #[ts(as = "Option<u32>", optional)]
         pub skipped: u32,
     }
 
@@ -58,4 +60,8 @@ wire! {
     }
 
     pub struct DismissProblem {}
+}
+
+fn is_zero(count: &u32) -> bool {
+    *count == 0
 }

@@ -11,6 +11,8 @@ wire! {
         Changed,
         /// Background work has advanced, finished or failed.
         Progress { status: ArchiveStatus },
+        /// Sent by the worker script. The next request starts the engine again.
+        Crashed { error: crate::Error },
         Assist { event: AssistEvent },
         Transfer { event: TransferEvent },
     }

@@ -1,0 +1,247 @@
+//! Lays stored text out as [`Block`]s. Raw HTML stays text, images become their description, and
+//! only web links stay links, so nothing in a page or a model's reply can act on a screen.
+
+use std::ops::Range;
+
+use pulldown_cmark::{CodeBlockKind, Event, OffsetIter, Options, Parser, Tag, TagEnd};
+use retrace_protocol::search::{Block, Run};
+
+/// Finds the byte ranges to mark in a piece of text, in order.
+pub type Marks<'a> = &'a dyn Fn(&str) -> Vec<Range<usize>>;
+
+/// Deeper quotes and lists are laid out flat, which bounds recursion here and in the views.
+const MAX_DEPTH: usize = 12;
+
+pub fn from_plain_text(text: &str, marks: Marks) -> Vec<Block> {
+    let mut position = Utf16Position::new(text);
+    let mut offset = 0;
+    let mut blocks = Vec::new();
+    for paragraph in text.split_inclusive("\n\n") {
+        let start = position.of(offset);
+        offset += paragraph.len();
+        let mut runs = Vec::new();
+        push_runs(&mut runs, paragraph.trim_matches('\n'), &Run::default(), marks);
+        let is_indented =
+            paragraph.lines().any(|line| line.starts_with("  ") || line.starts_with('\t'));
+        match runs.is_empty() {
+            true => {}
+            false if is_indented => {
+                blocks.push(Block::Code { start, language: String::new(), runs })
+            }
+            false => blocks.push(Block::Paragraph { start, runs }),
+        }
+    }
+    blocks
+}
+
+pub fn from_markdown(text: &str, marks: Marks) -> Vec<Block> {
+    let options = Options::ENABLE_TABLES | Options::ENABLE_MATH;
+    let events = Parser::new_ext(text, options).into_offset_iter().peekable();
+    Layout { events, marks, position: Utf16Position::new(text) }.blocks(0)
+}
+
+fn push_runs(runs: &mut Vec<Run>, text: &str, style: &Run, marks: Marks) {
+    let mut push = |piece: &str, marked| {
+        if !piece.is_empty() {
+            runs.push(Run { text: piece.to_owned(), marked, ..style.clone() });
+        }
+    };
+    let mut at = 0;
+    for mark in marks(text) {
+        let start = mark.start.max(at);
+        if start < mark.end {
+            push(&text[at..start], false);
+            push(&text[start..mark.end], true);
+            at = mark.end;
+        }
+    }
+    push(&text[at..], false);
+}
+
+/// Converts rising byte offsets in one pass over the text.
+struct Utf16Position<'a> {
+    text: &'a str,
+    bytes: usize,
+    units: u32,
+}
+
+impl<'a> Utf16Position<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { text, bytes: 0, units: 0 }
+    }
+
+    fn of(&mut self, offset: usize) -> u32 {
+        if let Some(passed) = self.text.get(self.bytes..offset) {
+            self.units += passed.encode_utf16().count() as u32;
+            self.bytes = offset;
+        }
+        self.units
+    }
+}
+
+struct Layout<'a> {
+    events: std::iter::Peekable<OffsetIter<'a>>,
+    marks: Marks<'a>,
+    position: Utf16Position<'a>,
+}
+
+fn is_inline(event: &Event) -> bool {
+    match event {
+        Event::Start(tag) => is_inline(&Event::End(tag.to_end())),
+        Event::End(end) => {
+            matches!(end, TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image)
+        }
+        event => *event != Event::Rule,
+    }
+}
+
+impl Layout<'_> {
+    /// Reads up to and including the end of the enclosing quote or list entry.
+    fn blocks(&mut self, depth: usize) -> Vec<Block> {
+        let mut blocks = Vec::new();
+        let mut flattened = 0;
+        while let Some((event, range)) = self.events.peek() {
+            let start = self.position.of(range.start);
+            if is_inline(event) {
+                // The entries of a tight list have no paragraph around their text.
+                blocks.push(Block::Paragraph { start, runs: self.runs() });
+                continue;
+            }
+            match self.events.next().map(|(event, _)| event) {
+                Some(Event::Start(Tag::BlockQuote(_) | Tag::List(_) | Tag::Item))
+                    if depth >= MAX_DEPTH =>
+                {
+                    flattened += 1
+                }
+                Some(Event::Start(tag)) => blocks.push(self.block(tag, start, depth)),
+                Some(Event::Rule) => blocks.push(Block::Rule),
+                _ if flattened > 0 => flattened -= 1,
+                _ => break,
+            }
+        }
+        blocks
+    }
+
+    fn block(&mut self, tag: Tag, start: u32, depth: usize) -> Block {
+        match tag {
+            Tag::BlockQuote(_) => Block::Quote { blocks: self.blocks(depth + 1) },
+            Tag::List(first) => Block::List {
+                first: first.map(|first| first as u32),
+                entries: self.children(|list| list.blocks(depth + 1)),
+            },
+            Tag::Table(_) => Block::Table {
+                start,
+                rows: self.children(|table| table.children(Self::closed_runs)),
+            },
+            Tag::Heading { level, .. } => {
+                Block::Heading { start, level: level as u8, runs: self.closed_runs() }
+            }
+            Tag::CodeBlock(CodeBlockKind::Fenced(language)) => {
+                Block::Code { start, language: language.into_string(), runs: self.closed_runs() }
+            }
+            Tag::CodeBlock(CodeBlockKind::Indented) => {
+                Block::Code { start, language: String::new(), runs: self.closed_runs() }
+            }
+            _ => Block::Paragraph { start, runs: self.closed_runs() },
+        }
+    }
+
+    /// Reads each child with `read`, which consumes the child's end, and then the parent's end.
+    fn children<T>(&mut self, read: impl Fn(&mut Self) -> T) -> Vec<T> {
+        let mut children = Vec::new();
+        while let Some((Event::Start(_), _)) = self.events.next() {
+            children.push(read(self));
+        }
+        children
+    }
+
+    fn closed_runs(&mut self) -> Vec<Run> {
+        let runs = self.runs();
+        self.events.next();
+        runs
+    }
+
+    fn runs(&mut self) -> Vec<Run> {
+        let (mut runs, mut style) = (Vec::new(), Run::default());
+        while let Some((event, _)) = self.events.next_if(|(event, _)| is_inline(event)) {
+            match event {
+                Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => {
+                    style.strong = matches!(event, Event::Start(_))
+                }
+                Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => {
+                    style.emphasis = matches!(event, Event::Start(_))
+                }
+                Event::Start(Tag::Link { dest_url, .. }) => {
+                    let web = url::Url::parse(&dest_url)
+                        .ok()
+                        .filter(|url| matches!(url.scheme(), "http" | "https"));
+                    style.link = web.map(String::from);
+                }
+                Event::End(TagEnd::Link) => style.link = None,
+                Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
+                    push_runs(&mut runs, &text, &style, self.marks)
+                }
+                Event::Code(text) | Event::InlineMath(text) | Event::DisplayMath(text) => {
+                    push_runs(&mut runs, &text, &Run { code: true, ..style.clone() }, self.marks);
+                }
+                Event::SoftBreak | Event::HardBreak => {
+                    runs.push(Run { text: "\n".into(), ..Run::default() })
+                }
+                _ => {}
+            }
+        }
+        runs
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn runs_of(blocks: &[Block]) -> Vec<Run> {
+        let of_one = |block: &Block| match block {
+            Block::Paragraph { runs, .. }
+            | Block::Heading { runs, .. }
+            | Block::Code { runs, .. } => runs.clone(),
+            Block::Quote { blocks } => runs_of(blocks),
+            Block::List { entries, .. } => runs_of(&entries.concat()),
+            Block::Table { rows, .. } => rows.concat().concat(),
+            Block::Rule => Vec::new(),
+        };
+        blocks.iter().flat_map(of_one).collect()
+    }
+
+    fn otters(text: &str) -> Vec<Range<usize>> {
+        text.match_indices("otter").map(|(at, word)| at..at + word.len()).collect()
+    }
+
+    #[test]
+    fn markup_stays_text_and_only_web_links_stay_links() {
+        let text =
+            "<b>x</b> [a](javascript:alert(1)) ![pic](https://a.test/p.png) [b](https://a.test/)";
+        let runs = runs_of(&from_markdown(text, &otters));
+        assert_eq!(runs.iter().map(|run| &*run.text).collect::<String>(), "<b>x</b> a pic b");
+        let links: Vec<_> = runs.iter().filter_map(|run| run.link.as_deref()).collect();
+        assert_eq!(links, ["https://a.test/"]);
+    }
+
+    #[test]
+    fn blocks_know_where_they_start() {
+        let blocks = from_plain_text("😀 one\n\nan otter", &otters);
+        let Block::Paragraph { start, runs } = &blocks[1] else { panic!("{blocks:?}") };
+        assert_eq!((*start, runs[1].marked, &*runs[1].text), (8, true, "otter"));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn no_nesting_loses_the_text_after_it(before in "(> > > > |- - - - |1\\. |\n|\n\n|# |\\*\\*|a|\\|a\\|\n\\|-\\|\n|---){0,24}") {
+            let runs = runs_of(&from_markdown(&format!("{before} otter\n\nlast otter"), &otters));
+            prop_assert!(runs.last().is_some_and(|run| run.marked), "{runs:?}");
+        }
+    }
+}

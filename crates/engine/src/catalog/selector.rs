@@ -1,0 +1,144 @@
+//! Filters, resolved to numbers so that they can be asked of every item in a scan.
+
+use std::ops::Range;
+
+use retrace_core::query::{Choice, Condition, QueryFilter};
+use retrace_protocol::search::Filter;
+use retrace_protocol::{ItemId, Kind, ProjectId, RoomId, Time};
+
+use super::{Catalog, Entry};
+use crate::Engine;
+use crate::library::same_name;
+
+enum Test {
+    Kind(Kind),
+    Site(Vec<bool>),
+    Tag(Vec<bool>),
+    Project(Vec<ProjectId>),
+    Room(Vec<RoomId>),
+    Seen(Range<Time>),
+}
+
+impl Test {
+    fn passes(&self, entry: &Entry) -> bool {
+        let marked = |marks: &[bool], number: u32| marks.get(number as usize) == Some(&true);
+        match self {
+            Self::Kind(kind) => entry.kind == *kind,
+            Self::Site(sites) => marked(sites, entry.site),
+            Self::Tag(tags) => entry.tags.iter().any(|&tag| marked(tags, tag)),
+            Self::Project(ids) => entry.places.iter().any(|place| ids.contains(&place.project)),
+            Self::Room(ids) => {
+                entry.places.iter().filter_map(|place| place.room).any(|room| ids.contains(&room))
+            }
+            Self::Seen(range) => entry.seen.iter().any(|time| range.contains(time)),
+        }
+    }
+}
+
+pub struct Selector {
+    choices: Vec<Choice<Test>>,
+    /// All plain time limits together, since one and the same day must satisfy them.
+    pub period: Range<Time>,
+}
+
+impl Selector {
+    pub fn admits(&self, entry: &Entry) -> bool {
+        entry.seen.iter().any(|time| self.period.contains(time))
+            && self.choices.iter().all(|choice| choice.holds(|test| test.passes(entry)))
+    }
+
+    fn require(&mut self, mut any_of: Vec<Test>, negated: bool) {
+        match any_of.as_mut_slice() {
+            [Test::Seen(range)] if !negated => {
+                self.period = self.period.start.max(range.start)..self.period.end.min(range.end);
+            }
+            _ => self.choices.push(Choice { any_of, negated }),
+        }
+    }
+}
+
+impl Catalog {
+    pub fn selected<'a>(
+        &'a self,
+        selector: &'a Selector,
+    ) -> impl Iterator<Item = (ItemId, &'a Entry)> {
+        self.visible().filter(|(_, entry)| selector.admits(entry))
+    }
+
+    fn site_test(&self, wanted: &str) -> Test {
+        let wanted = wanted.to_lowercase();
+        let wanted = wanted.trim_start_matches("www.");
+        let is_under = |site: &str| {
+            site.strip_suffix(wanted).is_some_and(|sub| sub.is_empty() || sub.ends_with('.'))
+        };
+        // `site:github` is how people shorten github.com.
+        let is_label = |site: &str| site.split('.').any(|label| label == wanted);
+        Test::Site(self.contents.sites.matching(|site| is_under(site) || is_label(site)))
+    }
+
+    fn tag_test(&self, wanted: &str) -> Test {
+        Test::Tag(self.contents.tags.matching(|tag| same_name(tag, wanted)))
+    }
+}
+
+impl Engine {
+    /// Combines a view's filter with the operators typed in its query.
+    pub(crate) fn selector(&self, filter: &Filter, typed: &[QueryFilter]) -> Selector {
+        let (catalog, meta) = (self.catalog.borrow(), self.meta.borrow());
+        let mut selector = Selector { choices: Vec::new(), period: Time::MIN..Time::MAX };
+        let names_project = typed
+            .iter()
+            .flat_map(|choice| &choice.any_of)
+            .any(|c| matches!(c, Condition::Project(_)));
+        let tests = [
+            // A typed `project:` reaches beyond the project that the view is in.
+            filter.project.filter(|_| !names_project).map(|id| Test::Project(vec![id])),
+            filter.room.map(|id| Test::Room(vec![id])),
+            filter.kind.map(Test::Kind),
+            filter.site.as_deref().map(|site| catalog.site_test(site)),
+            filter.tag.as_deref().map(|tag| catalog.tag_test(tag)),
+            filter.after.map(|time| Test::Seen(time..Time::MAX)),
+            filter.before.map(|time| Test::Seen(Time::MIN..time)),
+        ];
+        tests.into_iter().flatten().for_each(|test| selector.require(vec![test], false));
+
+        let resolve = |condition: &Condition| match condition {
+            Condition::Is(kind) => Test::Kind(*kind),
+            Condition::Site(site) => catalog.site_test(site),
+            Condition::Tag(tag) => catalog.tag_test(tag),
+            Condition::After(time) => Test::Seen(*time..Time::MAX),
+            Condition::Before(time) => Test::Seen(Time::MIN..*time),
+            Condition::Room(name) => Test::Room(
+                meta.rooms
+                    .iter()
+                    .filter(|room| same_name(&room.name, name))
+                    .map(|room| room.id)
+                    .collect(),
+            ),
+            Condition::Project(name) => {
+                let shown =
+                    |own: &str| same_name(if own.is_empty() { "default" } else { own }, name);
+                Test::Project(
+                    meta.projects
+                        .iter()
+                        .filter(|project| shown(&project.name))
+                        .map(|project| project.id)
+                        .collect(),
+                )
+            }
+        };
+        for choice in typed {
+            selector.require(choice.any_of.iter().map(resolve).collect(), choice.negated);
+        }
+        selector
+    }
+
+    /// The visible items that `filter` admits, newest first.
+    pub(crate) fn select(&self, filter: &Filter) -> Vec<ItemId> {
+        let (selector, catalog) = (self.selector(filter, &[]), self.catalog.borrow());
+        let mut found: Vec<_> =
+            catalog.selected(&selector).map(|(id, entry)| (entry.last_seen(), id)).collect();
+        found.sort_unstable();
+        found.into_iter().rev().map(|(_, id)| id).collect()
+    }
+}

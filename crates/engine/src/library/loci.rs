@@ -1,0 +1,108 @@
+//! Loci: Markdown notes that outlive what they were made from.
+
+use retrace_formats::locus::{self, LocusFile};
+use retrace_protocol::library::{Crystallise, SaveLocus, TextFile};
+use retrace_protocol::{
+    Error, ErrorCode, Item, ItemId, Kind, Link, MAX_TEXT_CHARS, NewItem, Result, Role, Time, Turn,
+};
+
+use crate::Engine;
+use crate::ingest::{Incoming, Origin};
+
+/// A locus is known by when it was made, which its exported file records too.
+pub fn locus_url(created_at: Time) -> String {
+    format!("retrace:locus/{created_at}")
+}
+
+fn as_section(turn: &Turn) -> String {
+    let speaker = if turn.role == Role::User { "You" } else { "Assistant" };
+    format!("## {speaker}\n\n{}", turn.text.trim())
+}
+
+fn require_locus(item: &Item) -> Result<()> {
+    if item.kind == Kind::Locus { Ok(()) } else { Err(Error::bad_field("id", "is not a locus")) }
+}
+
+impl Engine {
+    pub(super) async fn crystallise(&self, Crystallise { id, turns }: Crystallise) -> Result<Item> {
+        let (item, body) = self.load_one(id).await?;
+        if turns.iter().flatten().any(|&index| index as usize >= body.turns.len()) {
+            return Err(Error::bad_field("turns", "names a turn that this item does not have"));
+        }
+        let chosen = (0..)
+            .zip(&body.turns)
+            .filter(|(index, _)| turns.as_ref().is_none_or(|turns| turns.contains(index)));
+        let text = match item.kind {
+            Kind::Conversation => {
+                chosen.map(|(_, turn)| as_section(turn)).collect::<Vec<_>>().join("\n\n")
+            }
+            _ => body.text,
+        };
+        let source = Some(Link { url: item.url, title: item.title.clone() });
+        self.write_locus(
+            None,
+            NewItem {
+                title: item.title,
+                text: Some(text),
+                tags: Some(item.tags),
+                source,
+                ..NewItem::default()
+            },
+        )
+        .await
+    }
+
+    pub(super) async fn save_locus(
+        &self,
+        SaveLocus { id, title, text, source }: SaveLocus,
+    ) -> Result<Item> {
+        if text.chars().count() > MAX_TEXT_CHARS {
+            return Err(Error::new(
+                ErrorCode::TooLarge,
+                format!("text: at most {MAX_TEXT_CHARS} characters"),
+            ));
+        }
+        if id.is_some() && text.trim().is_empty() {
+            return Err(Error::bad_field("text", "cannot be empty; forget the locus instead"));
+        }
+        self.write_locus(id, NewItem { title, text: Some(text), source, ..NewItem::default() })
+            .await
+    }
+
+    async fn write_locus(&self, id: Option<ItemId>, mut note: NewItem) -> Result<Item> {
+        let mut transaction = self.begin().await;
+        let mut places = Vec::new();
+        if let Some(id) = id {
+            let (item, _) = self.load_one(id).await?;
+            require_locus(&item)?;
+            (note.url, places) = (item.url, item.places);
+        } else {
+            let mut created_at = self.now();
+            while self.stored_by_url(&locus_url(created_at)).await?.is_some() {
+                created_at += 1;
+            }
+            (note.url, note.time) = (locus_url(created_at), Some(created_at));
+        }
+        let incoming = vec![Incoming { item: note, places, imported: false }];
+        let saved = self.ingest(&mut transaction, incoming, Origin::Request).await?[0].id();
+        transaction.commit().await?;
+        Ok(self.load_one(saved.unwrap_or_default()).await?.0)
+    }
+
+    pub(crate) async fn locus_file(&self, id: ItemId) -> Result<TextFile> {
+        let (item, body) = self.load_one(id).await?;
+        require_locus(&item)?;
+        let stem =
+            locus::file_stem(&item.title, item.first_seen, self.host.utc_offset(item.first_seen));
+        let text = locus::write(&LocusFile {
+            id: stem.clone(),
+            title: item.title,
+            tags: item.tags,
+            room_id: item.places.iter().find_map(|place| place.room).map(|room| room.to_string()),
+            created_at: item.first_seen,
+            source: item.source,
+            text: body.text,
+        });
+        Ok(TextFile { name: format!("{stem}.md"), text })
+    }
+}

@@ -1,0 +1,98 @@
+//! Organising items: projects, rooms, tags, loci and the timeline.
+
+mod loci;
+mod overview;
+mod projects;
+mod rooms;
+mod tags;
+mod timeline;
+
+use retrace_protocol::library::LibraryRequest;
+use retrace_protocol::{Error, ItemId, Result};
+
+pub(crate) use self::overview::GLANCE_KEY;
+pub(crate) use self::projects::require_project;
+pub(crate) use self::tags::add_tag;
+use crate::Engine;
+use crate::archive::{Stored, Transaction};
+use crate::ingest::tidy_name;
+use crate::requests::{Reply, answer};
+
+impl Engine {
+    pub(crate) async fn handle_library(&self, request: LibraryRequest) -> Result<Reply> {
+        use LibraryRequest::*;
+        match request {
+            GetLibrary(call) => answer(call, async |call| Ok(self.overview(call.project))).await,
+            Timeline(call) => answer(call, async |call| self.timeline(call).await).await,
+            Activity(call) => answer(call, async |call| Ok(self.activity(&call.filter))).await,
+            CreateProject(call) => answer(call, async |call| self.create_project(call).await).await,
+            RenameProject(call) => answer(call, async |call| self.rename_project(call).await).await,
+            DeleteProject(call) => answer(call, async |call| self.delete_project(call).await).await,
+            PlaceItems(call) => answer(call, async |call| self.place_items(call).await).await,
+            CreateRoom(call) => answer(call, async |call| self.create_room(call).await).await,
+            RenameRoom(call) => answer(call, async |call| self.rename_room(call).await).await,
+            DeleteRoom(call) => answer(call, async |call| self.delete_room(call.id).await).await,
+            AssignRoom(call) => answer(call, async |call| self.assign_room(call).await).await,
+            TagItems(call) => answer(call, async |call| self.tag_items(call).await).await,
+            RenameTag(call) => {
+                answer(call, async |call| self.replace_tag(&call.from, Some(&call.to)).await).await
+            }
+            DeleteTag(call) => {
+                answer(call, async |call| self.replace_tag(&call.name, None).await).await
+            }
+            Crystallise(call) => answer(call, async |call| self.crystallise(call).await).await,
+            SaveLocus(call) => answer(call, async |call| self.save_locus(call).await).await,
+            GetLocusFile(call) => answer(call, async |call| self.locus_file(call.id).await).await,
+        }
+    }
+
+    /// Changes anything about these items but their title, address and text.
+    pub(crate) async fn edit(
+        &self,
+        transaction: &mut Transaction<'_>,
+        ids: &[ItemId],
+        change: impl Fn(&mut Stored),
+    ) -> Result<()> {
+        for mut stored in self.stored(&distinct(ids)).await? {
+            let before = stored.clone();
+            change(&mut stored);
+            if stored != before {
+                transaction.put(stored, None);
+            }
+        }
+        Ok(())
+    }
+
+    /// Hidden items are included, so that restoring one never revives a deleted shelf or tag.
+    pub(crate) fn ids_where(&self, test: impl Fn(&crate::catalog::Entry) -> bool) -> Vec<ItemId> {
+        self.catalog
+            .borrow()
+            .even_hidden()
+            .filter(|(_, entry)| test(entry))
+            .map(|(id, _)| id)
+            .collect()
+    }
+}
+
+pub(crate) fn distinct(ids: &[ItemId]) -> Vec<ItemId> {
+    std::collections::BTreeSet::from_iter(ids.iter().copied()).into_iter().collect()
+}
+
+pub(crate) fn same_name(a: &str, b: &str) -> bool {
+    a.to_lowercase() == b.to_lowercase()
+}
+
+fn free_name<'a>(
+    field: &str,
+    typed: &str,
+    mut taken: impl Iterator<Item = &'a String>,
+) -> Result<String> {
+    let name = tidy_name(typed);
+    if name.is_empty() {
+        return Err(Error::bad_field(field, "cannot be empty"));
+    }
+    if taken.any(|other| same_name(other, &name)) {
+        return Err(Error::bad_field(field, format!("“{name}” is already in use")));
+    }
+    Ok(name)
+}

@@ -1,0 +1,95 @@
+//! What the engine needs from the world around it.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use async_trait::async_trait;
+use retrace_core::files::Files;
+use retrace_protocol::{Event, Result, Time};
+use retrace_providers::Http;
+
+use crate::embedding::Embedder;
+
+pub struct Platform {
+    pub store: Rc<dyn Store>,
+    pub files: Rc<dyn Files>,
+    pub host: Rc<dyn Host>,
+    pub embedder: Rc<dyn Embedder>,
+    pub http: Rc<dyn Http>,
+}
+
+#[async_trait(?Send)]
+pub trait Host {
+    fn now(&self) -> Time;
+    /// Local time minus UTC at that moment, in milliseconds.
+    fn utc_offset(&self, at: Time) -> i64;
+    fn announce(&self, event: Event);
+    /// Lets waiting requests run. Long work calls this between its steps.
+    async fn breathe(&self);
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Table {
+    /// Id to everything about an item but its text.
+    Items,
+    /// Id to text or turns, with the passage offsets.
+    Bodies,
+    /// An item's key to its id.
+    Keys,
+    /// Revision to the id of the item that it changed. Only an item's latest change is kept.
+    Changes,
+    /// The hash of a forgotten key to when it was forgotten.
+    Tombstones,
+    Meta,
+    /// Whatever else a feature keeps, under a key prefix of its own.
+    Records,
+}
+
+impl Table {
+    pub const ALL: [Self; 7] = [
+        Self::Items,
+        Self::Bodies,
+        Self::Keys,
+        Self::Changes,
+        Self::Tombstones,
+        Self::Meta,
+        Self::Records,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Items => "items",
+            Self::Bodies => "bodies",
+            Self::Keys => "keys",
+            Self::Changes => "changes",
+            Self::Tombstones => "tombstones",
+            Self::Meta => "meta",
+            Self::Records => "records",
+        }
+    }
+}
+
+/// Values to write; `None` deletes.
+pub type Batch = BTreeMap<(Table, String), Option<Vec<u8>>>;
+
+/// The truth: ordered tables of bytes under ASCII keys.
+#[async_trait(?Send)]
+pub trait Store {
+    /// One answer for each key, all from the same moment.
+    async fn get(&self, table: Table, keys: &[String]) -> Result<Vec<Option<Vec<u8>>>>;
+
+    /// At most `limit` entries with `from <= key < to`, in order.
+    async fn scan(
+        &self,
+        table: Table,
+        from: &str,
+        to: &str,
+        limit: u32,
+    ) -> Result<Vec<(String, Vec<u8>)>>;
+
+    /// All or nothing, and durable once it returns.
+    async fn commit(&self, batch: Batch) -> Result<()>;
+
+    /// Deletes the database itself and starts an empty one.
+    async fn erase(&self) -> Result<()>;
+}

@@ -1,0 +1,151 @@
+//! Forgetting: one item, many, or everything.
+
+use retrace_core::urls;
+use retrace_protocol::capture::HistoryCopy;
+use retrace_protocol::privacy::{
+    ForgetCandidate, ForgetPreview, Forgotten, ForgottenItems, PreviewForget,
+};
+use retrace_protocol::search::{Filter, FoundBy, MAX_LIMIT, Search};
+use retrace_protocol::{Event, Item, ItemId, Kind, Result};
+use rustc_hash::FxHashSet;
+
+use crate::Engine;
+use crate::archive::{Meta, Stored, Transaction, remove_every_file};
+use crate::catalog::Catalog;
+use crate::ingest::{fallback_key, tombstone_key};
+use crate::library::distinct;
+use crate::platform::{Batch, Table};
+use crate::word_follower::WordFollower;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Forgetting {
+    /// Leaves a tombstone, so that no open tab, history copy or import brings it back.
+    ForGood,
+    /// A rule or the age limit keeps it out, and only for as long as the user keeps that.
+    WhileExcluded,
+}
+
+impl Engine {
+    pub(crate) async fn forget_in(
+        &self,
+        transaction: &mut Transaction<'_>,
+        items: &[Stored],
+        how: Forgetting,
+    ) -> Result<()> {
+        for stored in items {
+            transaction.delete(stored);
+            if how == Forgetting::ForGood {
+                transaction.set(Table::Tombstones, tombstone_key(&stored.key), &self.now());
+            }
+        }
+        if items.is_empty() { Ok(()) } else { self.assist_forget(transaction, items).await }
+    }
+
+    pub(super) async fn forget_url(&self, url: &str) -> Result<Forgotten> {
+        let ids: Vec<ItemId> =
+            self.stored_by_url(url).await?.map(|stored| stored.item.id).into_iter().collect();
+        Ok(Forgotten { forgotten: self.forget_items(&ids).await?.forgotten })
+    }
+
+    pub(super) async fn forget_items(&self, ids: &[ItemId]) -> Result<ForgottenItems> {
+        let mut transaction = self.begin().await;
+        let mut items = self.stored(&distinct(ids)).await?;
+        let chats = items.iter().filter(|stored| stored.item.kind == Kind::Conversation);
+        let fallbacks = self
+            .stored_by_key(&chats.map(|chat| fallback_key(&chat.key)).collect::<Vec<_>>())
+            .await?;
+        items.extend(fallbacks.into_iter().filter(|fallback| !ids.contains(&fallback.item.id)));
+        self.forget_in(&mut transaction, &items, Forgetting::ForGood).await?;
+        transaction.commit().await?;
+
+        let on_the_web = items.iter().filter(|stored| !stored.item.site.is_empty());
+        let mut urls: Vec<String> = on_the_web
+            .flat_map(|stored| {
+                stored
+                    .spellings
+                    .iter()
+                    .filter_map(|spelling| spelling.url.clone())
+                    .chain([stored.item.url.clone()])
+            })
+            .collect();
+        urls.sort_unstable();
+        urls.dedup();
+        Ok(ForgottenItems {
+            forgotten: items.len() as u32,
+            loci: self.loci_made_from(&items).await?,
+            urls,
+        })
+    }
+
+    async fn loci_made_from(&self, sources: &[Stored]) -> Result<Vec<Item>> {
+        let keys: FxHashSet<&str> = sources.iter().map(|stored| stored.key.as_str()).collect();
+        let mut loci = self.items(&self.ids_where(|entry| entry.kind == Kind::Locus)).await?;
+        let source_of = |locus: &Item| urls::identify(&locus.source.as_ref()?.url).ok();
+        loci.retain(|locus| {
+            source_of(locus).is_some_and(|source| keys.contains(source.key.as_str()))
+        });
+        Ok(loci)
+    }
+
+    pub(super) async fn preview_forget(
+        &self,
+        PreviewForget { query, filter }: PreviewForget,
+    ) -> Result<ForgetPreview> {
+        let filter = Filter { project: None, ..filter };
+        let mut candidates: Vec<ForgetCandidate> =
+            match query.filter(|query| !query.trim().is_empty()) {
+                Some(query) => {
+                    let search = Search {
+                        query,
+                        filter: Some(filter),
+                        limit: Some(MAX_LIMIT),
+                        ..Search::default()
+                    };
+                    let hits = self.search(search).await?.hits.into_iter();
+                    hits.map(|hit| ForgetCandidate {
+                        id: hit.item.id,
+                        ticked: hit.found_by != Some(FoundBy::Meaning),
+                    })
+                    .collect()
+                }
+                None => self
+                    .select(&filter)
+                    .into_iter()
+                    .map(|id| ForgetCandidate { id, ticked: true })
+                    .collect(),
+            };
+        let catalog = self.catalog.borrow();
+        candidates.retain(|candidate| {
+            catalog.get(candidate.id).is_some_and(|entry| entry.kind != Kind::Locus)
+        });
+        Ok(ForgetPreview { candidates })
+    }
+
+    pub(super) async fn erase_everything(&self) -> Result<()> {
+        self.transfer_erase();
+        self.assist_erase();
+        let _no_writes = self.writer.lock().await;
+        let now = self.now();
+        self.store.erase().await?;
+        let meta = Meta {
+            erased_at: now,
+            // The user asked for an empty archive, not for the history to be copied in again.
+            history_copy: Some(HistoryCopy { started_at: now, reached: 0, progress: 1.0 }),
+            // A view that is still open must not find another item under an id it holds.
+            next_item: self.meta.borrow().next_item,
+            ..Meta::default()
+        };
+        let mut batch = Batch::new();
+        meta.write(&mut batch);
+        self.meta.replace(meta);
+
+        let removed = remove_every_file(&*self.files);
+        self.catalog.replace(Catalog::open(self.files.clone(), 0));
+        self.words.replace(WordFollower::open(self.files.clone(), 0)?);
+        self.embedding_erase();
+        self.problem.take();
+        self.upkeep.borrow_mut().note_change(now);
+        self.host.announce(Event::Changed);
+        self.store.commit(batch).await.and(removed)
+    }
+}

@@ -1,0 +1,46 @@
+//! An item laid out for reading, and the items that belong beside it.
+
+use retrace_core::query;
+use retrace_protocol::search::{Read, Reading, RelatedItems};
+use retrace_protocol::{ItemId, Kind, Result, Time};
+
+use crate::{Engine, blocks};
+
+const RELATED_ITEMS: usize = 6;
+const NEARBY: Time = 2 * 3_600_000;
+
+impl Engine {
+    pub(crate) async fn read(&self, Read { id, query }: Read) -> Result<Option<Reading>> {
+        let Some((item, body)) = self.load(&[id]).await?.pop() else { return Ok(None) };
+        let now = self.now();
+        let query = query::parse(query.as_deref().unwrap_or(""), now, self.host.utc_offset(now));
+        let marker = self.search_words(&query, &|other| other == id, 1).await?.marker;
+        let marks = |text: &str| marker.find(text).into_iter().map(|mark| mark.range).collect();
+        let lay_out =
+            if item.kind == Kind::Page { blocks::from_plain_text } else { blocks::from_markdown };
+        let parts = body.parts().map(|part| lay_out(part, &marks)).collect();
+        Ok(Some(Reading { item: body.into_full(item), parts }))
+    }
+
+    pub(crate) async fn related(&self, id: ItemId) -> Result<RelatedItems> {
+        let similar = self.similar(id, RELATED_ITEMS).await?;
+        Ok(RelatedItems {
+            similar: self.items(&similar).await?,
+            nearby: self.items(&self.nearby(id)).await?,
+        })
+    }
+
+    fn nearby(&self, id: ItemId) -> Vec<ItemId> {
+        let catalog = self.catalog.borrow();
+        let Some(at) = catalog.get(id).map(|entry| entry.last_seen()) else { return Vec::new() };
+        let mut near: Vec<(Time, ItemId)> = catalog
+            .visible()
+            .filter_map(|(other, entry)| {
+                Some((entry.seen.iter().map(|time| (time - at).abs()).min()?, other))
+            })
+            .filter(|&(apart, other)| other != id && apart <= NEARBY)
+            .collect();
+        near.sort_unstable();
+        near.into_iter().take(RELATED_ITEMS).map(|(_, other)| other).collect()
+    }
+}

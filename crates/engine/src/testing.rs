@@ -1,0 +1,145 @@
+//! A platform in memory, whose storage can fail on command and whose clock is set by hand.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use async_trait::async_trait;
+use futures::executor::block_on;
+use retrace_core::files::{Faults, MemoryFiles};
+use retrace_protocol::{Event, Request, Result, Time};
+use retrace_providers::Http;
+use retrace_providers::scripted::ScriptedHttp;
+use serde_json::Value;
+
+use crate::embedding::Embedder;
+use crate::embedding::testing::WordHashEmbedder;
+use crate::platform::{Batch, Host, Platform, Store, Table};
+use crate::{Engine, Lane};
+
+#[derive(Default)]
+pub struct MemoryStore {
+    pub rows: RefCell<BTreeMap<(Table, String), Vec<u8>>>,
+    pub faults: Faults,
+}
+
+#[async_trait(?Send)]
+impl Store for MemoryStore {
+    async fn get(&self, table: Table, keys: &[String]) -> Result<Vec<Option<Vec<u8>>>> {
+        let rows = self.rows.borrow();
+        Ok(keys.iter().map(|key| rows.get(&(table, key.clone())).cloned()).collect())
+    }
+
+    async fn scan(
+        &self,
+        table: Table,
+        from: &str,
+        to: &str,
+        limit: u32,
+    ) -> Result<Vec<(String, Vec<u8>)>> {
+        let rows = self.rows.borrow();
+        let range = rows.range((table, from.to_owned())..(table, to.to_owned()));
+        Ok(range
+            .take(limit as usize)
+            .map(|((_, key), value)| (key.clone(), value.clone()))
+            .collect())
+    }
+
+    async fn commit(&self, batch: Batch) -> Result<()> {
+        self.faults.admit()?;
+        let mut rows = self.rows.borrow_mut();
+        for (key, value) in batch {
+            match value {
+                Some(value) => rows.insert(key, value),
+                None => rows.remove(&key),
+            };
+        }
+        Ok(())
+    }
+
+    async fn erase(&self) -> Result<()> {
+        self.faults.admit()?;
+        self.rows.take();
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+pub struct TestHost {
+    pub now: Cell<Time>,
+    pub utc_offset: Cell<i64>,
+    pub events: RefCell<Vec<Event>>,
+}
+
+#[async_trait(?Send)]
+impl Host for TestHost {
+    fn now(&self) -> Time {
+        self.now.get()
+    }
+
+    fn utc_offset(&self, _: Time) -> i64 {
+        self.utc_offset.get()
+    }
+
+    fn announce(&self, event: Event) {
+        self.events.borrow_mut().push(event);
+    }
+
+    async fn breathe(&self) {}
+}
+
+/// What survives an engine: open one, drop it, and open another to play a restart.
+#[derive(Clone)]
+pub struct Rig {
+    pub store: Rc<MemoryStore>,
+    pub files: Rc<MemoryFiles>,
+    pub host: Rc<TestHost>,
+    pub embedder: Rc<dyn Embedder>,
+    pub http: Rc<dyn Http>,
+    /// Shared by the store and the files.
+    pub faults: Faults,
+}
+
+impl Default for Rig {
+    fn default() -> Self {
+        const NOON_ON_15_JUNE_2026: Time = 1_781_524_800_000;
+        let faults = Faults::default();
+        Self {
+            store: Rc::new(MemoryStore { faults: faults.clone(), ..Default::default() }),
+            files: Rc::new(MemoryFiles::with_faults(faults.clone())),
+            host: Rc::new(TestHost { now: Cell::new(NOON_ON_15_JUNE_2026), ..Default::default() }),
+            embedder: Rc::new(WordHashEmbedder::default()),
+            http: Rc::new(ScriptedHttp::default()),
+            faults,
+        }
+    }
+}
+
+impl Rig {
+    pub fn open(&self) -> Result<Engine> {
+        let Self { store, files, host, embedder, http, .. } = self.clone();
+        block_on(Engine::open(Platform { store, files, host, embedder, http }))
+    }
+
+    pub fn now(&self) -> Time {
+        self.host.now()
+    }
+
+    pub fn advance(&self, milliseconds: Time) {
+        self.host.now.set(self.now() + milliseconds);
+    }
+
+    /// Lets a quiet minute pass, twice, and runs all the background work that falls due.
+    pub fn settle(&self, engine: &Engine) {
+        for _ in 0..2 {
+            self.advance(60_000);
+            while Lane::ALL.map(|lane| block_on(engine.step(lane))).contains(&true) {}
+        }
+    }
+}
+
+/// Sends a message as a page would.
+pub fn send(engine: &Engine, message: Value) -> Result<Value> {
+    let reply = block_on(engine.handle(Request::parse(message)?, Vec::new()))?;
+    Ok(serde_json::from_str(&reply.json).unwrap_or_default())
+}
