@@ -1,8 +1,10 @@
-import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { extensionDir, root } from "../support/paths.ts";
 import { say } from "../support/run.ts";
 import { bundleExtension, bundleIndexModule } from "./bundle.ts";
+import { bundleModels } from "./models.ts";
+import { bundlePdf } from "./pdf.ts";
 import { ensureToolchain } from "./toolchain.ts";
 import { buildWasm } from "./wasm.ts";
 
@@ -14,12 +16,7 @@ export async function buildAll(): Promise<void> {
   mkdirSync(extensionDir, { recursive: true });
   await bundleExtension(extensionDir);
   await bundleIndexModule(join(root, "dist/index"));
-  for (const [file, name] of [
-    ["models", "bundleModels"],
-    ["pdf", "bundlePdf"],
-  ] as const) {
-    if (existsSync(join(root, `scripts/build/${file}.ts`)))
-      await (await import(`./${file}.ts`))[name](extensionDir);
-  }
+  await bundleModels(extensionDir);
+  await bundlePdf(extensionDir);
   say(`Built ${relative(root, extensionDir)} and dist/index`);
 }

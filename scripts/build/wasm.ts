@@ -77,7 +77,7 @@ export function buildPackage({ name, crate, uses, features }: WasmPackage): void
       ...["--quiet", "build", `crates/${crate}`, "--target", "web", ...PROFILE],
       // wasm-opt costs minutes of build time and gains no speed.
       ...["--mode", "no-install", "--no-opt", "--no-pack", "--out-dir", folder, "--out-name", name],
-      ...["--", "--quiet", ...(features ? ["--features", features] : [])],
+      ...["--", ...(features ? ["--features", features] : [])],
     ]);
   });
   cpSync(built, join(generatedDir, name), { recursive: true });

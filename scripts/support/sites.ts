@@ -13,6 +13,7 @@ export interface Sites {
   serve(url: string, content: string | Responder, headers?: Record<string, string>): void;
   /** Every request so far, the browser's own included. */
   requests: { method: string; url: string }[];
+  ports: { secure: number; plain: number };
   resolverRules: string;
   close(): void;
 }
@@ -42,6 +43,7 @@ export async function startSites(): Promise<Sites> {
   const [securePort, plainPort] = await Promise.all([listen(secure), listen(plain)]);
   return {
     requests,
+    ports: { secure: securePort, plain: plainPort },
     resolverRules: [
       `MAP *:443 127.0.0.1:${securePort}`,
       `MAP * 127.0.0.1:${plainPort}`,

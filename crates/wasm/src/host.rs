@@ -1,0 +1,66 @@
+//! The clock, and the worker script's side of the engine.
+
+use std::cell::RefCell;
+
+use async_trait::async_trait;
+use js_sys::{Date, JSON, Promise};
+use retrace_engine::platform::Host;
+use retrace_protocol::{Event, Time};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+
+#[wasm_bindgen(typescript_custom_section)]
+const ENGINE_HOST: &str = "
+export interface EngineHost {
+  announce(event: unknown): void;
+  breathe(): Promise<void>;
+  /** The module is about to abort and cannot be used again. */
+  crashed(reason: string): void;
+}";
+
+#[wasm_bindgen]
+extern "C" {
+    #[derive(Clone)]
+    pub type JsHost;
+
+    #[wasm_bindgen(method)]
+    fn announce(this: &JsHost, event: JsValue);
+    #[wasm_bindgen(method)]
+    fn breathe(this: &JsHost) -> Promise;
+    #[wasm_bindgen(method)]
+    fn crashed(this: &JsHost, reason: &str);
+}
+
+thread_local! {
+    static PANIC_LISTENER: RefCell<Option<JsHost>> = const { RefCell::new(None) };
+}
+
+pub fn report_panics_to(host: &JsHost) {
+    PANIC_LISTENER.set(Some(host.clone()));
+    std::panic::set_hook(Box::new(|panic| {
+        // Only the place: a panic's message can quote the user's text.
+        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        PANIC_LISTENER.with_borrow(|host| host.iter().for_each(|host| host.crashed(&place)));
+    }));
+}
+
+pub struct WorkerHost(pub JsHost);
+
+#[async_trait(?Send)]
+impl Host for WorkerHost {
+    fn now(&self) -> Time {
+        Date::now() as Time
+    }
+
+    fn utc_offset(&self, at: Time) -> i64 {
+        (Date::new(&(at as f64).into()).get_timezone_offset() * -60_000.0) as i64
+    }
+
+    fn announce(&self, event: Event) {
+        self.0.announce(JSON::parse(&serde_json::json!(event).to_string()).unwrap_or_default());
+    }
+
+    async fn breathe(&self) {
+        let _never_rejects = JsFuture::from(self.0.breathe()).await;
+    }
+}
