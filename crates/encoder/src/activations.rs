@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use crate::format::{BLOCK, MAX_WEIGHT_LENGTH, STEPS, WEIGHT_OFFSET};
-use crate::lanes::{LANES, Lanes, larger, widest};
+use crate::lanes::{LANES, Lanes, larger};
 
 /// How many tokens a kernel works on at once: as many as fit the target's registers.
 pub const ROWS: usize = if cfg!(target_arch = "wasm32") { 2 } else { 4 };
@@ -18,6 +18,8 @@ pub struct Block {
     pub scale: f32,
     /// For each half of the block, what cancels [`WEIGHT_OFFSET`] in its sum.
     pub corrections: [i32; 2],
+    /// The same, modulo 2¹⁶.
+    pub narrow_corrections: [i16; 2],
 }
 
 /// The same block of [`ROWS`] neighbouring tokens.
@@ -46,22 +48,18 @@ impl Block {
         }
         let [a, b, c, d] = (sums * -WEIGHT_OFFSET as f32).sums_of_fourths();
         self.corrections = [(a + b) as i32, (c + d) as i32];
+        self.narrow_corrections = self.corrections.map(|correction| correction as i16);
     }
 }
 
 /// Fills `tiles` with all the blocks of the first [`ROWS`] rows, then of the next, and so on.
 #[inline(never)]
 pub fn quantise(rows: &[Lanes], smoothing: &[Lanes], tiles: &mut [Tile]) {
-    widest(
-        #[inline(always)]
-        || {
-            let factors = smoothing.as_chunks().0;
-            for (index, row) in rows.chunks_exact(smoothing.len()).enumerate() {
-                let tiles = &mut tiles[index / ROWS * factors.len()..];
-                for ((values, factors), tile) in row.as_chunks().0.iter().zip(factors).zip(tiles) {
-                    tile[index % ROWS].fill(values, factors);
-                }
-            }
-        },
-    );
+    let factors = smoothing.as_chunks().0;
+    for (index, row) in rows.chunks_exact(smoothing.len()).enumerate() {
+        let tiles = &mut tiles[index / ROWS * factors.len()..];
+        for ((values, factors), tile) in row.as_chunks().0.iter().zip(factors).zip(tiles) {
+            tile[index % ROWS].fill(values, factors);
+        }
+    }
 }

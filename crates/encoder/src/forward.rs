@@ -6,7 +6,7 @@ use crate::activations::ROWS;
 use crate::attention::attend;
 use crate::format::{DIMENSIONS, Norm, Row, Weights};
 use crate::kernels::Kernel;
-use crate::lanes::{Lanes, floats_mut, widest};
+use crate::lanes::{Lanes, floats_mut};
 
 /// Tokens pass the feed-forward layers this many at a time, so that they stay in the cache.
 const BATCH: usize = 32;
@@ -68,38 +68,28 @@ fn look_up(weights: &Weights, input: &Input) -> Vec<Row> {
 
 #[inline(never)]
 fn add_and_normalise(states: &mut [Row], updates: &[Row], norm: &Norm) {
-    widest(
-        #[inline(always)]
-        || {
-            for (state, update) in states.iter_mut().zip(updates) {
-                let (mut sum, mut squares) = (Lanes::splat(0.0), Lanes::splat(0.0));
-                for (value, &change) in state.iter_mut().zip(update) {
-                    *value = *value + change;
-                    sum = sum + *value;
-                    squares = squares + *value * *value;
-                }
-                let mean = sum.sum() / DIMENSIONS as f32;
-                let variance = squares.sum() / DIMENSIONS as f32 - mean * mean;
-                let factor = 1.0 / (variance + 1e-12).sqrt();
-                for ((value, &gain), &bias) in state.iter_mut().zip(&norm.gains).zip(&norm.biases) {
-                    *value = (*value - mean) * factor * gain + bias;
-                }
-            }
-        },
-    );
+    for (state, update) in states.iter_mut().zip(updates) {
+        let (mut sum, mut squares) = (Lanes::splat(0.0), Lanes::splat(0.0));
+        for (value, &change) in state.iter_mut().zip(update) {
+            *value = *value + change;
+            sum = sum + *value;
+            squares = squares + *value * *value;
+        }
+        let mean = sum.sum() / DIMENSIONS as f32;
+        let variance = squares.sum() / DIMENSIONS as f32 - mean * mean;
+        let factor = 1.0 / (variance + 1e-12).sqrt();
+        for ((value, &gain), &bias) in state.iter_mut().zip(&norm.gains).zip(&norm.biases) {
+            *value = (*value - mean) * factor * gain + bias;
+        }
+    }
 }
 
 /// The tanh form of GELU, rewritten as `x / (1 + 2^u)`.
 #[inline(never)]
 fn gelu(values: &mut [Lanes]) {
-    widest(
-        #[inline(always)]
-        || {
-            for value in values {
-                let x = *value;
-                let power = x * (x * x * -0.102_943_24 - 2.302_208_2);
-                *value = x / (power.max(Lanes::splat(-30.0)).min(Lanes::splat(30.0)).exp2() + 1.0);
-            }
-        },
-    );
+    for value in values {
+        let x = *value;
+        let power = x * (x * x * -0.102_943_24 - 2.302_208_2);
+        *value = x / (power.clamp(30.0).exp2() + 1.0);
+    }
 }

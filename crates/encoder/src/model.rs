@@ -107,7 +107,7 @@ impl Model {
 
 /// The standard library's differs in its last bits from one target to another.
 fn tanh(x: Lanes) -> Lanes {
-    let power = (x.max(Lanes::splat(-10.0)).min(Lanes::splat(10.0)) * (2.0 * LOG2_E)).exp2();
+    let power = (x.clamp(10.0) * (2.0 * LOG2_E)).exp2();
     (power - 1.0) / (power + 1.0)
 }
 

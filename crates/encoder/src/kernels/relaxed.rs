@@ -6,7 +6,7 @@ use std::hint::black_box;
 use bytemuck::{cast, cast_ref};
 
 use super::{Kernel, Panel};
-use crate::activations::{ROWS, Tile};
+use crate::activations::{Block, ROWS, Tile};
 use crate::format::{STEPS, Step};
 use crate::lanes::Lanes;
 
@@ -29,7 +29,7 @@ fn is_x86() -> bool {
 #[target_feature(enable = "relaxed-simd")]
 fn narrow(panel: Panel) {
     panel.multiply(|tile, steps| {
-        let start = |[first, second]: [i32; 2]| i32x4_splat(first & 0xFFFF | second << 16);
+        let start = |block: &Block| i32x4_splat(cast(block.narrow_corrections));
         let add =
             |inputs, weights, sum| i16x8_add(sum, i16x8_relaxed_dot_i8x16_i7x16(inputs, weights));
         sums(tile, steps, start, add, |sum| i32x4_extadd_pairwise_i16x8(sum))
@@ -39,7 +39,7 @@ fn narrow(panel: Panel) {
 #[target_feature(enable = "relaxed-simd")]
 fn fused(panel: Panel) {
     panel.multiply(|tile, steps| {
-        let start = |[first, second]: [i32; 2]| i32x4_splat(first + second);
+        let start = |block: &Block| i32x4_splat(block.corrections[0] + block.corrections[1]);
         let add = |inputs, weights, sum| i32x4_relaxed_dot_i8x16_i7x16_add(inputs, weights, sum);
         sums(tile, steps, start, add, |sum| sum)
     });
@@ -49,11 +49,11 @@ fn fused(panel: Panel) {
 fn sums(
     tile: &Tile,
     steps: &[Step; STEPS],
-    start: impl Fn([i32; 2]) -> v128,
+    start: impl Fn(&Block) -> v128,
     add: impl Fn(v128, v128, v128) -> v128,
     widen: impl Fn(v128) -> v128,
 ) -> [Lanes; ROWS] {
-    let mut sums = tile.each_ref().map(|block| [start(block.corrections); 4]);
+    let mut sums = tile.each_ref().map(|block| [start(block); 4]);
     for (index, step) in steps.iter().enumerate() {
         let inputs = tile.each_ref().map(|block| i32x4_splat(cast(block.steps[index])));
         for (quad, &weights) in cast_ref::<_, [v128; 4]>(step).iter().enumerate() {
@@ -62,5 +62,5 @@ fn sums(
             }
         }
     }
-    sums.map(|row| Lanes(row.map(|sum| f32x4_convert_i32x4(widen(sum)))))
+    sums.map(|row| cast(row.map(|sum| f32x4_convert_i32x4(widen(sum)))))
 }

@@ -14,7 +14,7 @@ pub const KERNEL: Kernel = Kernel { name: "simd", multiply: |panel| panel.multip
 #[inline(always)]
 fn sums(tile: &Tile, steps: &[Step; STEPS]) -> [Lanes; ROWS] {
     let (left, right) = (eight_columns::<0>(tile, steps), eight_columns::<1>(tile, steps));
-    std::array::from_fn(|row| Lanes([left[row][0], left[row][1], right[row][0], right[row][1]]))
+    std::array::from_fn(|row| cast([left[row][0], left[row][1], right[row][0], right[row][1]]))
 }
 
 /// A column takes two lanes here, so only half of a panel fits the registers.

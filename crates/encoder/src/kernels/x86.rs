@@ -41,7 +41,7 @@ fn avx2(panel: Panel) {
     panel.multiply(|tile, steps| {
         let mut sums = [[_mm256_setzero_si256(); 2]; ROWS];
         for (sum, block) in sums.iter_mut().zip(tile) {
-            *sum = [_mm256_set1_epi32(cast(block.corrections.map(|half| half as i16))); 2];
+            *sum = [_mm256_set1_epi32(cast(block.narrow_corrections)); 2];
         }
         for (index, &step) in steps.iter().enumerate() {
             for (row, block) in sums.iter_mut().zip(tile) {

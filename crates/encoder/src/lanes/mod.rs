@@ -1,13 +1,11 @@
 //! Sixteen floats worked on together. Lane by lane, every target does the same arithmetic.
 
-#[cfg_attr(target_arch = "wasm32", path = "wasm.rs")]
-#[cfg_attr(not(target_arch = "wasm32"), path = "portable.rs")]
-mod quad;
+pub mod pairs;
 
 use std::ops::{Add, Div, Mul, Sub};
 
-use bytemuck::{Pod, Zeroable};
-use quad::Quad;
+use bytemuck::{Pod, Zeroable, cast};
+use wide::{f32x4, i8x16, i16x8, i32x4};
 
 pub const LANES: usize = 16;
 /// Adding 1.5 × 2²³ rounds a small float to an integer and leaves that in the low bits.
@@ -15,7 +13,7 @@ const ROUNDER: f32 = 12_582_912.0;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Lanes(pub [Quad; 4]);
+pub struct Lanes([f32x4; 4]);
 
 pub fn floats(lanes: &[Lanes]) -> &[f32] {
     bytemuck::cast_slice(lanes)
@@ -25,36 +23,14 @@ pub fn floats_mut(lanes: &mut [Lanes]) -> &mut [f32] {
     bytemuck::cast_slice_mut(lanes)
 }
 
-/// Runs `work`, with all that is inlined into it, on the widest registers this processor has.
-#[inline(always)]
-pub fn widest(work: impl FnOnce()) {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
-        fn with_avx2(work: impl FnOnce()) {
-            work();
-        }
-        // SAFETY: AVX2 has just been detected.
-        return unsafe { with_avx2(work) };
-    }
-    work();
-}
-
-macro_rules! lanewise {
-    ($visibility:vis $name:ident) => {
-        #[inline(always)]
-        $visibility fn $name(self, other: Self) -> Self {
-            let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
-            Self([quad::$name(a, e), quad::$name(b, f), quad::$name(c, g), quad::$name(d, h)])
-        }
-    };
-}
-
 macro_rules! operators {
     ($($operator:ident $name:ident),*) => {$(
         impl $operator for Lanes {
             type Output = Self;
-            lanewise!($name);
+            #[inline(always)]
+            fn $name(self, other: Self) -> Self {
+                self.zip(other, f32x4::$name)
+            }
         }
 
         impl $operator<f32> for Lanes {
@@ -70,26 +46,37 @@ macro_rules! operators {
 operators!(Add add, Sub sub, Mul mul, Div div);
 
 impl Lanes {
-    lanewise!(pub max);
-    lanewise!(pub min);
-    lanewise!(add_to_exponent);
+    #[inline(always)]
+    fn zip(self, other: Self, combine: impl Fn(f32x4, f32x4) -> f32x4) -> Self {
+        let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
+        Self([combine(a, e), combine(b, f), combine(c, g), combine(d, h)])
+    }
 
     #[inline(always)]
     pub fn splat(value: f32) -> Self {
-        Self([quad::splat(value); 4])
+        Self([f32x4::splat(value); 4])
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        self.zip(other, f32x4::fast_max)
+    }
+
+    #[inline(always)]
+    pub fn clamp(self, limit: f32) -> Self {
+        self.max(Self::splat(-limit)).zip(Self::splat(limit), f32x4::fast_min)
     }
 
     #[inline(always)]
     pub fn abs(self) -> Self {
-        let [a, b, c, d] = self.0;
-        Self([quad::abs(a), quad::abs(b), quad::abs(c), quad::abs(d)])
+        Self(self.0.map(f32x4::abs))
     }
 
     /// The sums of every fourth lane.
     #[inline(always)]
     pub fn sums_of_fourths(self) -> [f32; 4] {
         let [a, b, c, d] = self.0;
-        bytemuck::cast(quad::add(quad::add(a, c), quad::add(b, d)))
+        ((a + c) + (b + d)).to_array()
     }
 
     #[inline(always)]
@@ -101,7 +88,7 @@ impl Lanes {
     #[inline(always)]
     pub fn largest(self) -> f32 {
         let [a, b, c, d] = self.0;
-        let [a, b, c, d] = bytemuck::cast(quad::max(quad::max(a, c), quad::max(b, d)));
+        let [a, b, c, d] = a.fast_max(c).fast_max(b.fast_max(d)).to_array();
         larger(larger(a, c), larger(b, d))
     }
 
@@ -109,7 +96,9 @@ impl Lanes {
     #[inline(always)]
     pub fn round(self) -> (Self, [i8; LANES]) {
         let shifted = self + ROUNDER;
-        (shifted - ROUNDER, quad::low_bytes(shifted.0))
+        let [a, b, c, d] = shifted.0.map(|quad| bits(quad) - bits(f32x4::splat(ROUNDER)));
+        let halves = [[a, b], [c, d]].map(|half| i16x8::from_i32x8_saturate(cast(half)));
+        (shifted - ROUNDER, cast(i8x16::from_i16x16_saturate(cast(halves))))
     }
 
     /// 2 to the power of each lane, within 0.011%. Lanes must lie in -100..=100.
@@ -118,8 +107,13 @@ impl Lanes {
         let shifted = self + ROUNDER;
         let fraction = self - (shifted - ROUNDER);
         let power = ((fraction * 0.055_008_93 + 0.242_210_96) * fraction + 0.693_282_9) * fraction;
-        (power + 1.0).add_to_exponent(shifted)
+        (power + 1.0).zip(shifted, |power, whole| cast(bits(power) + (bits(whole) << 23)))
     }
+}
+
+#[inline(always)]
+fn bits(quad: f32x4) -> i32x4 {
+    cast(quad)
 }
 
 /// Unlike `f32::max`, this is one instruction and no library call.

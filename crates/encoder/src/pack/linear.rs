@@ -25,7 +25,7 @@ pub fn quantise_linear<const IN: usize, const OUT: usize>(
 }
 
 /// Training gives small weights to the few inputs that are always large, so the weights alone show
-/// which inputs to shrink, with no sample text. The square root shares the range between the two.
+/// which inputs to shrink, with no sample text. A factor is the weights' length to the power ¾.
 fn smoothing(weights: &[f32], inputs: usize) -> Vec<f32> {
     let mut squares = vec![1e-12; inputs];
     for column in weights.chunks_exact(inputs) {
@@ -33,7 +33,7 @@ fn smoothing(weights: &[f32], inputs: usize) -> Vec<f32> {
             *sum += weight * weight;
         }
     }
-    squares.into_iter().map(|sum: f32| sum.sqrt().sqrt()).collect()
+    squares.into_iter().map(|sum: f32| (sum * sum.sqrt()).sqrt().sqrt()).collect()
 }
 
 /// The finest scale, to within 1%, at which the rounded weights keep both of their limits.
