@@ -35,6 +35,17 @@ export const MODELS = {
   },
 } satisfies Record<string, PublishedModel>;
 
+/** The embedder as others run it, for tests and benchmarks to compare with. It is not shipped. */
+export const ONNX_EXPORT: PublishedModel = {
+  repository: "Xenova/all-MiniLM-L6-v2",
+  revision: "751bff37182d3f1213fa05d7196b954e230abad9",
+  files: {
+    "onnx/model.onnx": "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
+    "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+  },
+};
+
 const crate = join(root, "crates/encoder");
 
 /** The path of a checked file: in the folder that RETRACE_MODELS names, or else downloaded. */
