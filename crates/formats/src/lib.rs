@@ -2,4 +2,5 @@
 
 mod front_matter;
 pub mod locus;
+pub mod markdown;
 mod names;
