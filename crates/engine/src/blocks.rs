@@ -3,7 +3,9 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, OffsetIter, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{
+    CodeBlockKind, Event, OffsetIter, Options, Parser, Tag, TagEnd, TextMergeWithOffset,
+};
 use retrace_protocol::search::{Block, Run};
 
 /// Finds the byte ranges to mark in a piece of text, in order.
@@ -12,31 +14,54 @@ pub type Marks<'a> = &'a dyn Fn(&str) -> Vec<Range<usize>>;
 /// Deeper quotes and lists are laid out flat, which bounds recursion here and in the views.
 const MAX_DEPTH: usize = 12;
 
+/// Longer than this, a line of a page is a sentence rather than a heading.
+const MAX_HEADING_CHARS: usize = 80;
+
+/// A page's text keeps no markup, so code is known by its indentation.
+pub fn is_listing(paragraph: &str) -> bool {
+    paragraph.lines().any(|line| line.starts_with("  ") || line.starts_with('\t'))
+}
+
+/// A short unfinished line between running text. Among other short lines it is a list's entry.
+fn is_heading(before: &str, line: &str, after: &str) -> bool {
+    let is_short = |text: &str| text.chars().nth(MAX_HEADING_CHARS).is_none();
+    let is_open = |text: &str| text.trim_end().ends_with(|c: char| c.is_alphanumeric() || c == '?');
+    let is_prose = |text: &str| !is_short(text) && !is_listing(text);
+    is_short(line)
+        && is_open(line)
+        && !line.contains(['\n', '|'])
+        && is_prose(before)
+        && is_prose(after)
+}
+
 pub fn from_plain_text(text: &str, marks: Marks) -> Vec<Block> {
     let mut position = Utf16Position::new(text);
-    let mut offset = 0;
+    let (mut offset, mut before) = (0, "");
     let mut blocks = Vec::new();
-    for paragraph in text.split_inclusive("\n\n") {
+    let mut paragraphs = text.split_inclusive("\n\n").peekable();
+    while let Some(whole) = paragraphs.next() {
         let start = position.of(offset);
-        offset += paragraph.len();
+        offset += whole.len();
+        let (paragraph, after) = (whole.trim_matches('\n'), paragraphs.peek().unwrap_or(&""));
         let mut runs = Vec::new();
-        push_runs(&mut runs, paragraph.trim_matches('\n'), &Run::default(), marks);
-        let is_indented =
-            paragraph.lines().any(|line| line.starts_with("  ") || line.starts_with('\t'));
-        match runs.is_empty() {
-            true => {}
-            false if is_indented => {
-                blocks.push(Block::Code { start, language: String::new(), runs })
-            }
-            false => blocks.push(Block::Paragraph { start, runs }),
+        push_runs(&mut runs, paragraph, &Run::default(), marks);
+        if is_listing(paragraph) {
+            blocks.push(Block::Code { start, language: String::new(), runs });
+        } else if is_heading(before, paragraph, after) {
+            blocks.push(Block::Heading { start, level: 3, runs });
+        } else if !runs.is_empty() {
+            blocks.push(Block::Paragraph { start, runs });
         }
+        before = paragraph;
     }
     blocks
 }
 
 pub fn from_markdown(text: &str, marks: Marks) -> Vec<Block> {
     let options = Options::ENABLE_TABLES | Options::ENABLE_MATH;
-    let events = Parser::new_ext(text, options).into_offset_iter().peekable();
+    // Merged, because the parser cuts text at each sign, which would split a word like `a_b`.
+    let events =
+        TextMergeWithOffset::new(Parser::new_ext(text, options).into_offset_iter()).peekable();
     Layout { events, marks, position: Utf16Position::new(text) }.blocks(0)
 }
 
@@ -80,7 +105,7 @@ impl<'a> Utf16Position<'a> {
 }
 
 struct Layout<'a> {
-    events: std::iter::Peekable<OffsetIter<'a>>,
+    events: std::iter::Peekable<TextMergeWithOffset<'a, OffsetIter<'a>>>,
     marks: Marks<'a>,
     position: Utf16Position<'a>,
 }
@@ -181,7 +206,11 @@ impl Layout<'_> {
                 Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
                     push_runs(&mut runs, &text, &style, self.marks)
                 }
-                Event::Code(text) | Event::InlineMath(text) | Event::DisplayMath(text) => {
+                // The signs stay, because "$5-$9" reads as a formula too.
+                Event::InlineMath(text) => {
+                    push_runs(&mut runs, &format!("${text}$"), &style, self.marks)
+                }
+                Event::Code(text) | Event::DisplayMath(text) => {
                     push_runs(&mut runs, &text, &Run { code: true, ..style.clone() }, self.marks);
                 }
                 Event::SoftBreak | Event::HardBreak => {
@@ -233,6 +262,28 @@ mod tests {
         let blocks = from_plain_text("😀 one\n\nan otter", &otters);
         let Block::Paragraph { start, runs } = &blocks[1] else { panic!("{blocks:?}") };
         assert_eq!((*start, runs[1].marked, &*runs[1].text), (8, true, "otter"));
+    }
+
+    #[test]
+    fn prices_keep_their_signs_and_an_escape_does_not_split_a_match() {
+        let runs = runs_of(&from_markdown("$5-$9 for an ot&#116;er", &otters));
+        assert_eq!(runs.iter().map(|run| &*run.text).collect::<String>(), "$5-$9 for an otter");
+        assert!(runs.last().is_some_and(|run| run.marked));
+    }
+
+    #[test]
+    fn a_page_gets_headings_and_listings_but_a_list_stays_plain() {
+        let prose = "A sentence that goes on. ".repeat(5);
+        let text = [&prose, "Diet", &prose, "fish", "crabs", &prose, "if x:\n  y"].join("\n\n");
+        let shape = |block: &Block| match block {
+            Block::Heading { .. } => 'h',
+            Block::Code { .. } => 'c',
+            _ => 'p',
+        };
+        assert_eq!(
+            from_plain_text(&text, &otters).iter().map(shape).collect::<String>(),
+            "phppppc"
+        );
     }
 
     proptest! {

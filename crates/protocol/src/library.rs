@@ -138,3 +138,10 @@ wire! {
 
     pub struct TextFile { pub name: String, pub text: String }
 }
+
+impl Project {
+    /// What the views call it, and so what `project:` and a new project's name are compared with.
+    pub fn shown_name(&self) -> &str {
+        if self.name.is_empty() { "Personal" } else { &self.name }
+    }
+}

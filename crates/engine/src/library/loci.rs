@@ -6,6 +6,7 @@ use retrace_protocol::{
     Error, ErrorCode, Item, ItemId, Kind, Link, MAX_TEXT_CHARS, NewItem, Result, Role, Time, Turn,
 };
 
+use super::distinct;
 use crate::Engine;
 use crate::ingest::{Incoming, Origin};
 
@@ -14,9 +15,21 @@ pub fn locus_url(created_at: Time) -> String {
     format!("retrace:locus/{created_at}")
 }
 
-fn as_section(turn: &Turn) -> String {
-    let speaker = if turn.role == Role::User { "You" } else { "Assistant" };
-    format!("## {speaker}\n\n{}", turn.text.trim())
+fn as_sections<'a>(turns: impl IntoIterator<Item = &'a Turn>) -> String {
+    let section = |turn: &Turn| {
+        let speaker = if turn.role == Role::User { "You" } else { "Assistant" };
+        format!("## {speaker}\n\n{}", turn.text.trim())
+    };
+    turns.into_iter().map(section).collect::<Vec<_>>().join("\n\n")
+}
+
+/// In the chat's order, each once.
+fn chosen_turns<'a>(turns: &'a [Turn], indexes: &[u32]) -> Result<Vec<&'a Turn>> {
+    let chosen: Option<Vec<_>> =
+        distinct(indexes).into_iter().map(|index| turns.get(index as usize)).collect();
+    chosen
+        .filter(|chosen| !chosen.is_empty())
+        .ok_or_else(|| Error::bad_field("turns", "must name turns that this item has"))
 }
 
 fn require_locus(item: &Item) -> Result<()> {
@@ -26,17 +39,15 @@ fn require_locus(item: &Item) -> Result<()> {
 impl Engine {
     pub(super) async fn crystallise(&self, Crystallise { id, turns }: Crystallise) -> Result<Item> {
         let (item, body) = self.load_one(id).await?;
-        if turns.iter().flatten().any(|&index| index as usize >= body.turns.len()) {
-            return Err(Error::bad_field("turns", "names a turn that this item does not have"));
-        }
-        let chosen = (0..)
-            .zip(&body.turns)
-            .filter(|(index, _)| turns.as_ref().is_none_or(|turns| turns.contains(index)));
-        let text = match item.kind {
-            Kind::Conversation => {
-                chosen.map(|(_, turn)| as_section(turn)).collect::<Vec<_>>().join("\n\n")
+        let text = match (item.kind, turns) {
+            (Kind::Page, None) => body.text,
+            (Kind::Conversation, None) => as_sections(&body.turns),
+            (Kind::Page | Kind::Conversation, Some(indexes)) => {
+                as_sections(chosen_turns(&body.turns, &indexes)?)
             }
-            _ => body.text,
+            (Kind::Locus | Kind::Visit, _) => {
+                return Err(Error::bad_field("id", "is neither a chat nor a page with text"));
+            }
         };
         let source = Some(Link { url: item.url, title: item.title.clone() });
         self.write_locus(
@@ -62,8 +73,8 @@ impl Engine {
                 format!("text: at most {MAX_TEXT_CHARS} characters"),
             ));
         }
-        if id.is_some() && text.trim().is_empty() {
-            return Err(Error::bad_field("text", "cannot be empty; forget the locus instead"));
+        if text.trim().is_empty() {
+            return Err(Error::bad_field("text", "a locus cannot be empty"));
         }
         self.write_locus(id, NewItem { title, text: Some(text), source, ..NewItem::default() })
             .await

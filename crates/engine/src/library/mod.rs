@@ -5,6 +5,8 @@ mod overview;
 mod projects;
 mod rooms;
 mod tags;
+#[cfg(test)]
+mod tests;
 mod timeline;
 
 use retrace_protocol::library::LibraryRequest;
@@ -85,7 +87,7 @@ pub(crate) fn same_name(a: &str, b: &str) -> bool {
 fn free_name<'a>(
     field: &str,
     typed: &str,
-    mut taken: impl Iterator<Item = &'a String>,
+    mut taken: impl Iterator<Item = &'a str>,
 ) -> Result<String> {
     let name = tidy_name(typed);
     if name.is_empty() {

@@ -1,3 +1,5 @@
+//! Projects. Every item is in at least one, and the default one always exists.
+
 use retrace_protocol::library::{CreateProject, DeleteProject, PlaceItems, Project, RenameProject};
 use retrace_protocol::{DEFAULT_PROJECT, Error, ErrorCode, Item, Kind, Place, ProjectId, Result};
 
@@ -32,7 +34,7 @@ impl Engine {
     ) -> Result<Project> {
         let mut transaction = self.begin().await;
         let meta = &mut transaction.meta;
-        let name = free_name("name", &name, meta.projects.iter().map(|project| &project.name))?;
+        let name = free_name("name", &name, meta.projects.iter().map(Project::shown_name))?;
         let project = Project { id: meta.next_shelf, name };
         meta.next_shelf += 1;
         meta.projects.push(project.clone());
@@ -50,7 +52,7 @@ impl Engine {
         let name = free_name(
             "name",
             &name,
-            projects.iter().filter(|other| other.id != id).map(|other| &other.name),
+            projects.iter().filter(|other| other.id != id).map(Project::shown_name),
         )?;
         projects
             .iter_mut()

@@ -1,3 +1,5 @@
+//! Rooms: shelves inside a project. An item is on at most one in each.
+
 use retrace_protocol::library::{AssignRoom, CreateRoom, RenameRoom, Room};
 use retrace_protocol::{Error, ErrorCode, ProjectId, Result, RoomId};
 
@@ -13,7 +15,7 @@ fn position(meta: &Meta, field: &str, id: RoomId) -> Result<usize> {
 
 fn free_room_name(meta: &Meta, project: ProjectId, id: RoomId, typed: &str) -> Result<String> {
     let others = meta.rooms.iter().filter(|room| room.project == project && room.id != id);
-    free_name("name", typed, others.map(|room| &room.name))
+    free_name("name", typed, others.map(|room| room.name.as_str()))
 }
 
 impl Engine {

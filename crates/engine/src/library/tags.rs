@@ -1,5 +1,8 @@
+//! Tags. They are compared without case, and exist for as long as an item has them.
+
 use retrace_protocol::Result;
 use retrace_protocol::library::TagItems;
+use rustc_hash::FxHashMap;
 
 use super::{free_name, same_name};
 use crate::Engine;
@@ -10,18 +13,23 @@ pub fn add_tag(tags: &mut Vec<String>, tag: &str) {
     }
 }
 
+/// A tag in use keeps its spelling, so that "Later" and "later" do not become two.
+fn spelt(field: &str, typed: &str, in_use: &FxHashMap<String, String>) -> Result<String> {
+    let tag = free_name(field, typed, std::iter::empty())?;
+    Ok(in_use.get(&tag.to_lowercase()).cloned().unwrap_or(tag))
+}
+
 impl Engine {
-    /// A tag in use keeps its spelling, so that "Later" and "later" do not become two.
-    fn tag_spelling(&self, field: &str, typed: &str, except: &str) -> Result<String> {
-        let tag = free_name(field, typed, std::iter::empty())?;
-        let mut in_use = self.overview(None).tags.into_iter().map(|known| known.name);
-        Ok(in_use.find(|known| same_name(known, &tag) && !same_name(known, except)).unwrap_or(tag))
+    /// By lower-case name.
+    fn tag_spellings(&self) -> FxHashMap<String, String> {
+        let least_used_first = self.overview(None).tags.into_iter().rev();
+        least_used_first.map(|tag| (tag.name.to_lowercase(), tag.name)).collect()
     }
 
     pub(super) async fn tag_items(&self, TagItems { ids, add, remove }: TagItems) -> Result<()> {
         let mut transaction = self.begin().await;
-        let add =
-            add.iter().map(|tag| self.tag_spelling("add", tag, "")).collect::<Result<Vec<_>>>()?;
+        let in_use = self.tag_spellings();
+        let add = add.iter().map(|tag| spelt("add", tag, &in_use)).collect::<Result<Vec<_>>>()?;
         self.edit(&mut transaction, &ids, |stored| {
             stored.item.tags.retain(|own| !remove.iter().any(|tag| same_name(own, tag)));
             add.iter().for_each(|tag| add_tag(&mut stored.item.tags, tag));
@@ -32,7 +40,9 @@ impl Engine {
 
     pub(super) async fn replace_tag(&self, from: &str, to: Option<&str>) -> Result<()> {
         let mut transaction = self.begin().await;
-        let to = to.map(|to| self.tag_spelling("to", to, from)).transpose()?;
+        let mut in_use = self.tag_spellings();
+        in_use.remove(&from.to_lowercase());
+        let to = to.map(|to| spelt("to", to, &in_use)).transpose()?;
         let is_old = |tag: &u32| same_name(self.catalog.borrow().tag_name(*tag), from);
         let tagged = self.ids_where(|entry| entry.tags.iter().any(is_old));
         self.edit(&mut transaction, &tagged, |stored| {

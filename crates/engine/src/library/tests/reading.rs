@@ -1,0 +1,38 @@
+use super::*;
+
+#[test]
+fn a_chat_is_read_turn_by_turn_with_the_matches_marked() {
+    let archive = Archive::new();
+    let turns = json!([
+        {"role": "user", "text": "How do I retry?"},
+        {"role": "assistant", "text": "```sh\nset max_retry_count\n```"},
+    ]);
+    let id = archive.add(json!({"url": "https://claude.ai/chat/1", "title": "t", "turns": turns}));
+    let parts = archive.ask("read", json!({"id": id, "query": "retrying"}))["parts"].clone();
+    assert_eq!(each(&parts, "/0/type"), json!(["paragraph", "code"]));
+    assert_eq!(each(&parts[0][0]["runs"], "/text"), json!(["How do I ", "retry", "?"]));
+    assert_eq!(each(&parts[0][0]["runs"], "/marked"), json!([false, true, false]));
+    assert_eq!(parts[1][0]["language"], "sh");
+    assert_eq!(archive.ask("read", json!({"id": 99})), Value::Null);
+}
+
+#[test]
+fn a_page_is_never_read_as_markdown() {
+    let archive = Archive::new();
+    let text = "# Not *a* [heading](https://a.example/)";
+    let id = archive.add(json!({"url": url("a"), "title": "a", "text": text}));
+    let parts = archive.ask("read", json!({"id": id}))["parts"].clone();
+    assert_eq!(each(&parts[0][0]["runs"], "/text"), json!([text]));
+}
+
+#[test]
+fn what_was_read_around_the_same_time_comes_nearest_first() {
+    let archive = Archive::new();
+    let at = |name, minutes: Time| archive.page_at(name, archive.rig.now() - minutes * 60_000);
+    let id = at("this", 30);
+    for (name, minutes) in [("later", 0), ("before", 35), ("morning", 300)] {
+        at(name, minutes);
+    }
+    let nearby = archive.ask("related", json!({"id": id}))["nearby"].clone();
+    assert_eq!(each(&nearby, "/title"), json!(["before", "later"]));
+}
