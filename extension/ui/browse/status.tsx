@@ -4,9 +4,9 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { ArchiveStatus } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
-import { request } from "../../shared/messages.ts";
+import { RequestError, request } from "../../shared/messages.ts";
 import { configure, useEngineEvent, useRequest, useSettings } from "../hooks/index.ts";
-import { Banner, IconButton, Progress } from "../kit/index.ts";
+import { Banner, IconButton, Progress, showError } from "../kit/index.ts";
 
 /** A single new page is embedded in moments, and is not worth a progress bar. */
 const FEWEST_SHOWN = 3;
@@ -20,7 +20,11 @@ export function useStatus(): Status {
   const { value, reload } = useRequest("status", {});
   const [now, setNow] = useState(value);
   useLayoutEffect(() => setNow(value), [value]);
-  useEngineEvent((event) => event.type === "progress" && setNow(event.status));
+  useEngineEvent((event) => {
+    if (event.type === "progress") setNow(event.status);
+    if (event.type === "crashed")
+      showError(new RequestError(event.error.code, event.error.message));
+  });
   return { now, reload };
 }
 

@@ -99,8 +99,9 @@ function DeleteProject(props: { project: Project; others: Project[]; onClose: ()
     { value: null, label: t("libraryForgetThem") },
   ];
   async function remove(): Promise<void> {
-    await request("deleteProject", { id: props.project.id, moveTo });
+    // First, so that no view and no capture is left in a project that is gone.
     await switchTo(moveTo ?? DEFAULT_PROJECT);
+    await request("deleteProject", { id: props.project.id, moveTo });
   }
   return (
     <FormDialog

@@ -1,6 +1,7 @@
+import { useEffect } from "preact/hooks";
 import { DEFAULT_SETTINGS, type Library, type Project } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
-import { useRequest, useSettings } from "../hooks/index.ts";
+import { configure, useRequest, useSettings } from "../hooks/index.ts";
 import { Store, useStore } from "../kit/index.ts";
 
 /** The project that always exists. */
@@ -21,7 +22,15 @@ export interface Shelves extends Omit<Library, "projects"> {
 export function useLibrary(known: Project[] = []): Shelves {
   const active = useSettings()?.activeProject ?? DEFAULT_PROJECT;
   const project = useStore(allProjects) ? undefined : active;
-  const { value } = useRequest("library", { project });
+  const { value, loading } = useRequest("library", { project });
+
+  // Erasing everything, or deleting a project by message, leaves the setting behind.
+  const gone =
+    project !== undefined && !loading && value?.projects.every(({ id }) => id !== project);
+  useEffect(() => {
+    if (gone) void configure({ activeProject: DEFAULT_PROJECT });
+  }, [gone]);
+
   return { projects: known, rooms: [], tags: [], sites: [], ...value, active, project };
 }
 

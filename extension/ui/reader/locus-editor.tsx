@@ -30,6 +30,8 @@ export function LocusEditor({ locus, onDone }: { locus: FullItem; onDone: () => 
   }
 
   useLayoutEffect(() => {
+    // A note cannot be empty, but it may well be for a moment while it is rewritten.
+    if (draft.text.trim() === "") return;
     const timer = setTimeout(save, SAVE_AFTER_MS);
     return () => clearTimeout(timer);
   }, [draft]);
@@ -67,6 +69,7 @@ export function LocusEditor({ locus, onDone }: { locus: FullItem; onDone: () => 
       />
       <textarea
         ref={body}
+        required
         class="input"
         dir="auto"
         aria-label={t("readerNote")}

@@ -74,6 +74,10 @@ function OpenItem(props: ReaderProps & { reading: Reading }): VNode {
     };
   }, [item.title]);
 
+  function leaveOnEscape(event: KeyboardEvent): void {
+    if (event.key === "Escape" && !editing) onBack();
+  }
+
   return (
     <>
       <div class="reader-bar">
@@ -115,7 +119,7 @@ function OpenItem(props: ReaderProps & { reading: Reading }): VNode {
         />
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it */}
-      <div ref={scroller} class="reader" tabIndex={0}>
+      <div ref={scroller} class="reader" tabIndex={0} onKeyDown={leaveOnEscape}>
         <article>
           {editing ? (
             <LocusEditor locus={item} onDone={() => setEditing(false)} />
