@@ -1,13 +1,14 @@
 //! The inverted index: immutable segments, deletion marks and a tail of new documents.
 //!
 //! It knows keys, fields, terms and positions. An [`Analysis`] and a scoring rule on top make a
-//! search engine of it, and there are two: `minisearch` and the product's [`crate::words`].
+//! search engine of it, and there are two: [`minisearch`] and the product's [`crate::words`].
 //! [`Store`] keeps it in files. `docs/index.md` describes the format.
 
 mod bm25;
 mod documents;
 mod fuzzy;
 mod merge;
+pub mod minisearch;
 mod pages;
 mod positions;
 mod postings;
@@ -31,7 +32,6 @@ pub use fuzzy::Edits;
 use merge::Merge;
 use pages::Sink;
 pub use positions::{Place, Positions};
-pub use postings::MAX_FREQUENCY;
 pub use reader::{Candidate, Reader, Term, Verdict};
 use segment::Segment;
 pub use store::Store;

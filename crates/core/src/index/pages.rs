@@ -53,7 +53,9 @@ impl PagedFile {
         for (nth, page) in pages.enumerate() {
             let from = nth * PAGE_BYTES;
             let end = bytes.len().min(from + PAGE_BYTES) - CHECKSUM_BYTES;
-            if !bytes[end..].starts_with(&self.checksum(page, &bytes[from..end])) {
+            // The fuzzer cannot guess checksums, and is after the decoders behind them.
+            if !bytes[end..].starts_with(&self.checksum(page, &bytes[from..end])) && !cfg!(fuzzing)
+            {
                 return Err(damaged(&format!("page {page} of segment {}", self.number)));
             }
             if nth > 0 {

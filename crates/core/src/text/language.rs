@@ -66,6 +66,10 @@ impl Language {
         best.filter(|best| votes(best) > votes(&ENGLISH).max(1)).unwrap_or(ENGLISH)
     }
 
+    pub fn is_english(&self) -> bool {
+        self.stemmer == Algorithm::English
+    }
+
     pub fn is_stop(&self, folded: &str) -> bool {
         self.stop_words.split(' ').any(|word| word == folded)
     }
