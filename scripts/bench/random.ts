@@ -26,4 +26,10 @@ export class Random {
   several<T>(fewest: number, most: number, make: () => T): T[] {
     return Array.from({ length: fewest + this.below(most - fewest + 1) }, make);
   }
+
+  /** The word with one letter replaced. */
+  mistype(word: string): string {
+    const at = this.below(word.length);
+    return word.slice(0, at) + String.fromCharCode(97 + this.below(26)) + word.slice(at + 1);
+  }
 }

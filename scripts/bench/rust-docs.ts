@@ -15,3 +15,19 @@ export function* rustDocPages(
     yield [path, readFileSync(join(folder, path), "utf8")];
   }
 }
+
+const ENTITIES: Record<string, string> = { lt: "<", gt: ">", amp: "&", quot: '"' };
+
+/** The text of a page's main element. A redirect has none. */
+export function mainText(html: string): string {
+  const start = html.indexOf("<main");
+  if (start < 0) return "";
+  return html
+    .slice(start, html.lastIndexOf("</main>"))
+    .replace(/<script.*?<\/script>/gs, "")
+    .replace(/<\/?(?:a|span|code|wbr|em|strong)\b[^>]*>/g, "")
+    .replace(/<[^>]*>/g, " ")
+    .replace(/&#?(\w+);/g, (_, name: string) => ENTITIES[name] ?? " ")
+    .replace(/\s+/g, " ")
+    .trim();
+}
