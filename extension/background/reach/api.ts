@@ -23,6 +23,8 @@ export interface Landing {
   url: string;
   turnId: string | null;
   excerpt: string;
+  /** Just before the chat's tab was opened. */
+  askedAt: number;
 }
 
 /** What the service worker tells the overlay's content script. */

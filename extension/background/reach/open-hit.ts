@@ -42,11 +42,12 @@ export async function openHit(
     await openTab(url);
     return;
   }
+  const askedAt = Date.now();
   const tab = (await showOpenChat(url)) ?? (await openTab(url));
   if (tab?.id === undefined || !hit.passage || !hit.excerpt) return;
   // Kept here, so that the tab learns neither the query nor a way to open other items.
   await chrome.storage.session.set({ [offerFor(tab.id)]: readerAddress(hit, query) });
-  void land(tab.id, { url, turnId: hit.passage.turnId, excerpt: hit.excerpt });
+  void land(tab.id, { url, turnId: hit.passage.turnId, excerpt: hit.excerpt, askedAt });
 }
 
 export async function openOfferedCopy(tabId: number | undefined): Promise<void> {
