@@ -21,7 +21,6 @@ declare module "../shared/messages.ts" {
 const UPKEEP_ALARM = "upkeep";
 
 route("startedAt", { from: ["page"], handle: () => performance.timeOrigin });
-route("read", { from: ["page", "overlay"] });
 route("recordVisits", { from: [] });
 route("historyRemoved", { from: [] });
 listen();

@@ -13,3 +13,8 @@ export const cacheDir: string =
 
 /** Outside test data. It is optional: what needs it is skipped when it is absent. */
 export const dataDir: string = process.env.RETRACE_DATA ?? resolve(root, "../shared/data");
+
+/** The profile that `npm start` opens. It holds a real archive, so it is kept out of the cache. */
+export const profileDir: string =
+  process.env.RETRACE_PROFILE ??
+  join(process.env.XDG_DATA_HOME ?? join(homedir(), ".local/share"), "retrace/profile");

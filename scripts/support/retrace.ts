@@ -7,8 +7,8 @@ import { type BrowserContext, chromium, type Page } from "playwright-core";
 import type { Envelope, Fields, Reply, RequestType } from "../../extension/shared/messages.ts";
 import { unwrap } from "../../extension/shared/messages.ts";
 import { findChromium } from "./chromium.ts";
-import { sha256Of } from "./download.ts";
-import { extensionDir, root, screenshotDir } from "./paths.ts";
+import { evaluateInEngine } from "./engine-debugger.ts";
+import { extensionDir, screenshotDir } from "./paths.ts";
 import { type Sites, startSites } from "./sites.ts";
 import { until } from "./until.ts";
 
@@ -25,20 +25,13 @@ export interface LaunchOptions {
 
 const ALL_SITES = ["http://*/*", "https://*/*"];
 
-/** Chromium derives the id from the manifest's key. */
-function extensionId(): string {
-  const { key } = JSON.parse(readFileSync(join(root, "manifest.json"), "utf8"));
-  const digits = [...sha256Of(Buffer.from(key, "base64")).slice(0, 32)];
-  return digits.map((digit) => "abcdefghijklmnop"[Number.parseInt(digit, 16)]).join("");
-}
-
 /** A reused profile would otherwise run the service worker of an earlier build. */
 export function dropCachedServiceWorker(profile: string): void {
   rmSync(join(profile, "Default/Service Worker"), { recursive: true, force: true });
 }
 
 export class Retrace {
-  readonly id: string = extensionId();
+  id!: string;
   readonly profile: string;
   context!: BrowserContext;
   /** A blank page of the extension, with the full `chrome.*` API. */
@@ -68,6 +61,7 @@ export class Retrace {
     this.context = await chromium.launchPersistentContext(this.profile, {
       executablePath: findChromium(),
       headless: true,
+      handleSIGTERM: false,
       ignoreDefaultArgs: this.options.ignoreDefaultArgs,
       args: [
         `--disable-extensions-except=${extension}`,
@@ -82,8 +76,8 @@ export class Retrace {
         ...(this.options.args ?? []),
       ],
     });
-    if (this.context.serviceWorkers().length === 0)
-      await this.context.waitForEvent("serviceworker");
+    const worker = await until(() => this.context.serviceWorkers()[0], "the extension to load");
+    this.id = new URL(worker.url()).host;
     await this.reopenControl();
     if (!this.options.keepWelcome) await this.closeWelcome();
   }
@@ -175,6 +169,23 @@ export class Retrace {
     await this.control.evaluate(async () => {
       if (await chrome.offscreen.hasDocument()) await chrome.offscreen.closeDocument();
     });
+  }
+
+  /** Loads the extension's folder again, as an update does. Web pages stay open. */
+  async reloadExtension(): Promise<void> {
+    const settings = await this.open("chrome://extensions");
+    // Outside developer mode, a reloaded unpacked extension stays disabled.
+    await settings.evaluate(
+      "chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true })",
+    );
+    await settings.evaluate(`chrome.developerPrivate.reload("${this.id}")`);
+    await settings.close();
+    await this.reopenControl();
+  }
+
+  /** Evaluates an expression in the running engine's worker. */
+  inEngine(expression: string): Promise<unknown> {
+    return evaluateInEngine(this.profile, expression);
   }
 
   async quit(): Promise<void> {

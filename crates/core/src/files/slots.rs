@@ -44,7 +44,8 @@ impl Slots {
         let mut bytes = self.files.open(&self.file_name(slot))?.read_all().ok()?;
         let (checksum, checked) = bytes.split_first_chunk()?;
         let generation = u64::from_le_bytes(*checked.first_chunk()?);
-        if u32::from_le_bytes(*checksum) != crc32fast::hash(checked) {
+        // A fuzzer cannot forge checksums, and is there to test what lies behind them.
+        if u32::from_le_bytes(*checksum) != crc32fast::hash(checked) && !cfg!(fuzzing) {
             return None;
         }
         bytes.drain(..HEADER_BYTES);
