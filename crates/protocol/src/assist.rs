@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::search::{Block, Filter, Hit};
-use crate::{Error, ItemId, Link, ProjectId, Time};
+pub use crate::saved_exchange::{Citation, ExchangeKind, SavedExchange};
+use crate::search::{Block, Filter, PassageAt};
+use crate::{Error, Item, ItemId, Link, ProjectId, Time};
 
 pub type ExchangeId = u32;
 
@@ -30,7 +31,7 @@ wire! {
     #[ts(optional_fields)]
     pub struct Ask {
         pub question: String,
-        /// Where to look, and whose log to write in. All projects if left out.
+        /// Where to look. Left out, it looks everywhere and is logged in the active project.
         pub project: Option<ProjectId>,
         /// The answer that this question may be following up.
         pub after: Option<ExchangeId>,
@@ -51,6 +52,9 @@ wire! {
         pub question: String,
         pub filter: Option<Filter>,
         pub depth: Option<Depth>,
+        /// The question's words, from the service worker, which has the browser's dictionaries for
+        /// scripts without spaces.
+        pub words: Option<Vec<String>>,
     }
 
     #[derive(Copy, Eq, Default)]
@@ -77,7 +81,7 @@ wire! {
     /// One question and what came of it.
     pub struct Exchange {
         pub id: ExchangeId,
-        pub project: Option<ProjectId>,
+        pub project: ProjectId,
         pub time: Time,
         pub question: String,
         pub stage: Stage,
@@ -97,19 +101,19 @@ wire! {
     pub enum Outcome {
         Answer(Written),
         Summary(Written),
-        Refusal { nearest: Vec<Hit> },
+        Refusal { nearest: Vec<Reference> },
         Deep(Findings),
     }
 
     #[derive(Default)]
     pub struct Written {
-        /// Markdown, in which `[1]` cites the first source.
+        /// An answer cites its first source as `[1]`. A summary is Markdown with its own links.
         pub text: String,
-        /// `text` laid out. Every link in it is the `openUrl` of a source.
+        /// `text` laid out. Where there are sources, every link is the `openUrl` of one.
         pub blocks: Vec<Block>,
-        pub sources: Vec<Hit>,
-        /// Put together on the device, not written by a provider.
-        pub local: bool,
+        pub sources: Vec<Reference>,
+        /// The sources' own sentences, where no model has given a whole answer.
+        pub quotes: Vec<Block>,
     }
 
     #[derive(Default)]
@@ -117,24 +121,31 @@ wire! {
         pub keywords: Vec<String>,
         /// The model gave no usable keywords, so these are the question's own words.
         pub own_keywords: bool,
-        pub picks: Vec<Choice>,
+        pub picks: Vec<Reference>,
         /// The model gave no usable ranking, so the picks are the first candidates.
         pub unranked: bool,
         /// The question's best hits on the device.
-        pub local: Vec<Hit>,
+        pub local: Vec<Reference>,
         pub candidates: Vec<ItemId>,
     }
 
-    pub struct Choice { pub hit: Hit, pub reason: String }
+    /// An item that an exchange links to.
+    pub struct Reference {
+        #[serde(flatten)]
+        pub item: Item,
+        pub open_url: String,
+        pub passage: Option<PassageAt>,
+        pub excerpt: String,
+        /// Why the model picked it, in a deep search.
+        pub reason: String,
+    }
 
     pub struct CancelExchange { pub id: ExchangeId }
 
-    /// Oldest first. With no project, the log kept for "All projects".
-    #[ts(optional_fields)]
-    pub struct GetChatLog { pub project: Option<ProjectId> }
+    /// The latest 200, oldest first.
+    pub struct GetChatLog { pub project: ProjectId }
 
-    #[ts(optional_fields)]
-    pub struct ClearChatLog { pub project: Option<ProjectId> }
+    pub struct ClearChatLog { pub project: ProjectId }
 
     /// Deletes what is older than the `keepLog` setting allows.
     pub struct PruneChatLog {}

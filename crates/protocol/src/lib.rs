@@ -14,6 +14,7 @@ mod item;
 pub mod library;
 pub mod privacy;
 mod request;
+mod saved_exchange;
 pub mod search;
 mod settings;
 pub mod transfer;
