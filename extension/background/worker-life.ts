@@ -4,6 +4,8 @@ export type ToWorker = { onBattery: boolean };
 
 type Battery = EventTarget & { charging: boolean };
 
+const KEEP_AWAKE_MS = 10_000;
+
 let worker: Worker | undefined;
 
 async function reportPower(to: Worker): Promise<void> {
@@ -18,7 +20,10 @@ export function startEngineWorker(onStopped?: () => void): void {
   if (worker) return;
   const started = new Worker("engine-worker.js", { type: "module" });
   worker = started;
+  // Firefox unloads a background page, with its worker, 30 seconds after its last API call.
+  const keepAwake = setInterval(() => void chrome.runtime.getPlatformInfo?.(), KEEP_AWAKE_MS);
   started.onmessage = started.onerror = (): void => {
+    clearInterval(keepAwake);
     started.terminate();
     worker = undefined;
     onStopped?.();

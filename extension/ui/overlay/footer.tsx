@@ -8,7 +8,7 @@ export function Footer({ search, onInsert }: { search: Search; onInsert?: () => 
   const action = (label: string, key: string, run: () => void): VNode => (
     <Button small variant="ghost" disabled={!search.selected} onClick={run}>
       {t(label)}
-      <kbd aria-hidden="true">{key}</kbd>
+      <kbd>{key}</kbd>
     </Button>
   );
   return (
