@@ -7,7 +7,7 @@ use retrace_protocol::privacy::RuleLevel;
 use retrace_protocol::{Error, NewItem, Result, Time};
 
 use crate::Engine;
-use crate::ingest::{Incoming, Origin, Outcome, tombstone_key};
+use crate::ingest::{Incoming, Origin, Outcome, fallback_key, tombstone_key};
 use crate::platform::Table;
 use crate::requests::{Reply, answer};
 
@@ -91,9 +91,7 @@ impl Engine {
         let Ok(address) = urls::identify(url) else {
             return Ok(PageState { item: None, skipped: Some(Skip::NeverKept) });
         };
-        let stored = self
-            .stored_by_key(&[crate::ingest::fallback_key(&address.key), address.key.clone()])
-            .await?;
+        let stored = self.stored_by_key(&[fallback_key(&address.key), address.key.clone()]).await?;
         let forgotten =
             self.records::<Time>(Table::Tombstones, &[tombstone_key(&address.key)]).await?[0]
                 .is_some();
@@ -126,7 +124,8 @@ impl Engine {
             Origin::History,
         )
         .await?;
-        if copy.is_some() {
+        // With the source off the batch was dropped, so the copy has not got this far.
+        if copy.is_some() && self.settings.borrow().history {
             transaction.meta.history_copy = copy;
         }
         transaction.commit().await

@@ -17,6 +17,7 @@ requests! {
         "historyRemoved" => HistoryRemoved -> (),
         "held" => GetHeld -> Option<Held>,
         "settleHeld" => SettleHeld -> (),
+        "countTooOld" => CountTooOld -> u32,
         "usage" => GetUsage -> Usage,
     }
 }
@@ -46,7 +47,11 @@ wire! {
     #[ts(optional_fields)]
     pub struct PreviewForget { pub query: Option<String>, pub filter: Filter }
 
-    pub struct ForgetPreview { pub candidates: Vec<ForgetCandidate> }
+    pub struct ForgetPreview {
+        pub candidates: Vec<ForgetCandidate>,
+        /// The search has more hits by words than one search can list.
+        pub more: bool,
+    }
 
     pub struct ForgetCandidate {
         pub id: ItemId,
@@ -103,6 +108,9 @@ wire! {
     }
 
     pub struct SettleHeld { pub restore: bool }
+
+    /// How many items an age limit of `days` would forget now.
+    pub struct CountTooOld { pub days: u32 }
 
     pub struct GetUsage {}
 

@@ -84,7 +84,7 @@ impl Engine {
                     return Err(skip);
                 }
                 // Only a fresh visit brings a page back. Reopening a chat is too easily done.
-                (address.is_chat && forgotten_at.is_some())
+                (address.is_chat && forgotten_at.is_some() && known.is_none())
                     || [forgotten_at, hidden_at, Some(meta.erased_at)]
                         .iter()
                         .flatten()

@@ -41,6 +41,15 @@ impl Engine {
         if items.is_empty() { Ok(()) } else { self.assist_forget(transaction, items).await }
     }
 
+    pub(super) async fn forget_ids_in(
+        &self,
+        transaction: &mut Transaction<'_>,
+        ids: &[ItemId],
+        how: Forgetting,
+    ) -> Result<()> {
+        self.forget_in(transaction, &self.stored(ids).await?, how).await
+    }
+
     pub(super) async fn forget_url(&self, url: &str) -> Result<Forgotten> {
         let ids: Vec<ItemId> =
             self.stored_by_url(url).await?.map(|stored| stored.item.id).into_iter().collect();
@@ -50,11 +59,12 @@ impl Engine {
     pub(super) async fn forget_items(&self, ids: &[ItemId]) -> Result<ForgottenItems> {
         let mut transaction = self.begin().await;
         let mut items = self.stored(&distinct(ids)).await?;
+        let named: FxHashSet<&ItemId> = ids.iter().collect();
         let chats = items.iter().filter(|stored| stored.item.kind == Kind::Conversation);
         let fallbacks = self
             .stored_by_key(&chats.map(|chat| fallback_key(&chat.key)).collect::<Vec<_>>())
             .await?;
-        items.extend(fallbacks.into_iter().filter(|fallback| !ids.contains(&fallback.item.id)));
+        items.extend(fallbacks.into_iter().filter(|fallback| !named.contains(&fallback.item.id)));
         self.forget_in(&mut transaction, &items, Forgetting::ForGood).await?;
         transaction.commit().await?;
 
@@ -92,33 +102,35 @@ impl Engine {
         PreviewForget { query, filter }: PreviewForget,
     ) -> Result<ForgetPreview> {
         let filter = Filter { project: None, ..filter };
-        let mut candidates: Vec<ForgetCandidate> =
-            match query.filter(|query| !query.trim().is_empty()) {
-                Some(query) => {
-                    let search = Search {
-                        query,
-                        filter: Some(filter),
-                        limit: Some(MAX_LIMIT),
-                        ..Search::default()
-                    };
-                    let hits = self.search(search).await?.hits.into_iter();
-                    hits.map(|hit| ForgetCandidate {
-                        id: hit.item.id,
-                        ticked: hit.found_by != Some(FoundBy::Meaning),
-                    })
-                    .collect()
-                }
-                None => self
-                    .select(&filter)
-                    .into_iter()
-                    .map(|id| ForgetCandidate { id, ticked: true })
-                    .collect(),
-            };
+        let mut preview = match query.filter(|query| !query.trim().is_empty()) {
+            Some(query) => self.hits_to_forget(query, filter).await?,
+            None => {
+                let ids = self.select(&filter).into_iter();
+                let candidates = ids.map(|id| ForgetCandidate { id, ticked: true }).collect();
+                ForgetPreview { candidates, more: false }
+            }
+        };
         let catalog = self.catalog.borrow();
-        candidates.retain(|candidate| {
+        preview.candidates.retain(|candidate| {
             catalog.get(candidate.id).is_some_and(|entry| entry.kind != Kind::Locus)
         });
-        Ok(ForgetPreview { candidates })
+        Ok(preview)
+    }
+
+    async fn hits_to_forget(&self, query: String, filter: Filter) -> Result<ForgetPreview> {
+        let search =
+            Search { query, filter: Some(filter), limit: Some(MAX_LIMIT), ..Search::default() };
+        let hits = self.search(search).await?.hits.into_iter();
+        let candidates: Vec<ForgetCandidate> = hits
+            .map(|hit| ForgetCandidate {
+                id: hit.item.id,
+                ticked: hit.found_by != Some(FoundBy::Meaning),
+            })
+            .collect();
+        // Meaning can fill any list, so a full one matters only while words still match near its end.
+        let tail = candidates.get(MAX_LIMIT as usize * 9 / 10..).unwrap_or_default();
+        let more = candidates.len() == MAX_LIMIT as usize && tail.iter().any(|hit| hit.ticked);
+        Ok(ForgetPreview { candidates, more })
     }
 
     pub(super) async fn erase_everything(&self) -> Result<()> {

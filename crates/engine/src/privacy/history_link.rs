@@ -1,4 +1,4 @@
-//! Follows deletions from the browser's history, and erases what has had its time.
+//! Follows deletions from the browser's history.
 
 use retrace_core::urls;
 use retrace_protocol::privacy::{Held, HistoryRemoved};
@@ -15,7 +15,7 @@ use crate::catalog::Entry;
 const SURELY_NOT_EXPIRED: Time = 85 * DAY;
 /// From this many pages on, a deletion may have been a slip, and can be undone.
 const MANY: usize = 10;
-const HOLD: Time = 7 * DAY;
+pub(super) const HOLD: Time = 7 * DAY;
 
 fn follows_history(entry: &Entry) -> bool {
     matches!(entry.kind, Kind::Page | Kind::Visit)
@@ -42,8 +42,7 @@ impl Engine {
             let now = self.now();
             self.edit(&mut transaction, &ids, |stored| stored.hidden_at = Some(now)).await?;
         } else {
-            self.forget_in(&mut transaction, &self.stored(&ids).await?, Forgetting::ForGood)
-                .await?;
+            self.forget_ids_in(&mut transaction, &ids, Forgetting::ForGood).await?;
         }
         transaction.commit().await
     }
@@ -79,32 +78,8 @@ impl Engine {
         if restore {
             self.edit(&mut transaction, &held, |stored| stored.hidden_at = None).await?;
         } else {
-            self.forget_in(&mut transaction, &self.stored(&held).await?, Forgetting::ForGood)
-                .await?;
+            self.forget_ids_in(&mut transaction, &held, Forgetting::ForGood).await?;
         }
-        transaction.commit().await
-    }
-
-    /// Erases what has been hidden for a week, and what is past the age limit.
-    pub(crate) async fn expire(&self) -> Result<()> {
-        let mut transaction = self.begin().await;
-        let now = self.now();
-        let oldest_kept = self
-            .settings
-            .borrow()
-            .max_age_days
-            .map_or(Time::MIN, |days| now - Time::from(days) * DAY);
-        let held_out = self.ids_where(|entry| entry.hidden_at.is_some_and(|at| now - at >= HOLD));
-        let too_old = self.ids_where(|entry| {
-            entry.hidden_at.is_none() && !entry.curated && entry.last_seen() < oldest_kept
-        });
-        // The second waits for the next round, since one transaction scrubs the Ask log only once.
-        let (ids, how) = if held_out.is_empty() {
-            (too_old, Forgetting::WhileExcluded)
-        } else {
-            (held_out, Forgetting::ForGood)
-        };
-        self.forget_in(&mut transaction, &self.stored(&ids).await?, how).await?;
         transaction.commit().await
     }
 }

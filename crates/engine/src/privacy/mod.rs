@@ -1,8 +1,11 @@
 //! Keeping things out of the archive, and taking them out.
 
+mod expiry;
 mod forget;
 mod history_link;
 mod rules;
+#[cfg(test)]
+mod tests;
 
 use retrace_protocol::privacy::{PrivacyRequest, Usage};
 use retrace_protocol::{Kind, Result};
@@ -31,11 +34,16 @@ impl Engine {
                 answer(call, async |call| self.purge_rule(&call.pattern).await).await
             }
             HistoryRemoved(call) => {
-                answer(call, async |call| self.history_removed(call).await).await
+                let replied = answer(call, async |call| self.history_removed(call).await).await;
+                // Nobody waits for this reply, and the user believes that the pages are gone.
+                replied.inspect_err(|error| self.report(error.clone()))
             }
             GetHeld(call) => answer(call, async |_| Ok(self.held())).await,
             SettleHeld(call) => {
                 answer(call, async |call| self.settle_held(call.restore).await).await
+            }
+            CountTooOld(call) => {
+                answer(call, async |call| Ok(self.too_old(call.days).len() as u32)).await
             }
             GetUsage(call) => answer(call, async |_| Ok(self.usage())).await,
         }
