@@ -1,15 +1,12 @@
-import type { VNode } from "preact";
-import type { Filter } from "../../generated/protocol.ts";
+// What is kept out of the archive, and how things are taken out of it.
 
-export const PageStatus = (): VNode | null => null;
-export const HeldBanner = (): VNode | null => null;
-export const ForgetDialog = (_: {
-  ids?: number[];
-  query?: string;
-  filter?: Filter;
-  onClose: () => void;
-}): VNode | null => null;
-export const CaptureSettings = (): VNode | null => null;
-export const RulesSettings = (): VNode | null => null;
-export const RetentionSettings = (): VNode | null => null;
-export const StorageSettings = (): VNode | null => null;
+import "../kit/index.ts";
+import "./privacy.css";
+
+export { CaptureSettings } from "./capture-settings.tsx";
+export { ForgetDialog } from "./forget-dialog.tsx";
+export { HeldBanner } from "./held-banner.tsx";
+export { PageStatus } from "./page-status.tsx";
+export { RetentionSettings } from "./retention-settings.tsx";
+export { RulesSettings } from "./rules-settings.tsx";
+export { StorageSettings } from "./storage-settings.tsx";

@@ -1,0 +1,115 @@
+// The strip at the foot of the popup: what is kept of the page behind it, and what can be done.
+
+import type { VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { Item, PageState } from "../../generated/protocol.ts";
+import { t } from "../../shared/i18n.ts";
+import { RequestError, request } from "../../shared/messages.ts";
+import { useRequest, useSettings } from "../hooks/index.ts";
+import { Button, Icon, MenuButton, type MenuEntry, present } from "../kit/index.ts";
+import { TagsDialog } from "../library/tags-dialog.tsx";
+import { isWebUrl, openApp } from "../search/index.ts";
+import { ForgetDialog } from "./forget-dialog.tsx";
+import { hasText, type Summary, summarise } from "./page-summary.ts";
+import { PauseButton, pauseEnd } from "./pause.tsx";
+import { setRule } from "./set-rule.tsx";
+
+type Tab = chrome.tabs.Tab;
+
+const NEVER_KEPT: PageState = { item: null, skipped: { reason: "neverKept" } };
+
+async function save({ id = chrome.tabs.TAB_ID_NONE }: Tab): Promise<Item> {
+  const { item } = await request("saveNow", { tabId: id });
+  if (!item) throw new RequestError("forbidden", t("privacyCannotSave"));
+  return item;
+}
+
+async function tag(tab: Tab, known: Item | null): Promise<void> {
+  const { id } = hasText(known) ? known : await save(tab);
+  present((close) => <TagsDialog ids={[id]} onClose={close} />);
+}
+
+function forget({ id }: Item): void {
+  present((close) => <ForgetDialog ids={[id]} onClose={close} />);
+}
+
+function isBlocked({ skipped }: PageState): boolean {
+  return skipped?.reason === "rule"
+    ? skipped.rule.level === "nothing"
+    : skipped?.reason === "neverKept";
+}
+
+function entriesFor(tab: Tab, state: PageState): MenuEntry[] {
+  const { item, skipped } = state;
+  const host = URL.parse(tab.url ?? "")?.hostname ?? "";
+  const open = !isBlocked(state);
+  return [
+    open && { label: t("privacySaveNow"), icon: "download", run: () => save(tab) },
+    open && { label: t("privacyTagPage"), icon: "tag", run: () => tag(tab, item) },
+    "separator",
+    item !== null && {
+      label: t("privacyForget"),
+      icon: "trash",
+      danger: true,
+      run: () => forget(item),
+    },
+    open &&
+      skipped?.reason === "notAllowListed" && {
+        label: t("privacyAllowSite"),
+        icon: "check",
+        run: () => setRule(host, "allow").then(() => save(tab)),
+      },
+    open && { label: t("privacyNeverSite"), icon: "shield", run: () => setRule(host, "nothing") },
+    { label: t("privacyEditRules"), icon: "settings", run: () => openApp("#settings/rules") },
+  ];
+}
+
+function MainAction({ tab, state }: { tab: Tab; state: PageState }): VNode | null {
+  const [busy, setBusy] = useState(false);
+  const { item, skipped } = state;
+  if (hasText(item) || (item && skipped?.reason === "rule")) {
+    return (
+      <Button small onClick={() => forget(item)}>
+        {t("privacyForget")}
+      </Button>
+    );
+  }
+  if (isBlocked(state)) return null;
+  const onClick = (): Promise<Item> => {
+    setBusy(true);
+    return save(tab).finally(() => setBusy(false));
+  };
+  return (
+    <Button small busy={busy} onClick={onClick}>
+      {t("privacySaveNow")}
+    </Button>
+  );
+}
+
+export function PageStatus(): VNode | null {
+  const settings = useSettings();
+  const [tab, setTab] = useState<Tab>();
+  useLayoutEffect(() => {
+    void chrome.tabs.query({ active: true, currentWindow: true }).then(([found]) => setTab(found));
+  }, []);
+  const url = tab?.url && isWebUrl(tab.url) && !tab.incognito ? tab.url : undefined;
+  const { value } = useRequest("pageState", url ? { url } : null);
+  const state = url ? value : NEVER_KEPT;
+  if (!settings || !tab || !state) return null;
+
+  const { icon, tone, heading, detail }: Summary = tab.incognito
+    ? { icon: "shield", heading: t("privacySkipped"), detail: t("privacyIncognito") }
+    : summarise(state, pauseEnd(settings));
+  return (
+    <section class="page-status" aria-label={t("privacyThisPage")} data-tone={tone}>
+      <Icon name={icon} />
+      <p class="grow" role="status" title={detail}>
+        <strong class="truncate">{heading}</strong>
+        {detail && <span class="truncate muted">{detail}</span>}
+      </p>
+      <MainAction tab={tab} state={state} />
+      <PauseButton compact settings={settings} />
+      <MenuButton small label={t("privacyPageActions")} entries={entriesFor(tab, state)} />
+    </section>
+  );
+}
