@@ -2,6 +2,7 @@
 
 import type { PageState, Settings } from "../generated/protocol.ts";
 import { t } from "../shared/i18n.ts";
+import { readSettings } from "../shared/settings.ts";
 
 const PAUSED_COLOUR = "#5f6368";
 const WARNING_COLOUR = "#b45309";
@@ -42,3 +43,6 @@ export function showPageState(tabId: number, { item }: PageState): Promise<void>
   const unrecognised = item?.notices.includes("layoutNotRecognised");
   return showWarning(tabId, unrecognised ? t("badgeLayoutNotRecognised") : null);
 }
+
+// Enabling the extension again clears the badge, and fires no event.
+void readSettings().then(showPause);

@@ -31,7 +31,7 @@ async function withEveryVisit(entry: Entry): Promise<NewItem> {
  * An entry's `lastVisitTime` can be later than the visit that put it in the page, never earlier, so
  * moving to the page's earliest one skips nothing. When that is no progress the page is widened.
  */
-async function copyPage(copy: HistoryCopy): Promise<HistoryCopy> {
+async function copyPage(copy: HistoryCopy): Promise<void> {
   for (let maxResults = PAGE_SIZE; ; maxResults *= 2) {
     const query = { text: "", startTime: 0, endTime: copy.reached, maxResults };
     const page = await chrome.history.search(query);
@@ -46,21 +46,26 @@ async function copyPage(copy: HistoryCopy): Promise<HistoryCopy> {
     // On the first page, entries revisited since the copy began have not been copied yet either.
     const entries = copy.reached === copy.startedAt ? page : fresh;
     const progress = done ? 1 : Math.min(0.99, (copy.startedAt - reached) / USUAL_REACH_MS);
-    const next = { ...copy, reached, progress };
-    await engine("recordVisits", {
-      visits: await Promise.all(entries.map(withEveryVisit)),
-      copy: next,
-    });
-    return next;
+    const visits = await Promise.all(entries.map(withEveryVisit));
+    await engine("recordVisits", { visits, copy: { ...copy, reached, progress } });
+    return;
   }
 }
 
 async function copyAll(): Promise<void> {
-  const startedAt = Date.now() + 1;
-  let copy = (await engine("historyCopy", {})) ?? { startedAt, reached: startedAt, progress: 0 };
-  // Wakes the service worker to go on, should it be stopped midway.
-  if (copy.progress < 1) await chrome.alarms.create(RETRY_ALARM, { periodInMinutes: 0.5 });
-  while (copy.progress < 1 && (await readSettings()).history) copy = await copyPage(copy);
+  // The engine is asked each time: turning the source off and on, or erasing, moves the mark.
+  while ((await readSettings()).history) {
+    const startedAt = Date.now() + 1;
+    const copy = (await engine("historyCopy", {})) ?? {
+      startedAt,
+      reached: startedAt,
+      progress: 0,
+    };
+    if (copy.progress === 1) break;
+    // Wakes the service worker to go on, should it be stopped midway.
+    await chrome.alarms.create(RETRY_ALARM, { periodInMinutes: 0.5 });
+    await copyPage(copy);
+  }
   await chrome.alarms.clear(RETRY_ALARM);
 }
 

@@ -1,6 +1,6 @@
 // Follows the browser's history, and lends it to searches until the copy is done.
 
-import type { NewItem } from "../generated/protocol.ts";
+import { RequestError } from "../shared/messages.ts";
 import { readSettings } from "../shared/settings.ts";
 import { isPaused } from "./badge.ts";
 import { engine } from "./engine.ts";
@@ -10,6 +10,10 @@ import { route } from "./router.ts";
 /** A visit is reported before its page has a title, so the title is looked up this much later. */
 const TITLE_DELAYS_MS = [1000, 10_000];
 const BORROWED_MATCHES = 100;
+
+let borrowed: { text: string; recorded: Promise<unknown> } | undefined;
+/** By search box, while one is on its way to the engine. */
+const newestSearches = new Map<string, object>();
 
 async function recordTitle(url: string, visitedAt: number): Promise<void> {
   const recent = await chrome.history.search({
@@ -31,24 +35,39 @@ chrome.history.onVisited.addListener(async (entry) => {
   await engine("recordVisits", { visits: [{ ...toVisit(entry), title: "" }] });
 });
 
-chrome.history.onVisitRemoved.addListener(async ({ allHistory, urls = [] }) => {
-  if ((await readSettings()).followDeletions) await engine("historyRemoved", { allHistory, urls });
-});
-
-async function historyMatches(text: unknown): Promise<NewItem[] | undefined> {
-  if (typeof text !== "string" || !(await historyCopyIsUnfinished())) return undefined;
-  if (!(await readSettings()).history) return undefined;
-  const entries = await chrome.history.search({ text, startTime: 0, maxResults: BORROWED_MATCHES });
-  return entries.map(toVisit);
+/** Takes the entries that match `text` ahead of their turn in the copy, through the same rules. */
+async function borrowMatches(text: unknown): Promise<void> {
+  if (typeof text !== "string" || text.trim() === "" || !(await historyCopyIsUnfinished())) return;
+  const copy = await engine("historyCopy", {});
+  if (copy?.progress === 1) return;
+  // A view repeats its search whenever the archive changes, which during the copy is all the time.
+  if (borrowed?.text !== text) {
+    const endTime = copy?.reached ?? Date.now();
+    const query = { text, startTime: 0, endTime, maxResults: BORROWED_MATCHES };
+    const recorded = chrome.history.search(query).then((entries) => {
+      const uncopied = entries.filter(({ lastVisitTime = 0 }) => lastVisitTime <= endTime);
+      return engine("recordVisits", { visits: uncopied.map(toVisit) });
+    });
+    // The engine shows a failure to store them, and the search can answer without.
+    borrowed = { text, recorded: recorded.catch(() => {}) };
+  }
+  await borrowed.recorded;
 }
 
 route("search", {
   from: ["page", "overlay"],
   async handle(fields) {
+    const { searchBox, mode, query } = fields;
+    if (searchBox) newestSearches.set(searchBox, fields);
     // One such lookup can take most of a second, which a keystroke's word hits must not wait for.
-    const visits = fields.mode === "words" ? undefined : await historyMatches(fields.query);
-    // Copied ahead of their turn, they pass the same rules and get the same ranking as the rest.
-    if (visits) await engine("recordVisits", { visits });
+    if (mode !== "words") await borrowMatches(query);
+    if (searchBox) {
+      // Arriving late, it would cancel the newer search instead of being cancelled by it.
+      if (newestSearches.get(searchBox) !== fields) {
+        throw new RequestError("cancelled", "A newer search took its place");
+      }
+      newestSearches.delete(searchBox);
+    }
     return engine("search", fields);
   },
 });

@@ -34,15 +34,18 @@ function checkOrigin(url: unknown, origin: string | undefined): void {
 }
 
 /** `sender.url` is stale after `pushState`, so the script names its address and we check it. */
-function receive(
+async function receive(
   reading: Exclude<Reading, { kind: "temporaryChat" }>,
   sender: Sender,
-): Promise<PageState> | PageState {
+): Promise<PageState> {
   if (sender.tab?.id === undefined || sender.frameId !== 0) {
     throw new RequestError("forbidden", "type: only the top frame of a tab may capture");
   }
   checkOrigin(reading.fields.url, sender.origin);
-  return sender.tab.incognito ? NEVER_KEPT : store(sender.tab.id, reading, false);
+  if (sender.tab.incognito) return NEVER_KEPT;
+  const { skipped } = await store(sender.tab.id, reading, false);
+  // A content script learns only whether to stop: neither what is stored, nor by which rule.
+  return skipped ? NEVER_KEPT : { item: null, skipped: null };
 }
 
 async function siteSettings({ tab, origin }: Sender): Promise<SiteSettings> {

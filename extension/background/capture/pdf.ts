@@ -23,7 +23,8 @@ export async function capturePdf(visit: PdfVisit, manual: boolean): Promise<Page
   const titleOnly = { url, title: visit.title, openedAt, manual, text: "" };
   // The engine judges the title first, so a PDF that would be skipped is never fetched.
   const state = await engine("capturePage", titleOnly);
-  if (state.skipped) return state;
+  const reason = state.skipped?.reason;
+  if (reason && (!manual || reason === "rule" || reason === "neverKept")) return state;
   // Firefox has no offscreen document, and keeps scripts out of its PDF viewer.
   const pdf = chrome.offscreen ? await readInHost(url) : null;
   const title = pdf?.title || visit.title;
