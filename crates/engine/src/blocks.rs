@@ -18,7 +18,7 @@ const MAX_DEPTH: usize = 12;
 const MAX_HEADING_CHARS: usize = 80;
 
 /// A page's text keeps no markup, so code is known by its indentation.
-pub fn is_listing(paragraph: &str) -> bool {
+fn is_listing(paragraph: &str) -> bool {
     paragraph.lines().any(|line| line.starts_with("  ") || line.starts_with('\t'))
 }
 

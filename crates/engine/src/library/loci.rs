@@ -1,6 +1,7 @@
 //! Loci: Markdown notes that outlive what they were made from.
 
 use retrace_formats::locus::{self, LocusFile};
+use retrace_formats::markdown;
 use retrace_protocol::library::{Crystallise, SaveLocus, TextFile};
 use retrace_protocol::{
     Error, ErrorCode, Item, ItemId, Kind, Link, MAX_TEXT_CHARS, NewItem, Result, Role, Time, Turn,
@@ -18,7 +19,7 @@ pub fn locus_url(created_at: Time) -> String {
 fn as_sections<'a>(turns: impl IntoIterator<Item = &'a Turn>) -> String {
     let section = |turn: &Turn| {
         let speaker = if turn.role == Role::User { "You" } else { "Assistant" };
-        format!("## {speaker}\n\n{}", turn.text.trim())
+        format!("## {speaker}\n\n{}", markdown::disarm(&turn.text))
     };
     turns.into_iter().map(section).collect::<Vec<_>>().join("\n\n")
 }
@@ -40,7 +41,7 @@ impl Engine {
     pub(super) async fn crystallise(&self, Crystallise { id, turns }: Crystallise) -> Result<Item> {
         let (item, body) = self.load_one(id).await?;
         let text = match (item.kind, turns) {
-            (Kind::Page, None) => body.text,
+            (Kind::Page, None) => markdown::escape(&body.text),
             (Kind::Conversation, None) => as_sections(&body.turns),
             (Kind::Page | Kind::Conversation, Some(indexes)) => {
                 as_sections(chosen_turns(&body.turns, &indexes)?)

@@ -27,6 +27,27 @@ fn chosen_turns_come_in_order_and_link_to_their_chat() {
 }
 
 #[test]
+fn a_crystallised_page_reads_as_the_page_did() {
+    let archive = Archive::new();
+    let text = "# 2*3*4 <img src=x> ![a](https://a.example/p.png) $5-$9";
+    let id = archive.add(json!({"url": url("a"), "title": "a", "text": text}));
+    let locus = archive.ask("crystallise", json!({"id": id}));
+    let parts = |id: &Value| archive.ask("read", json!({"id": id}))["parts"].clone();
+    assert_eq!(parts(&locus["id"])[0][0]["runs"], parts(&id)[0][0]["runs"]);
+}
+
+#[test]
+fn a_reply_cut_off_in_its_code_does_not_swallow_the_next_turn() {
+    let archive = Archive::new();
+    let turns =
+        json!([{"role": "assistant", "text": "```\nlet"}, {"role": "user", "text": "Go on"}]);
+    let id = archive.add(json!({"url": "https://claude.ai/chat/1", "title": "t", "turns": turns}));
+    let locus = archive.ask("crystallise", json!({"id": id}));
+    let blocks = archive.ask("read", json!({"id": locus["id"]}))["parts"][0].clone();
+    assert_eq!(each(&blocks, "/type"), json!(["heading", "code", "heading", "paragraph"]));
+}
+
+#[test]
 fn what_has_no_text_is_not_crystallised() {
     let archive = Archive::new();
     let (id, visit) = (chat(&archive), archive.add(json!({"url": url("a"), "title": "a"})));
