@@ -16,7 +16,6 @@ const TOLD_ENGLISH_ONLY = "toldEnglishOnly";
 export function Listing({ browser }: { browser: Browser }): VNode {
   const { selection, timeline } = browser;
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: takes the keys of the list inside it
     <div
       class="listing"
       data-ticking={selection.target.ids.length > 0 || undefined}

@@ -1,4 +1,5 @@
 const REST_MS = 250;
+const LONGEST_REST_MS = 2000;
 
 export interface Refresher {
   refresh: () => void;
@@ -20,8 +21,11 @@ export function startRefresher(load: (stopped: AbortSignal) => Promise<void>): R
     running = true;
     while (wanted && !control.signal.aborted) {
       wanted = false;
+      const started = performance.now();
       await load(control.signal);
-      await new Promise((resolve) => setTimeout(resolve, REST_MS));
+      // A slow load that is already out of date leaves the engine as much time as it took.
+      const rest = wanted ? Math.min(performance.now() - started, LONGEST_REST_MS) : 0;
+      await new Promise((resolve) => setTimeout(resolve, Math.max(rest, REST_MS)));
     }
     running = false;
   }

@@ -55,7 +55,7 @@ export function Reader(props: ReaderProps): VNode {
 function OpenItem(props: ReaderProps & { reading: Reading }): VNode {
   const { reading, shelves, turn, at, onBack } = props;
   const { item, parts } = reading;
-  const scroller = useRef<HTMLDivElement>(null);
+  const scroller = useRef<HTMLElement>(null);
   const [chosen, setChosen] = useState(new Set<number>());
   const [editing, setEditing] = useState(false);
   const turns = chosen.size > 0 ? [...chosen].sort((a, b) => a - b) : undefined;
@@ -118,8 +118,14 @@ function OpenItem(props: ReaderProps & { reading: Reading }): VNode {
           entries={itemEntries({ ids: [item.id], item }, shelves)}
         />
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it */}
-      <div ref={scroller} class="reader" tabIndex={0} onKeyDown={leaveOnEscape}>
+      <section
+        ref={scroller}
+        class="reader"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it
+        tabIndex={0}
+        aria-label={t("readerCopy")}
+        onKeyDown={leaveOnEscape}
+      >
         <article>
           {editing ? (
             <LocusEditor locus={item} onDone={() => setEditing(false)} />
@@ -141,7 +147,7 @@ function OpenItem(props: ReaderProps & { reading: Reading }): VNode {
           )}
         </article>
         <Related id={item.id} />
-      </div>
+      </section>
     </>
   );
 }

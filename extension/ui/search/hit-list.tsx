@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Hit } from "../../generated/protocol.ts";
+import type { FoundBy, Hit } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import {
   Badge,
@@ -8,6 +8,7 @@ import {
   EmptyState,
   ErrorState,
   formatDate,
+  Icon,
   Loading,
   plural,
 } from "../kit/index.ts";
@@ -76,6 +77,16 @@ export function HitList({ search, tools, empty }: HitListProps): VNode {
   );
 }
 
+function FoundByLabel({ by }: { by: FoundBy }): VNode {
+  return (
+    <span class="found-by" data-by={by} title={t(`searchFoundHint_${by}`)}>
+      {by !== "meaning" && <Icon name="letters" size={13} />}
+      {by !== "words" && <Icon name="sparkle" size={11} />}
+      <span>{t(`searchFound_${by}`)}</span>
+    </span>
+  );
+}
+
 function HitSummary({ hit, children }: { hit: Hit; children: ComponentChildren }): VNode {
   const undated = hit.notices.includes("undated");
   const date = formatDate(undated ? hit.firstSeen : (hit.seen.at(-1) ?? hit.firstSeen));
@@ -85,12 +96,8 @@ function HitSummary({ hit, children }: { hit: Hit; children: ComponentChildren }
         <bdi class="row-title truncate">
           <Marked text={titleOf(hit)} marks={hit.titleMarks} />
         </bdi>
-        {hit.weak && <Badge tone="warning">{t("searchWeak")}</Badge>}
-        {hit.foundBy && (
-          <span class="found-by" data-by={hit.foundBy} title={t(`searchFoundHint_${hit.foundBy}`)}>
-            {t(`searchFound_${hit.foundBy}`)}
-          </span>
-        )}
+        {hit.weak && <Badge>{t("searchWeak")}</Badge>}
+        {hit.foundBy && <FoundByLabel by={hit.foundBy} />}
         <span class="row-date">{undated ? t("searchFirstSeen", date) : date}</span>
       </span>
       <span class="row-excerpt">

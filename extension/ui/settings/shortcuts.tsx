@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { shortcutCode } from "../../content/overlay/shortcuts.ts";
 import { DEFAULT_SETTINGS, type Shortcut } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { configure, useSettings } from "../hooks/index.ts";
@@ -23,6 +24,7 @@ const LIST_KEYS: [string, string[]][] = [
   ["Select", ["⇧↑", "⇧↓"]],
   ["Clear", ["Esc"]],
   ["Focus", ["/"]],
+  ["Paste", [IS_MAC ? "⌥↵" : "Alt+↵"]],
 ];
 
 function spell({ code, primary, shift, alt }: Shortcut): string {
@@ -87,7 +89,8 @@ function OverlayKey(): VNode {
     event.preventDefault();
     event.stopPropagation();
     if (event.key === "Escape") setRecording(false);
-    const { code, shiftKey: shift, altKey: alt } = event;
+    const { shiftKey: shift, altKey: alt } = event;
+    const code = shortcutCode(event);
     const primary = hasPrimary(event);
     // A key with no modifier would be taken from the chat box.
     if (/^(Control|Shift|Alt|Meta|$)/.test(code) || !(primary || alt)) return;
