@@ -59,24 +59,15 @@ function mergedMessages(): Record<string, { message: string }> {
   return merged;
 }
 
-function present(entries: Record<string, string>): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(entries).filter(([, path]) => existsSync(join(source, path))),
-  );
-}
-
 export async function bundleExtension(outdir: string): Promise<void> {
   const pages = Object.fromEntries(PAGES.map((name) => [name, `ui/${name}/main.tsx`]));
   const scripts = Object.fromEntries(
     CONTENT_SCRIPTS.map((name) => [`content-${name}`, `content/${name}/main.ts`]),
   );
   await Promise.all([
-    build({ ...common, outdir, format: "esm", entryPoints: present({ ...pages, ...BACKGROUND }) }),
-    build({ ...common, outdir, format: "iife", entryPoints: present(scripts) }),
+    build({ ...common, outdir, format: "esm", entryPoints: { ...pages, ...BACKGROUND } }),
+    build({ ...common, outdir, format: "iife", entryPoints: scripts }),
   ]);
-  for (const name of Object.keys(scripts)) {
-    if (!existsSync(join(outdir, `${name}.js`))) writeFileSync(join(outdir, `${name}.js`), "");
-  }
   for (const name of [...PAGES, "host"])
     writeFileSync(join(outdir, `${name}.html`), page(name, outdir));
   for (const { name } of EXTENSION_PACKAGES) {
@@ -84,14 +75,12 @@ export async function bundleExtension(outdir: string): Promise<void> {
   }
   mkdirSync(join(outdir, "_locales/en"), { recursive: true });
   writeFileSync(join(outdir, "_locales/en/messages.json"), JSON.stringify(mergedMessages()));
-  if (existsSync(join(source, "icons")))
-    cpSync(join(source, "icons"), join(outdir, "icons"), { recursive: true });
+  cpSync(join(source, "icons"), join(outdir, "icons"), { recursive: true });
   for (const name of ["manifest.json", "LICENSE"]) cpSync(join(root, name), join(outdir, name));
 }
 
 export async function bundleIndexModule(outdir: string): Promise<void> {
   const entry = join(root, "crates/index-module/js/index.ts");
-  if (!existsSync(entry)) return;
   await build({ ...common, outdir, format: "esm", entryPoints: [entry], external: ["node:*"] });
   cpSync(join(generatedDir, "index/index_bg.wasm"), join(outdir, "index_bg.wasm"));
   writeFileSync(join(outdir, "package.json"), '{ "type": "module" }\n');

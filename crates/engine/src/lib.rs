@@ -57,7 +57,7 @@ impl Engine {
         let Platform { store, files, host, embedder, http } = platform;
         let meta = archive::Meta::load(&*store).await?;
         if meta.revision == 0 {
-            // Files without their database, as after an interrupted erase, describe nothing.
+            // Files without their database describe nothing.
             archive::remove_every_file(&*files)?;
         }
         let engine = Self {

@@ -1,6 +1,7 @@
 //! The stored items: their records, and how they are read and written.
 
 mod body;
+mod erase;
 mod meta;
 mod read;
 mod stored;

@@ -112,7 +112,7 @@ impl Transaction<'_> {
         engine.catalog.borrow_mut().follow(
             puts.iter().map(|(stored, _)| stored),
             &deleted,
-            revisions.end,
+            revisions.clone(),
         );
         engine.words.borrow_mut().follow(&puts, &deleted, revisions);
         let rewritten: Vec<ItemId> =

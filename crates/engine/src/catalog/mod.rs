@@ -5,6 +5,7 @@
 mod names;
 mod selector;
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use retrace_core::files::{FileResult, Files, Slots};
@@ -101,7 +102,7 @@ impl Catalog {
         &mut self,
         puts: impl Iterator<Item = &'a Stored>,
         deleted: &[ItemId],
-        revision: u64,
+        revisions: Range<u64>,
     ) {
         for &id in deleted {
             self.set(id, None);
@@ -123,7 +124,9 @@ impl Catalog {
             };
             self.set(item.id, Some(entry));
         }
-        self.contents.revision = revision;
+        if self.contents.revision == revisions.start {
+            self.contents.revision = revisions.end;
+        }
     }
 
     fn set(&mut self, id: ItemId, entry: Option<Entry>) {
@@ -160,7 +163,7 @@ impl Engine {
             }
             let (changed, reached) = self.changes_after(revision, REPLAY_BATCH).await?;
             let present = self.stored(&changed).await?;
-            self.catalog.borrow_mut().follow(present.iter(), &changed, reached);
+            self.catalog.borrow_mut().follow(present.iter(), &changed, revision..reached);
         }
     }
 }

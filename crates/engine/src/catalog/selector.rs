@@ -115,17 +115,13 @@ impl Engine {
                     .map(|room| room.id)
                     .collect(),
             ),
-            Condition::Project(name) => {
-                let shown =
-                    |own: &str| same_name(if own.is_empty() { "default" } else { own }, name);
-                Test::Project(
-                    meta.projects
-                        .iter()
-                        .filter(|project| shown(&project.name))
-                        .map(|project| project.id)
-                        .collect(),
-                )
-            }
+            Condition::Project(name) => Test::Project(
+                meta.projects
+                    .iter()
+                    .filter(|project| same_name(project.shown_name(), name))
+                    .map(|project| project.id)
+                    .collect(),
+            ),
         };
         for choice in typed {
             selector.require(choice.any_of.iter().map(resolve).collect(), choice.negated);

@@ -1,21 +1,18 @@
-//! Forgetting: one item, many, or everything.
+//! Forgetting: one item or many.
 
 use retrace_core::urls;
-use retrace_protocol::capture::HistoryCopy;
 use retrace_protocol::privacy::{
     ForgetCandidate, ForgetPreview, Forgotten, ForgottenItems, PreviewForget,
 };
 use retrace_protocol::search::{Filter, FoundBy, MAX_LIMIT, Search};
-use retrace_protocol::{Event, Item, ItemId, Kind, Result};
+use retrace_protocol::{Item, ItemId, Kind, Result};
 use rustc_hash::FxHashSet;
 
 use crate::Engine;
-use crate::archive::{Meta, Stored, Transaction, remove_every_file};
-use crate::catalog::Catalog;
+use crate::archive::{Stored, Transaction};
 use crate::ingest::{fallback_key, tombstone_key};
 use crate::library::distinct;
-use crate::platform::{Batch, Table};
-use crate::word_follower::WordFollower;
+use crate::platform::Table;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Forgetting {
@@ -131,33 +128,5 @@ impl Engine {
         let tail = candidates.get(MAX_LIMIT as usize * 9 / 10..).unwrap_or_default();
         let more = candidates.len() == MAX_LIMIT as usize && tail.iter().any(|hit| hit.ticked);
         Ok(ForgetPreview { candidates, more })
-    }
-
-    pub(super) async fn erase_everything(&self) -> Result<()> {
-        self.transfer_erase();
-        self.assist_erase();
-        let _no_writes = self.writer.lock().await;
-        let now = self.now();
-        self.store.erase().await?;
-        let meta = Meta {
-            erased_at: now,
-            // The user asked for an empty archive, not for the history to be copied in again.
-            history_copy: Some(HistoryCopy { started_at: now, reached: 0, progress: 1.0 }),
-            // A view that is still open must not find another item under an id it holds.
-            next_item: self.meta.borrow().next_item,
-            ..Meta::default()
-        };
-        let mut batch = Batch::new();
-        meta.write(&mut batch);
-        self.meta.replace(meta);
-
-        let removed = remove_every_file(&*self.files);
-        self.catalog.replace(Catalog::open(self.files.clone(), 0));
-        self.words.replace(WordFollower::open(self.files.clone(), 0)?);
-        self.embedding_erase();
-        self.problem.take();
-        self.upkeep.borrow_mut().note_change(now);
-        self.host.announce(Event::Changed);
-        self.store.commit(batch).await.and(removed)
     }
 }

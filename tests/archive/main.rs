@@ -1,0 +1,6 @@
+//! The engine as a whole, driven by the same messages as in the browser.
+
+mod faults;
+mod format;
+mod items;
+mod power_cut;
