@@ -6,6 +6,7 @@ pub mod index;
 pub mod passages;
 pub mod privacy;
 pub mod query;
+pub mod ranking;
 pub mod text;
 pub mod transcript;
 pub mod urls;

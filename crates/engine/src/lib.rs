@@ -47,6 +47,7 @@ pub struct Engine {
     keys: RefCell<ProviderKeys>,
     problem: RefCell<Option<Error>>,
     embedding: embedding::State,
+    searches: search::Searches,
     assist: assist::State,
     transfer: transfer::State,
 }
@@ -65,6 +66,7 @@ impl Engine {
             words: RefCell::new(word_follower::WordFollower::open(files.clone(), meta.revision)?),
             upkeep: RefCell::new(upkeep::Upkeep::new(host.now())),
             embedding: embedding::State::new(files.clone(), embedder),
+            searches: search::Searches::default(),
             assist: assist::State::new(http),
             transfer: transfer::State::default(),
             meta: RefCell::new(meta),

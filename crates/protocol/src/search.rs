@@ -1,7 +1,7 @@
 //! Requests that find items.
 
 use crate::library::Project;
-use crate::{FullItem, Item, ItemId, Kind, NewItem, ProjectId, RoomId, Time};
+use crate::{FullItem, Item, ItemId, Kind, ProjectId, RoomId, Time};
 
 pub const DEFAULT_LIMIT: u32 = 20;
 pub const MAX_LIMIT: u32 = 1_000;
@@ -26,8 +26,6 @@ wire! {
         pub filter: Option<Filter>,
         /// Names one search box. A newer search from it cancels the older, with `cancelled`.
         pub search_box: Option<String>,
-        /// Filled in by the service worker from `chrome.history`, until the history copy is done.
-        pub history_matches: Option<Vec<NewItem>>,
     }
 
     #[derive(Copy, Eq, Default)]

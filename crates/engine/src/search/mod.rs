@@ -1,43 +1,218 @@
-//! The `search` request.
+//! The `search` request: gathers candidates, ranks them, reads the best and dresses them as hits.
 
-use retrace_core::query;
-use retrace_protocol::search::{DEFAULT_LIMIT, FoundBy, Hit, Search, SearchResults};
-use retrace_protocol::{ItemId, Result};
+mod boxes;
+mod candidates;
+mod found;
+mod hits;
+mod naming;
+#[cfg(test)]
+mod tests;
 
+use std::cmp::Reverse;
+
+use retrace_core::query::{self, Query};
+use retrace_core::ranking::{self, Likeness};
+use retrace_core::words::WordResults;
+use retrace_protocol::search::{
+    DEFAULT_LIMIT, Filter, MAX_LIMIT, MAX_QUERY_CHARS, Mode, Search, SearchResults,
+};
+use retrace_protocol::{Error, ErrorCode, ItemId, Result};
+
+pub(crate) use self::boxes::Searches;
+use self::boxes::Ticket;
+use self::candidates::Candidate;
+pub use self::found::Found;
+use self::found::Reader;
 use crate::Engine;
+use crate::catalog::Selector;
+use crate::embedding::{LOCAL_MODEL, model_input};
+
+const SECOND_PASS_ITEMS: usize = 20;
+/// The fewest items read in a further round, once copies have given up their places.
+const MIN_READ: usize = 10;
+
+/// A ranking with its evidence, for features that read more than a list of hits.
+#[derive(Default)]
+pub struct Retrieval {
+    /// Best first.
+    pub found: Vec<Found>,
+    /// The model that gave the cosines. `None` when only words were matched.
+    pub model: Option<String>,
+    pub elsewhere: u32,
+    pub english_only: bool,
+    pub problem: Option<Error>,
+    words: WordResults,
+}
+
+/// One search, as its stages see it.
+struct Sought<'a> {
+    query: Query,
+    mode: Mode,
+    limit: usize,
+    filter: Filter,
+    selector: Selector,
+    ticket: Ticket<'a>,
+}
 
 impl Engine {
     pub async fn search(&self, search: Search) -> Result<SearchResults> {
-        let (now, limit) = (self.now(), search.limit.unwrap_or(DEFAULT_LIMIT) as usize);
-        let query = query::parse(&search.query, now, self.host.utc_offset(now));
-        let filter = search.filter.unwrap_or_default();
-        let selector = self.selector(&filter, &query.filters);
-        let accept = |id| self.catalog.borrow().get(id).is_some_and(|entry| selector.admits(entry));
-        let ids: Vec<ItemId> = match query.has_words() {
-            true => self
-                .search_words(&query, &accept, limit)
-                .await?
-                .hits
-                .iter()
-                .map(|hit| hit.id)
-                .collect(),
-            false => self.select(&filter).into_iter().take(limit).collect(),
-        };
-        let hits = self.load(&ids).await?.into_iter().map(|(item, body)| Hit {
-            excerpt: body.passage_text(0).to_owned(),
-            marks: Vec::new(),
-            title_marks: Vec::new(),
-            score: 0.0,
-            found_by: query.has_words().then_some(FoundBy::Words),
-            weak: false,
-            passage: None,
-            open_url: item.url.clone(),
-            item,
-        });
-        Ok(SearchResults { hits: hits.collect(), ..SearchResults::default() })
+        let retrieval = self.retrieve(&search).await?;
+        let hits = retrieval.found.iter().map(|found| retrieval.hit(found)).collect();
+        let Retrieval { elsewhere, english_only, problem, .. } = retrieval;
+        Ok(SearchResults { hits, elsewhere, english_only, problem })
     }
 
-    pub(crate) async fn similar(&self, _id: ItemId, _limit: usize) -> Result<Vec<ItemId>> {
-        Ok(Vec::new())
+    pub async fn retrieve(&self, search: &Search) -> Result<Retrieval> {
+        let sought = self.understand(search)?;
+        if !sought.query.has_words() {
+            return self.newest(&sought).await;
+        }
+        let text = sought.query.meaning_text();
+        let is_foreign = ranking::is_foreign(&text);
+        let english_only = is_foreign && self.vector_model().is_some_and(|it| it.name == LOCAL_MODEL);
+        let embedding = async {
+            match sought.mode {
+                Mode::Words => Ok(None),
+                Mode::Auto | Mode::Thorough if english_only => Ok(None),
+                _ => self.embed_query(&text).await,
+            }
+        };
+        let (vector, words) = futures::future::join(embedding, self.word_matches(&sought)).await;
+        sought.ticket.check()?;
+        let (vector, problem) = match vector {
+            Err(error) if sought.mode != Mode::Meaning => (None, Some(error)),
+            vector => (vector?, None),
+        };
+        let words = words?;
+        let candidates = self.candidates(&sought, &words, vector.as_deref()).await?;
+        let second_pass = sought.mode == Mode::Thorough && !is_foreign;
+        let wanted = if second_pass { sought.limit.max(SECOND_PASS_ITEMS) } else { sought.limit };
+        let mut retrieval = Retrieval {
+            found: self.read_best(&sought, &words, &candidates, wanted).await?,
+            model: vector.map(|vector| vector.model.name.clone()),
+            elsewhere: if words.hits.is_empty() { self.matches_elsewhere(&sought).await? } else { 0 },
+            english_only: english_only && sought.mode != Mode::Words,
+            problem,
+            words,
+        };
+        if second_pass {
+            let outcome = self.second_pass(&sought, &text, &mut retrieval.found).await;
+            retrieval.problem = retrieval.problem.or(outcome.err());
+        }
+        sought.ticket.check()?;
+        // The models take long enough for an item to be forgotten meanwhile.
+        retrieval.found.retain(|found| self.catalog.borrow().get(found.item.id).is_some());
+        retrieval.found.truncate(sought.limit);
+        Ok(retrieval)
+    }
+
+    fn understand(&self, search: &Search) -> Result<Sought<'_>> {
+        let limit = search.limit.unwrap_or(DEFAULT_LIMIT);
+        if limit > MAX_LIMIT {
+            return Err(Error::bad_field("limit", format!("at most {MAX_LIMIT}")));
+        }
+        if search.query.chars().nth(MAX_QUERY_CHARS).is_some() {
+            let message = format!("query: at most {MAX_QUERY_CHARS} characters");
+            return Err(Error::new(ErrorCode::TooLarge, message));
+        }
+        let now = self.now();
+        let query = query::parse(&search.query, now, self.host.utc_offset(now));
+        let filter = search.filter.clone().unwrap_or_default();
+        Ok(Sought {
+            mode: search.mode.unwrap_or_default(),
+            limit: limit as usize,
+            selector: self.selector(&filter, &query.filters),
+            ticket: self.searches.begin(search.search_box.as_deref()),
+            query,
+            filter,
+        })
+    }
+
+    fn admits(&self, selector: &Selector, id: ItemId) -> bool {
+        self.catalog.borrow().get(id).is_some_and(|entry| selector.admits(entry))
+    }
+
+    /// For a query that only filters and excludes.
+    async fn newest(&self, sought: &Sought<'_>) -> Result<Retrieval> {
+        let words = self.search_words(&sought.query, &|_| true, 0).await?;
+        let mut order: Vec<_> = (self.catalog.borrow().selected(&sought.selector))
+            .filter(|(id, _)| words.allowed.contains(*id))
+            .map(|(id, entry)| Reverse((entry.last_seen(), id)))
+            .collect();
+        if order.len() > sought.limit {
+            order.select_nth_unstable(sought.limit);
+            order.truncate(sought.limit);
+        }
+        order.sort_unstable();
+        let ids: Vec<ItemId> = order.iter().map(|Reverse((_, id))| *id).collect();
+        let found = self.load(&ids).await?.into_iter().map(Found::listed).collect();
+        Ok(Retrieval { found, words, ..Retrieval::default() })
+    }
+
+    async fn matches_elsewhere(&self, sought: &Sought<'_>) -> Result<u32> {
+        if sought.filter.project.is_none() || sought.mode == Mode::Meaning {
+            return Ok(0);
+        }
+        let anywhere = Filter { project: None, room: None, ..sought.filter.clone() };
+        let selector = self.selector(&anywhere, &sought.query.filters);
+        let accept = |id| self.admits(&selector, id);
+        Ok(self.search_words(&sought.query, &accept, MAX_LIMIT as usize).await?.hits.len() as u32)
+    }
+
+    /// Reading an item can only lower its score, so this stops once no unread one could place.
+    async fn read_best(
+        &self,
+        sought: &Sought<'_>,
+        words: &WordResults,
+        mut unread: &[Candidate],
+        wanted: usize,
+    ) -> Result<Vec<Found>> {
+        let reader = Reader::new(&sought.query, words);
+        let (mut found, mut shown) = (Vec::<Found>::new(), Vec::<Likeness>::new());
+        while let Some(next) = unread.first() {
+            let settled = found.iter().filter(|found| found.score >= next.score()).count();
+            if settled >= wanted {
+                break;
+            }
+            let count = if found.is_empty() { wanted } else { (wanted - settled).max(MIN_READ) };
+            let (round, later) = unread.split_at(count.min(unread.len()));
+            unread = later;
+            let loaded = self.load(&round.iter().map(|it| it.id).collect::<Vec<_>>()).await?;
+            sought.ticket.check()?;
+            let mut round = round.iter();
+            for (item, body) in loaded {
+                let candidate = round.find(|candidate| candidate.id == item.id);
+                let Some(mut one) = candidate.and_then(|it| reader.read(it, item, body)) else {
+                    continue;
+                };
+                let likeness = Likeness::of([&one.item.title, one.best_text()]);
+                let copies = shown.iter().filter(|other| likeness.repeats(other)).take(2).count();
+                one.revise(|evidence| evidence.standing *= ranking::nth_copy(copies));
+                shown.push(likeness);
+                found.push(one);
+            }
+        }
+        found.sort_by(|a, b| b.score.total_cmp(&a.score));
+        found.truncate(wanted);
+        Ok(found)
+    }
+
+    /// Changes nothing unless every pair was scored.
+    async fn second_pass(&self, sought: &Sought<'_>, text: &str, found: &mut [Found]) -> Result<()> {
+        let mut logits = Vec::new();
+        for one in found.iter().take(SECOND_PASS_ITEMS) {
+            let mut best = f32::MIN;
+            for &passage in if one.passages.is_empty() { &[0][..] } else { &one.passages } {
+                sought.ticket.check()?;
+                let input = model_input(&one.item.title, one.body.passage_text(passage));
+                best = best.max(self.embedding.local.rerank(text, &input).await?);
+            }
+            logits.push(best);
+        }
+        for (one, logit) in found.iter_mut().zip(logits) {
+            one.revise(|evidence| evidence.logit = Some(logit));
+        }
+        found.sort_by(|a, b| b.score.total_cmp(&a.score));
+        Ok(())
     }
 }

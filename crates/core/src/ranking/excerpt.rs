@@ -1,0 +1,80 @@
+//! From the passage that matched to what a hit shows, and a link that scrolls to it.
+
+use std::fmt::Write;
+
+use crate::passages::sentence_starts;
+use crate::words::Mark;
+
+/// A list shows two lines, so the match must come within this many bytes of the excerpt's start.
+const MAX_LEAD_BYTES: usize = 90;
+/// The stretch in which marks count as standing together.
+const CLUSTER_BYTES: usize = 120;
+const FRAGMENT_WORDS: usize = 8;
+/// A shorter line may be a heading, which a table of contents repeats further up the page.
+const MIN_FRAGMENT_LINE_BYTES: usize = 40;
+
+/// The weight of the distinct terms among these marks.
+pub fn weight<'a>(marks: impl IntoIterator<Item = &'a Mark>) -> f32 {
+    let mut best: Vec<f32> = Vec::new();
+    for mark in marks {
+        best.resize(best.len().max(mark.term + 1), 0.0);
+        best[mark.term] = best[mark.term].max(mark.weight);
+    }
+    best.iter().sum()
+}
+
+/// The longest run of the query's terms that stand in its order with no word between.
+pub fn longest_run(text: &str, marks: &[Mark]) -> usize {
+    let follows = |a: &Mark, b: &Mark| {
+        b.term == a.term + 1 && !text[a.range.end..b.range.start].contains(char::is_alphanumeric)
+    };
+    marks.chunk_by(follows).map(<[Mark]>::len).max().unwrap_or(0)
+}
+
+/// Where the weightiest group of marks begins.
+fn focus(marks: &[Mark]) -> Option<usize> {
+    let group = |first: usize| {
+        let end = marks[first].range.start + CLUSTER_BYTES;
+        weight(marks[first..].iter().take_while(|mark| mark.range.start < end))
+    };
+    let best = (0..marks.len()).rev().max_by(|&a, &b| group(a).total_cmp(&group(b)))?;
+    Some(marks[best].range.start)
+}
+
+/// The passage on one line, from a little before its best marks.
+pub fn shown(passage: &str, marks: &[Mark]) -> String {
+    let focus = focus(marks).unwrap_or(0);
+    let earliest = passage.ceil_char_boundary(focus.saturating_sub(MAX_LEAD_BYTES));
+    let mut sentences = [0].into_iter().chain(sentence_starts(passage));
+    let (lead, start) = match sentences.find(|start| (earliest..=focus).contains(start)) {
+        Some(start) => ("", start),
+        None => ("…", earliest + passage[earliest..focus].find(' ').unwrap_or(0)),
+    };
+    lead.to_owned() + &passage[start..].split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Adds a text fragment. It quotes from one line only, because a match cannot span two blocks.
+pub fn link_to(url: &str, passage: &str, marks: &[Mark]) -> String {
+    let start = focus(marks).map_or(0, |focus| {
+        sentence_starts(passage).take_while(|&start| start <= focus).last().unwrap_or(0)
+    });
+    let mut lines = passage[start..].lines();
+    let first = lines.clone().next().unwrap_or("");
+    let long = lines.find(|line| line.len() >= MIN_FRAGMENT_LINE_BYTES);
+    let line = long.filter(|_| marks.is_empty()).unwrap_or(first);
+    let cell = line.split('\t').find(|cell| !cell.trim().is_empty()).unwrap_or("");
+    let sentence = &cell[..sentence_starts(cell).next().unwrap_or(cell.len())];
+    let words = sentence.split_whitespace().take(FRAGMENT_WORDS).collect::<Vec<_>>().join(" ");
+    let quoted = words.trim_matches(|c: char| !c.is_alphanumeric());
+    if quoted.is_empty() || url.contains(":~:") {
+        return url.to_owned();
+    }
+    let mut link = format!("{url}{}:~:text=", if url.contains('#') { "" } else { "#" });
+    for byte in quoted.bytes() {
+        match byte.is_ascii_alphanumeric() {
+            true => link.push(byte.into()),
+            false => write!(link, "%{byte:02X}").expect("a string takes any write"),
+        }
+    }
+    link
+}

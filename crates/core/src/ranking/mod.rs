@@ -1,0 +1,104 @@
+//! One score from words and meaning. docs/ranking.md gives the reason for each figure.
+//!
+//! Scores are on the scale of a cosine, and everything else is priced in that unit.
+
+pub mod excerpt;
+mod likeness;
+mod reading;
+#[cfg(test)]
+mod tests;
+
+pub use likeness::Likeness;
+pub use reading::{exact_strings, is_foreign, site_name, title_named};
+use retrace_protocol::{DAY, Time};
+
+/// Under this cosine, a passage is no nearer than some passage is to most off-topic queries.
+pub const FAINT_COSINE: f32 = 0.35;
+/// A hit with less of the query's idf than this, and no likeness either, is labelled weak.
+const FAINT_COVERAGE: f32 = 0.5;
+/// What the best hit's cosine is taken to be while no model has said.
+pub const USUAL_BEST_COSINE: f32 = 0.6;
+/// Added for an item that the query names, by its site or its title.
+pub const NAMED: f32 = 0.6;
+/// Added for one of the few items that hold a code or an identifier exactly as typed.
+pub const EXACT: f32 = 0.5;
+/// The cross-encoder's lowest logit. Counting from it, the second pass only ever raises a score.
+const LOWEST_LOGIT: f32 = -12.0;
+/// Two short texts are near more easily than a short and a long one.
+const TITLE_COSINE_WORTH: f32 = 0.75;
+/// Each title-only visit keeps this share of what the one before it kept, down to a half.
+const VISIT_DECAY: f32 = 0.85;
+const REPEAT_WORTH: f32 = 0.6;
+/// The most that recency adds, and the most that visits add, as a share of the score.
+const HABIT: f32 = 0.02;
+const RECENCY_HALVES_AFTER: Time = 30 * DAY;
+
+/// The two weights that are fitted to labelled sets.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Blend {
+    /// What the best word match adds, if it covers the whole query.
+    pub words: f32,
+    /// What one unit of the cross-encoder's logit adds.
+    pub second_pass: f32,
+}
+
+pub const BLEND: Blend = Blend { words: 0.6, second_pass: 0.06 };
+
+/// What is known of one item's match with a query.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Evidence {
+    /// Its word score over the best item's.
+    pub words: f32,
+    /// The share of the query's idf that it has.
+    pub coverage: f32,
+    /// That of its nearest passage.
+    pub cosine: Option<f32>,
+    /// Stands in for a lower or missing cosine while the item is not fully embedded.
+    pub presumed_cosine: f32,
+    pub logit: Option<f32>,
+    /// From [`NAMED`] and [`EXACT`].
+    pub bonus: f32,
+    pub title_only: bool,
+    /// Multiplies the score: [`habit`], [`nth_visit`] and [`nth_copy`].
+    pub standing: f32,
+}
+
+impl Evidence {
+    pub fn score(&self, blend: Blend) -> f32 {
+        let worth = if self.title_only { TITLE_COSINE_WORTH } else { 1.0 };
+        let meaning = (worth * self.cosine.unwrap_or(0.0)).max(self.presumed_cosine);
+        // Being the best word match is worth little when that is one word of many.
+        let words = blend.words * self.words * self.coverage.sqrt();
+        let second = self.logit.map_or(0.0, |logit| (logit - LOWEST_LOGIT).max(0.0));
+        (meaning + words + blend.second_pass * second + self.bonus) * self.standing
+    }
+
+    pub fn has_words(&self) -> bool {
+        self.words > 0.0 || self.bonus > 0.0
+    }
+
+    pub fn is_near(&self) -> bool {
+        self.cosine.is_some_and(|cosine| cosine >= FAINT_COSINE)
+    }
+
+    pub fn is_weak(&self) -> bool {
+        !self.is_near() && self.coverage < FAINT_COVERAGE && self.bonus == 0.0
+    }
+}
+
+/// Breaks near-ties in favour of what was seen lately or often.
+pub fn habit(age: Time, visits: u32) -> f32 {
+    let recency = 1.0 / (1.0 + age.max(0) as f32 / RECENCY_HALVES_AFTER as f32);
+    let familiarity = 1.0 - (visits.max(1) as f32).sqrt().recip();
+    1.0 + HABIT * (recency + familiarity)
+}
+
+/// For a title-only visit with so many better ones ahead of it.
+pub fn nth_visit(ahead: usize) -> f32 {
+    (0..ahead.min(5)).fold(1.0, |worth, _| worth * VISIT_DECAY).max(0.5)
+}
+
+/// For a hit that shows much the same text as so many better ones.
+pub fn nth_copy(ahead: usize) -> f32 {
+    (0..ahead.min(2)).fold(1.0, |worth, _| worth * REPEAT_WORTH)
+}

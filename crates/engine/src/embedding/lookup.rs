@@ -1,0 +1,110 @@
+//! What other features ask of the vectors.
+
+use std::rc::Rc;
+
+use retrace_core::files::FileResult;
+use retrace_core::vectors::{Probe, VectorStore};
+use retrace_protocol::{ItemId, Result};
+
+use super::VectorModel;
+use super::backlog::Round;
+use crate::Engine;
+
+/// Below this cosine between items, nothing is worth calling similar.
+const MIN_SIMILARITY: f32 = 0.3;
+
+pub struct QueryVector {
+    text: String,
+    pub model: VectorModel,
+    pub probe: Probe,
+}
+
+impl Engine {
+    /// The model whose vectors searches use. `None` while there are none.
+    pub fn vector_model(&self) -> Option<VectorModel> {
+        Some(self.embedding.spaces.borrow_mut().searched()?.model.clone())
+    }
+
+    /// The last one is kept, since a search is repeated at each change and for the second pass.
+    pub(crate) async fn embed_query(&self, text: &str) -> Result<Option<Rc<QueryVector>>> {
+        let (state, Some(model)) = (&self.embedding, self.vector_model()) else { return Ok(None) };
+        let last = state.last_query.borrow().clone();
+        if let Some(last) = last.filter(|last| last.text == text && last.model == model) {
+            return Ok(Some(last));
+        }
+        let (epoch, chosen) = (state.epoch.get(), state.chosen.borrow().clone());
+        let is_chosen = chosen.model() == model.name;
+        let embedder = if is_chosen { &chosen } else { &state.local };
+        let (vector, loaded) = futures::future::join(embedder.embed_query(text), self.load_vectors()).await;
+        let vector = loaded.and(vector)?;
+        if state.epoch.get() == epoch && is_chosen {
+            state.fit(vector.len())?;
+        }
+        if state.epoch.get() != epoch || vector.len() != model.dimensions {
+            return Ok(None);
+        }
+        let query = Rc::new(QueryVector { text: text.to_owned(), model, probe: Probe::new(&vector) });
+        state.last_query.replace(Some(query.clone()));
+        Ok(Some(query))
+    }
+
+    async fn load_vectors(&self) -> Result<()> {
+        while !self.embedding.spaces.borrow().is_loaded() {
+            self.host.breathe().await;
+            self.embedding.spaces.borrow_mut().load_step()?;
+        }
+        Ok(())
+    }
+
+    /// Gives the default when that model is no longer in use.
+    pub(crate) fn with_vectors<T: Default>(
+        &self,
+        model: &VectorModel,
+        read: impl FnOnce(&mut VectorStore) -> FileResult<T>,
+    ) -> Result<T> {
+        Ok(self.embedding.spaces.borrow_mut().named(model).map(read).transpose()?.unwrap_or_default())
+    }
+
+    /// The direction of each item as a whole, as a unit vector. All are of one model.
+    pub async fn item_vectors(&self, ids: &[ItemId]) -> Result<Vec<Option<Vec<f32>>>> {
+        self.load_vectors().await?;
+        let Some(model) = self.vector_model() else { return Ok(vec![None; ids.len()]) };
+        let unit = |centre: Vec<f32>| {
+            let length = centre.iter().map(|value| value * value).sum::<f32>().sqrt();
+            length.is_normal().then(|| centre.iter().map(|value| value / length).collect())
+        };
+        let of_item = |&id| Ok(self.with_vectors(&model, |store| store.centre(id))?.and_then(unit));
+        ids.iter().map(of_item).collect()
+    }
+
+    /// The other items that are most like this one, best first.
+    pub(crate) async fn similar(&self, id: ItemId, limit: usize) -> Result<Vec<ItemId>> {
+        let centre = self.item_vectors(&[id]).await?.pop().flatten();
+        let Some((centre, model)) = centre.zip(self.vector_model()) else { return Ok(Vec::new()) };
+        let catalog = self.catalog.borrow();
+        let accept = |other| other != id && catalog.get(other).is_some();
+        let probe = Probe::new(&centre);
+        let nearest = self.with_vectors(&model, |store| store.nearest(&probe, &accept, limit))?;
+        Ok(nearest.iter().filter(|it| it.cosine >= MIN_SIMILARITY).map(|it| it.item).collect())
+    }
+
+    /// The item's vectors of [`Self::vector_model`], as `(hash: u64 | i8 × dimensions)*`.
+    pub fn export_vectors(&self, id: ItemId) -> Result<Vec<u8>> {
+        let Some(model) = self.vector_model() else { return Ok(Vec::new()) };
+        self.with_vectors(&model, |store| store.export(id))
+    }
+
+    /// Takes exported vectors for a stored item. False, and nothing taken, for another model's.
+    pub fn import_vectors(&self, model: &VectorModel, id: ItemId, bytes: &[u8]) -> Result<bool> {
+        let state = &self.embedding;
+        let is_first = state.spaces.borrow().chosen.is_none();
+        if state.spaces.borrow().chosen_name != model.name {
+            return Ok(false);
+        } else if is_first {
+            state.fit(model.dimensions)?;
+        }
+        let taken = self.with_vectors(model, |store| store.import(id, bytes).map(|()| true))?;
+        self.enqueue(id, Round::Rest);
+        Ok(taken)
+    }
+}

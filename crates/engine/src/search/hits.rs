@@ -1,0 +1,88 @@
+//! What a view is sent for each item that was found.
+
+use std::borrow::Cow;
+
+use pulldown_cmark::{Event, Options, Parser, TagEnd};
+use retrace_core::ranking::excerpt;
+use retrace_protocol::Kind;
+use retrace_protocol::search::{Hit, PassageAt, Span};
+
+use super::{Found, Retrieval};
+
+const FENCE: &str = "```";
+
+impl Retrieval {
+    pub fn hit(&self, found: &Found) -> Hit {
+        self.dress(found, found.passages.first().copied())
+    }
+
+    /// The hit as it would be had this passage matched best.
+    pub fn hit_at(&self, found: &Found, passage: usize) -> Hit {
+        self.dress(found, Some(passage))
+    }
+
+    fn dress(&self, found: &Found, passage: Option<usize>) -> Hit {
+        let Found { item, body, .. } = found;
+        let place = body.passages[passage.unwrap_or(0)];
+        let before = body.part(place.part).get(..place.start).unwrap_or("");
+        let written = body.passage_text(passage.unwrap_or(0));
+        let text = match item.kind {
+            Kind::Conversation | Kind::Locus => Cow::Owned(without_markdown(before, written)),
+            Kind::Page | Kind::Visit => Cow::Borrowed(written),
+        };
+        let marks = self.words.marker.find(&text);
+        let excerpt = excerpt::shown(&text, &marks);
+        let turn = body.turns.get(place.part);
+        let can_scroll = passage.is_some() && item.kind == Kind::Page && item.url.starts_with("http");
+        Hit {
+            marks: self.spans(&excerpt),
+            title_marks: self.spans(&item.title),
+            excerpt,
+            score: found.score,
+            found_by: found.found_by,
+            weak: found.weak,
+            passage: passage.map(|_| PassageAt {
+                turn: turn.map(|_| place.part as u32),
+                turn_id: turn.and_then(|turn| turn.id.clone()),
+                span: span(before, written),
+            }),
+            open_url: match can_scroll {
+                true => excerpt::link_to(&item.url, &text, &marks),
+                false => item.url.clone(),
+            },
+            item: item.clone(),
+        }
+    }
+
+    fn spans(&self, text: &str) -> Vec<Span> {
+        let marks = self.words.marker.find(text).into_iter();
+        marks.map(|mark| span(&text[..mark.range.start], &text[mark.range])).collect()
+    }
+}
+
+fn span(before: &str, inside: &str) -> Span {
+    let units = |text: &str| text.encode_utf16().count() as u32;
+    let start = units(before);
+    Span(start, start + units(inside))
+}
+
+/// `before` tells whether the passage starts inside a code block, whose signs are not Markdown's.
+fn without_markdown(before: &str, passage: &str) -> String {
+    let fences = before.lines().filter(|line| line.trim_start().starts_with(FENCE)).count();
+    let source = if fences % 2 == 1 { format!("{FENCE}\n{passage}") } else { passage.to_owned() };
+    let mut plain = String::new();
+    for event in Parser::new_ext(&source, Options::ENABLE_TABLES) {
+        match event {
+            Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => {
+                plain.push_str(&text);
+            }
+            Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link) => {}
+            Event::End(_) | Event::SoftBreak | Event::HardBreak => plain.push('\n'),
+            Event::Start(pulldown_cmark::Tag::List(_) | pulldown_cmark::Tag::CodeBlock(_)) => {
+                plain.push('\n');
+            }
+            _ => {}
+        }
+    }
+    plain.trim().to_owned()
+}

@@ -1,0 +1,84 @@
+//! Queries that point at an item rather than describe it: a site, a title, or a code.
+
+use std::cmp::Reverse;
+
+use retrace_core::query::{Clause, Query, Wording};
+use retrace_core::ranking::{self, EXACT, NAMED};
+use retrace_core::words::WordResults;
+use retrace_protocol::search::{Filter, Mode};
+use retrace_protocol::{ItemId, Kind, Result};
+use rustc_hash::FxHashMap;
+
+use super::Sought;
+use crate::Engine;
+
+/// A word such as `weather` names a site and is a topic too, so the site gets only a few places.
+const PAGES_OF_A_SITE: usize = 3;
+const TITLES_READ: usize = 20;
+/// A code in more items than this singles none of them out.
+const MAX_HOLDERS: usize = 10;
+
+type Bonuses = FxHashMap<ItemId, f32>;
+
+impl Engine {
+    pub(super) async fn bonuses(&self, sought: &Sought<'_>, words: &WordResults) -> Result<Bonuses> {
+        let mut bonuses = Bonuses::default();
+        if sought.mode == Mode::Meaning {
+            return Ok(bonuses);
+        }
+        let accept = |id| words.allowed.contains(id) && self.admits(&sought.selector, id);
+        if let Some(name) = ranking::site_name(&sought.query) {
+            if !words.hits.is_empty() {
+                bonuses = self.named_titles(&sought.query, &name, &accept).await?;
+            }
+            for id in self.pages_of_site(&name, &accept) {
+                *bonuses.entry(id).or_default() += 2.0 * NAMED;
+            }
+        }
+        for code in ranking::exact_strings(&sought.query) {
+            let exact = Wording { text: code.into(), quoted: true, in_title: false, unfinished: false };
+            let clauses = vec![Clause { any_of: vec![exact], negated: false }];
+            let query = Query { clauses, from: sought.query.from, ..Query::default() };
+            let holders = self.search_words(&query, &accept, MAX_HOLDERS + 1).await?.hits;
+            for holder in holders.iter().filter(|_| holders.len() <= MAX_HOLDERS) {
+                *bonuses.entry(holder.id).or_default() += EXACT;
+            }
+        }
+        Ok(bonuses)
+    }
+
+    async fn named_titles(
+        &self,
+        query: &Query,
+        name: &str,
+        accept: &dyn Fn(ItemId) -> bool,
+    ) -> Result<Bonuses> {
+        let mut in_titles = query.clone();
+        in_titles.clauses.retain(|clause| !clause.negated);
+        in_titles.clauses.iter_mut().flat_map(|it| &mut it.any_of).for_each(|it| it.in_title = true);
+        let hits = self.search_words(&in_titles, accept, TITLES_READ).await?.hits;
+        let items = self.items(&hits.iter().map(|hit| hit.id).collect::<Vec<_>>()).await?;
+        let bonus = |item: &retrace_protocol::Item| match item.kind {
+            _ if ranking::title_named(&item.title, name) => NAMED,
+            // A history has many titles with any common word in them.
+            Kind::Visit => NAMED / 2.0 / items.len() as f32,
+            _ => NAMED / 2.0,
+        };
+        Ok(items.iter().map(|item| (item.id, bonus(item))).collect())
+    }
+
+    /// The most visited pages of the site with that name. `com` and the like name none.
+    fn pages_of_site(&self, name: &str, accept: &dyn Fn(ItemId) -> bool) -> Vec<ItemId> {
+        let filter = Filter { site: Some(name.to_owned()), ..Filter::default() };
+        let (selector, catalog) = (self.selector(&filter, &[]), self.catalog.borrow());
+        let is_suffix = |site: &str| site.rsplit_once('.').is_some_and(|(_, last)| last == name);
+        let mut pages: Vec<_> = (catalog.selected(&selector))
+            .filter(|(id, entry)| !is_suffix(catalog.site_name(entry.site)) && accept(*id))
+            .map(|(id, entry)| Reverse((entry.visits, entry.last_seen(), id)))
+            .collect();
+        if pages.len() > PAGES_OF_A_SITE {
+            pages.select_nth_unstable(PAGES_OF_A_SITE);
+        }
+        pages.iter().take(PAGES_OF_A_SITE).map(|Reverse((_, _, id))| *id).collect()
+    }
+}

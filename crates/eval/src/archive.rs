@@ -1,0 +1,63 @@
+//! A labelled set, added to the real engine and fully embedded.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use anyhow::{Result, ensure};
+use futures::executor::block_on;
+use retrace_engine::Engine;
+use retrace_engine::search::Retrieval;
+use retrace_engine::testing::{Rig, send};
+use retrace_protocol::search::{Mode, Search};
+use serde_json::json;
+
+use crate::dataset::Dataset;
+use crate::models::Models;
+
+pub struct Archive {
+    pub engine: Engine,
+    pub set: Dataset,
+    by_url: HashMap<String, usize>,
+}
+
+/// Addresses are searched too, so this one holds no word or number that a query could have.
+fn address(number: usize) -> String {
+    let letters = number.to_string().replace('0', "q").into_bytes().into_iter();
+    let letters = letters.map(|it| char::from(if it == b'q' { it } else { it - b'1' + b'r' }));
+    format!("https://qzx.qzx/qzx{}", String::from_iter(letters))
+}
+
+impl Archive {
+    pub fn fill(set: Dataset, models: Rc<Models>) -> Result<Self> {
+        let rig = Rig { embedder: models, ..Rig::default() };
+        let engine = rig.open()?;
+        let items = set.documents.iter().enumerate().map(|(number, document)| {
+            let (url, title) = (address(number), &document.title);
+            match &document.turns {
+                Some(turns) => json!({"url": url, "title": title, "turns": turns}),
+                None => json!({"url": url, "title": title, "text": document.text}),
+            }
+        });
+        for batch in items.collect::<Vec<_>>().chunks(100) {
+            send(&engine, json!({"type": "add", "items": batch}))?;
+        }
+        rig.settle(&engine);
+        let status = send(&engine, json!({"type": "status"}))?;
+        let complete = status["pending"] == 0 && status["items"] == set.documents.len();
+        ensure!(complete, "the engine did not take in all of {}: {status}", set.name);
+        let by_url = (0..set.documents.len()).map(|number| (address(number), number)).collect();
+        Ok(Self { engine, set, by_url })
+    }
+
+    /// The set's id for the item at this address.
+    pub fn document(&self, url: &str) -> &str {
+        &self.set.documents[self.by_url[url]].id
+    }
+
+    pub fn retrieve(&self, query: &str, mode: Mode, limit: usize) -> Result<Retrieval> {
+        let (mode, limit) = (Some(mode), Some(limit as u32));
+        let search = Search { query: query.to_owned(), mode, limit, ..Search::default() };
+        let mut retrieval = block_on(self.engine.retrieve(&search))?;
+        retrieval.problem.take().map_or(Ok(retrieval), |problem| Err(problem.into()))
+    }
+}
