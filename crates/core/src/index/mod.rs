@@ -5,6 +5,7 @@
 //! [`Store`] keeps it in files. `docs/index.md` describes the format.
 
 mod bm25;
+mod commonest;
 mod documents;
 mod fuzzy;
 mod merge;
@@ -31,11 +32,12 @@ use documents::Documents;
 pub use fuzzy::Edits;
 use merge::Merge;
 use pages::Sink;
-pub use positions::{Place, Positions};
-pub use reader::{Candidate, Reader, Term, Verdict};
+pub use positions::{Place, Positions, field_of};
+pub use reader::{Reader, Term, Verdict};
 use segment::Segment;
 pub use store::Store;
 use tail::Tail;
+pub use terms::Gap;
 
 use crate::files::{FileError, FileResult};
 

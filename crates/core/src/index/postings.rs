@@ -10,6 +10,8 @@ use crate::files::FileResult;
 
 const BLOCK_POSTINGS: usize = 128;
 const WIDTH_BITS: usize = 5;
+/// What eight bytes hold, wherever in the first a value starts.
+const BITS_PER_LOAD: usize = 57;
 pub const MAX_FREQUENCY: u32 = i32::MAX as u32;
 /// [`decode`] loads eight bytes at a time, so it needs this many after the list.
 pub const SLACK_BYTES: usize = 8;
@@ -81,21 +83,24 @@ pub fn decode(
         if packed.len() < length + SLACK_BYTES {
             return Err(bad());
         }
-        let value = |bit: usize, width: usize| {
-            let word = packed[bit / 8..].first_chunk().map_or(0, |word| u64::from_le_bytes(*word));
-            (word >> (bit % 8)) as u32 & ((1 << width) - 1)
+        let word_at = |bit: usize| {
+            packed[bit / 8..].first_chunk().map_or(0, |word| u64::from_le_bytes(*word)) >> (bit % 8)
         };
         for nth in 0..postings {
-            let bit = nth * stride;
-            let document = next_document + value(bit, gap_bits);
+            let (bit, word) = (nth * stride, word_at(nth * stride));
+            let value = |skip: usize, width: usize| {
+                let bits = if stride <= BITS_PER_LOAD { word >> skip } else { word_at(bit + skip) };
+                bits as u32 & ((1 << width) - 1)
+            };
+            let document = next_document + value(0, gap_bits);
             if document >= documents {
                 return Err(bad());
             }
             next_document = document + 1;
             each(Posting {
                 document,
-                frequency: value(bit + gap_bits, frequency_bits) + 1,
-                extra_bytes: value(bit + gap_bits + frequency_bits, extra_bits),
+                frequency: value(gap_bits, frequency_bits) + 1,
+                extra_bytes: value(gap_bits + frequency_bits, extra_bits),
             });
         }
         bytes = &packed[length..];
@@ -118,6 +123,7 @@ pub fn encode_position(mut gap: u32, out: &mut SmallVec<[u8; 8]>) -> u32 {
 }
 
 /// Calls `each` with the positions of one posting, in rising order.
+#[inline]
 pub fn decode_positions(bytes: &[u8], mut each: impl FnMut(u32)) {
     let (mut position, mut shift) = (0u32, 0u32);
     for &byte in bytes {

@@ -1,9 +1,14 @@
 //! All segments as one index. Documents are numbered through them, deleted ones included.
 
+use std::cmp::Reverse;
+
 use smallvec::SmallVec;
 
+use super::commonest::Commonest;
+use super::documents::Documents;
+use super::postings::Posting;
 use super::segment::{Segment, Step};
-use super::terms::{List, TermBlock};
+use super::terms::{Gap, List};
 use crate::files::FileResult;
 
 pub struct Reader<'a> {
@@ -24,36 +29,20 @@ pub struct Term {
     pub(super) lists: SmallVec<[(usize, List); 2]>,
 }
 
-/// A term as one segment has it.
-pub struct Candidate<'a> {
-    pub text: &'a str,
-    /// It has at least this many leading bytes in common with the candidate before.
-    pub shared: usize,
-    block: &'a TermBlock,
-    nth: usize,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
     Take {
         distance: u32,
     },
     Pass,
-    /// No term that starts with this many bytes of the candidate is wanted.
-    DeadPrefix(usize),
+    /// Passes this term, and more.
+    Skip(Gap),
     /// No later term is wanted.
     Stop,
 }
 
 impl Verdict {
     pub const TAKE: Self = Self::Take { distance: 0 };
-}
-
-impl Candidate<'_> {
-    /// Over all fields, deleted documents included.
-    pub fn posting_count(&self) -> u32 {
-        self.block.lists(self.nth).fold(0, |sum, list| list.count.saturating_add(sum))
-    }
 }
 
 impl Term {
@@ -94,24 +83,25 @@ impl<'a> Reader<'a> {
     }
 
     /// The terms that start with `prefix` and that `judge` takes, in order. Each segment's
-    /// dictionary is shown to `judge` in turn.
+    /// dictionary is shown to `judge` in turn: a term, and how many leading bytes it is known to
+    /// share with the one shown before.
     pub fn find(
         &self,
         prefix: &str,
-        mut judge: impl FnMut(&Candidate) -> Verdict,
+        mut judge: impl FnMut(&str, usize) -> Verdict,
     ) -> FileResult<Vec<Term>> {
         let mut found: Vec<Term> = Vec::new();
         for (number, segment) in self.segments.iter().enumerate() {
             segment.scan(prefix, |block, nth, shared| {
                 let text = block.terms.get(nth);
-                match judge(&Candidate { text, shared, block, nth }) {
+                match judge(text, shared) {
                     Verdict::Take { distance } => {
                         let lists = block.lists(nth).map(|list| (number, list)).collect();
                         found.push(Term { text: text.to_owned(), distance, lists });
                         Step::Next
                     }
                     Verdict::Pass => Step::Next,
-                    Verdict::DeadPrefix(bytes) => Step::Leave(bytes),
+                    Verdict::Skip(gap) => Step::Skip(gap),
                     Verdict::Stop => Step::Stop,
                 }
             })?;
@@ -130,26 +120,56 @@ impl<'a> Reader<'a> {
     }
 
     pub fn exact(&self, text: &str) -> FileResult<Option<Term>> {
-        let judge =
-            |term: &Candidate| if term.text == text { Verdict::TAKE } else { Verdict::Stop };
+        let judge = |term: &str, _| if term == text { Verdict::TAKE } else { Verdict::Stop };
         Ok(self.find(text, judge)?.pop())
     }
 
-    /// Calls `each` with the number, the term's frequency and the field's length, for every live
-    /// document that has `term` in `field`, in rising order.
+    /// Of the terms that start with `prefix`, the `count` with the most postings in one segment.
+    pub fn commonest(&self, prefix: &str, count: usize) -> FileResult<Vec<Term>> {
+        let mut segments: Vec<&Segment> = self.segments.iter().collect();
+        segments.sort_by_key(|segment| Reverse(segment.documents.count()));
+        let mut common = Commonest::new(count);
+        segments.iter().try_for_each(|segment| segment.offer_terms(prefix, &mut common))?;
+        common.texts().filter_map(|text| self.exact(text).transpose()).collect()
+    }
+
+    /// Calls `each` with the number and the term's frequency, for every live document that has
+    /// `term` in `field`, in rising order.
     #[inline]
     pub fn postings(
         &self,
         term: &Term,
         field: usize,
+        mut each: impl FnMut(u32, u32),
+    ) -> FileResult<()> {
+        self.live_postings(term, field, |base, _, at| each(base + at.document, at.frequency))
+    }
+
+    /// The same, with the field's length as well.
+    #[inline]
+    pub fn postings_with_lengths(
+        &self,
+        term: &Term,
+        field: usize,
         mut each: impl FnMut(u32, u32, u32),
+    ) -> FileResult<()> {
+        self.live_postings(term, field, |base, documents, at| {
+            each(base + at.document, at.frequency, documents.lengths(at.document)[field]);
+        })
+    }
+
+    #[inline]
+    fn live_postings(
+        &self,
+        term: &Term,
+        field: usize,
+        mut each: impl FnMut(u32, &Documents, Posting),
     ) -> FileResult<()> {
         for (number, list) in term.lists.iter().filter(|(_, list)| list.field == field) {
             let (segment, base) = (&self.segments[*number], self.bases[*number]);
             segment.postings(list, |posting| {
                 if segment.documents.is_live(posting.document) {
-                    let length = segment.documents.lengths(posting.document)[field];
-                    each(base + posting.document, posting.frequency, length);
+                    each(base, &segment.documents, posting);
                 }
             })?;
         }

@@ -1,13 +1,15 @@
 //! Reads a segment. Opening takes its documents only; the rest is read when a search needs it.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::commonest::Commonest;
 use super::damaged;
 use super::documents::Documents;
 use super::pages::{Source, Window};
 use super::postings::{self, Posting, SLACK_BYTES};
-use super::terms::{List, TermBlock};
+use super::terms::{Gap, List, TermBlock};
 use super::writer::Directory;
 use crate::files::FileResult;
 
@@ -17,8 +19,7 @@ const FOOTER_BYTES: usize = 8;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Step {
     Next,
-    /// Goes on to the first term that does not start with this many bytes of the present one.
-    Leave(usize),
+    Skip(Gap),
     Stop,
 }
 
@@ -98,26 +99,46 @@ impl Segment {
             match visit(block, nth, shared) {
                 Step::Stop => return Ok(()),
                 Step::Next => nth += 1,
-                Step::Leave(bytes) => {
-                    let rest = &block.shared[nth + 1..];
-                    match rest.iter().position(|&shared| usize::from(shared) < bytes) {
-                        Some(skipped) => nth += 1 + skipped,
-                        None => {
-                            let dead = &block.terms.get(nth).as_bytes()[..bytes];
-                            let is_dead = |term: &str| term.as_bytes().starts_with(dead);
-                            let last = first_terms.partition_point(number + 1, is_dead) - 1;
-                            if last == number {
-                                nth = block.shared.len();
-                            } else {
-                                (number, block) = (last, self.block(last)?);
-                                nth = block.terms.partition_point(0, is_dead);
-                            }
+                Step::Skip(gap) => match block.after_gap(nth, gap) {
+                    Some(later) => nth = later,
+                    None => {
+                        let start = block.terms.get(nth).get(..gap.prefix).unwrap_or_default();
+                        let is_in_gap = |term: &str| term.starts_with(start) && gap.covers(term);
+                        let last = first_terms.partition_point_near(number + 1, is_in_gap) - 1;
+                        if last == number {
+                            nth = block.shared.len();
+                        } else {
+                            (number, block) = (last, self.block(last)?);
+                            nth = block.terms.partition_point(0, is_in_gap);
                         }
                     }
-                }
+                },
             }
             shared = block.shared.get(nth).map_or(0, |&shared| shared.into());
         }
+    }
+
+    /// Offers `common` the terms that start with `prefix`. A block with none common enough for it
+    /// is not read.
+    pub fn offer_terms(&self, prefix: &str, common: &mut Commonest) -> FileResult<()> {
+        let Directory { first_terms, peaks, .. } = &self.dictionary()?.directory;
+        let after = first_terms.partition_point(0, |first| first <= prefix);
+        let end = first_terms.partition_point(after, |first| first.starts_with(prefix));
+        let mut numbers: Vec<usize> = (after.saturating_sub(1)..end).collect();
+        numbers.sort_unstable_by_key(|&number| Reverse(peaks[number]));
+        for number in numbers {
+            if peaks[number] <= common.floor() {
+                break;
+            }
+            let block = self.block(number)?;
+            let start = block.terms.partition_point(0, |term| term < prefix);
+            for nth in start..block.terms.partition_point(start, |term| term.starts_with(prefix)) {
+                if block.posting_count(nth) > common.floor() {
+                    common.offer(block.terms.get(nth), block.posting_count(nth));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Calls `each` with every posting of `list`, deleted documents included.
@@ -170,6 +191,7 @@ impl Segment {
             let directory = postcard::from_bytes::<Directory>(self.source.read(range, window)?)
                 .ok()
                 .filter(|directory| directory.first_terms.count() == directory.blocks.len())
+                .filter(|directory| directory.peaks.len() == directory.blocks.len())
                 .ok_or_else(|| damaged("a directory of terms"))?;
             let blocks = directory.blocks.iter().map(|_| OnceCell::new()).collect();
             Ok(Dictionary { directory, blocks })

@@ -46,6 +46,12 @@ impl Strings {
         low
     }
 
+    /// The same, for a run that is usually empty.
+    pub fn partition_point_near(&self, from: usize, before: impl Fn(&str) -> bool) -> usize {
+        let is_empty = from == self.count() || !before(self.get(from));
+        if is_empty { from } else { self.partition_point(from + 1, before) }
+    }
+
     fn heap_bytes(&self) -> usize {
         self.text.capacity() + size_of_val(&*self.ends)
     }
@@ -54,6 +60,23 @@ impl Strings {
 #[inline]
 fn span(ends: &[u32], nth: usize) -> Range<usize> {
     nth.checked_sub(1).map_or(0, |previous| ends[previous] as usize)..ends[nth] as usize
+}
+
+/// A run of unwanted terms: those that start with the first `prefix` bytes of the present one, and
+/// go on with a character below `until`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Gap {
+    pub prefix: usize,
+    pub until: u32,
+}
+
+impl Gap {
+    /// For a term that has the prefix.
+    #[inline]
+    pub(super) fn covers(&self, term: &str) -> bool {
+        let next = term.get(self.prefix..).and_then(|rest| rest.chars().next());
+        next.is_some_and(|next| u32::from(next) < self.until)
+    }
 }
 
 /// Where one term's postings and positions for one field are in a segment.
@@ -166,6 +189,23 @@ impl TermBlock {
             && list_end as usize == lists.len()
             && lists.iter().all(|list| (list.field as usize) < fields);
         whole.then_some(Self { terms, shared, list_ends, totals, positions_start, postings_start })
+    }
+
+    /// The first term after the `nth` that may lie beyond `gap`.
+    #[inline]
+    pub fn after_gap(&self, nth: usize, gap: Gap) -> Option<usize> {
+        let ends_gap = |&(later, &shared): &(usize, &u8)| {
+            usize::from(shared) < gap.prefix
+                || usize::from(shared) == gap.prefix && !gap.covers(self.terms.get(later))
+        };
+        (nth + 1..).zip(&self.shared[nth + 1..]).find(ends_gap).map(|(later, _)| later)
+    }
+
+    /// Over all the term's fields.
+    #[inline]
+    pub fn posting_count(&self, nth: usize) -> u32 {
+        let lists = &self.totals[1..][span(&self.list_ends, nth)];
+        lists.iter().fold(0, |sum, list| list.count.saturating_add(sum))
     }
 
     /// The lists of the `nth` term, by rising field.

@@ -39,9 +39,9 @@ type Contents = BTreeSet<(String, u32, Place)>;
 fn twin_contents(twin: &Twin) -> Contents {
     let mut contents = Contents::new();
     for (&key, texts) in twin {
-        for (field, text) in (0..).zip(texts) {
+        for (field, text) in (0u64..).zip(texts) {
             let words = (0..).zip(text.split_whitespace());
-            contents.extend(words.map(|(at, word)| (word.to_owned(), key, (field, at))));
+            contents.extend(words.map(|(at, word)| (word.to_owned(), key, field << 32 | at)));
         }
     }
     contents
@@ -50,13 +50,13 @@ fn twin_contents(twin: &Twin) -> Contents {
 fn contents(index: &mut Index) -> FileResult<Contents> {
     let reader = index.reader()?;
     let mut contents = Contents::new();
-    for term in reader.find("", |_| Verdict::TAKE)? {
-        let mut positions = Positions::new(&reader, vec![&term], &[0, 1]);
-        let mut documents = BTreeSet::new();
+    for term in reader.find("", |_, _| Verdict::TAKE)? {
+        let mut documents = Bits::default();
         for field in 0..FIELDS {
-            reader.postings(&term, field, |document, _, _| _ = documents.insert(document))?;
+            reader.postings(&term, field, |document, _| documents.insert(document))?;
         }
-        for document in documents {
+        let mut positions = Positions::new(&reader, vec![&term], &[0, 1], &documents);
+        for document in documents.iter() {
             let occurrence = |&place| (term.text.clone(), reader.key(document), place);
             contents.extend(positions.within(document)?.iter().map(occurrence));
         }
@@ -174,8 +174,8 @@ proptest! {
 
     #[test]
     fn scans_find_what_a_plain_filter_does(
-        terms in vec("[abé😀😁]{1,7}|ab{260}[ab]{1,3}", 0..900),
-        word in "[abé😀]{0,7}|ab{261}",
+        terms in vec("[abcé😀😁ｚ]{1,7}|ab{260}[ab]{1,3}", 0..900),
+        word in "[abé😀ｚ]{0,7}|ab{261}",
         prefix in "[ab]{0,2}",
         limit in 0..5u32,
         swaps: bool,
@@ -186,7 +186,7 @@ proptest! {
             index.seal();
         }
         let mut edits = Edits::new(&word, limit, swaps);
-        let found = index.reader()?.find(&prefix, |term| edits.judge(term.text, term.shared))?;
+        let found = index.reader()?.find(&prefix, |term, shared| edits.judge(term, shared))?;
         let near = |term: &String| term.chars().count().abs_diff(word.chars().count()) < 20;
         let plain: BTreeMap<_, _> = (terms.into_iter().filter(near))
             .map(|term| (plain_distance(&word, &term, swaps), term))
@@ -195,6 +195,25 @@ proptest! {
             .collect();
         let found: Vec<_> = found.into_iter().map(|term| (term.text, term.distance)).collect();
         prop_assert_eq!(found, plain.into_iter().collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn the_commonest_terms_are_those_of_a_plain_count(
+        texts in vec(vec("[a-e]{1,5}", 0..90), 0..20),
+        prefix in "[a-e]{0,2}",
+    ) {
+        let (mut index, mut counts) = (Index::new(FIELDS), BTreeMap::new());
+        for (key, words) in (0..).zip(&texts) {
+            put(&mut index, key, &[words.join(" "), String::new()]);
+            for word in BTreeSet::from_iter(words).into_iter().filter(|it| it.starts_with(&prefix)) {
+                *counts.entry(word).or_insert(0) += 1;
+            }
+        }
+        let found = index.reader()?.commonest(&prefix, 6)?;
+        let mut plain: Vec<u32> = counts.values().copied().collect();
+        plain.sort_by(|a, b| b.cmp(a));
+        plain.truncate(6);
+        prop_assert_eq!(found.iter().map(|term| counts[&term.text]).collect::<Vec<_>>(), plain);
     }
 }
 
@@ -261,7 +280,7 @@ fn no_bytes_make_a_segment_panic() {
         let read = Segment::open(Source::Memory(bytes), FIELDS).and_then(|segment| {
             let mut index = Index { segments: vec![segment], ..Index::new(FIELDS) };
             let mut edits = Edits::new("w17é", 1, true);
-            index.reader()?.find("", |term| edits.judge(term.text, term.shared))?;
+            index.reader()?.find("", |term, shared| edits.judge(term, shared))?;
             contents(&mut index)?;
             index.remove(1);
             index.compact()

@@ -18,6 +18,8 @@ pub struct Directory {
     pub first_terms: Strings,
     /// Where each block starts and ends.
     pub blocks: Vec<(u32, u32)>,
+    /// The most postings that any term of each block has.
+    pub peaks: Vec<u32>,
 }
 
 #[derive(Default)]
@@ -27,6 +29,8 @@ pub struct SegmentWriter {
     block: StoredBlock,
     block_postings: Vec<u8>,
     last_term: String,
+    last_term_postings: u32,
+    block_peak: u32,
 }
 
 impl SegmentWriter {
@@ -48,7 +52,10 @@ impl SegmentWriter {
             }
             self.block.push_term(term, &self.last_term);
             term.clone_into(&mut self.last_term);
+            self.last_term_postings = 0;
         }
+        self.last_term_postings += postings.len() as u32;
+        self.block_peak = self.block_peak.max(self.last_term_postings);
         let start = self.block_postings.len();
         postings::encode(postings, &mut self.block_postings);
         self.sink.pending.extend_from_slice(positions);
@@ -73,6 +80,7 @@ impl SegmentWriter {
         self.sink.pending.append(&mut self.block_postings);
         let start = append(&mut self.sink, &std::mem::take(&mut self.block));
         self.directory.blocks.push((start, self.sink.offset() as u32));
+        self.directory.peaks.push(std::mem::take(&mut self.block_peak));
     }
 }
 

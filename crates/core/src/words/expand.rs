@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use crate::files::FileResult;
-use crate::index::{Candidate, Edits, Reader, Term, Verdict};
+use crate::index::{Edits, Gap, Reader, Term, Verdict};
 use crate::text::{self, Language, SPELLING_MARK, TokenKind, folded_part, spelled_part};
 
 const OTHER_ACCENTS: f32 = 0.92;
@@ -21,7 +21,6 @@ const MAX_GUESSED_POSTINGS: u32 = 200_000;
 /// A word in so few items may be a mistake that an author made too.
 const RARE_POSTINGS: u32 = 2;
 const MIN_STEM_CHARS: usize = 3;
-const MAX_ENDING_CHARS: usize = 8;
 /// Those of one syllable.
 const KOREAN_PARTICLES: &str = "은는이가을를의에도와과로만";
 
@@ -87,10 +86,13 @@ impl Word {
         let is_plain = self.folded().chars().all(char::is_alphabetic);
         if is_plain {
             let forms = self.other_forms(reader, language)?;
-            found.extend(forms.into_iter().map(|term| known(term, OTHER_FORM)));
+            found.extend(forms.into_iter().map(|term| known(term, crate::tune("FORM", OTHER_FORM))));
+        }
+        if is_plain && (!language.is_english() || crate::tune("EN", 0.0) > 0.0) && crate::tune("KIN", 0.4) > 0.0 {
+            add_guesses(&mut found, self.kin(reader, language)?, Trust { beside_the_word: crate::tune("KIN", 0.4), alone: 0.8 });
         }
         if letters >= 2 && self.unfinished || letters >= 3 && found.is_empty() {
-            add_guesses(&mut found, self.completions(reader)?, COMPLETION);
+            add_guesses(&mut found, reader.commonest(self.folded(), MAX_GUESSES)?, COMPLETION);
         }
         let postings = found.iter().fold(0, |sum, it| it.term.posting_count().saturating_add(sum));
         let may_be_mistyped = match letters {
@@ -107,8 +109,8 @@ impl Word {
     fn spellings(&self, reader: &Reader) -> FileResult<Vec<Expansion>> {
         // A lone character of Chinese starts each pair that it is in.
         let any_ending = self.kind == TokenKind::Single;
-        let terms = reader.find(self.folded(), |candidate| {
-            let same = any_ending || folded_part(candidate.text) == self.folded();
+        let terms = reader.find(self.folded(), |text, _| {
+            let same = any_ending || folded_part(text) == self.folded();
             if same { Verdict::TAKE } else { Verdict::Stop }
         })?;
         let weigh = |term: Term| match any_ending || term.text == self.term {
@@ -128,46 +130,32 @@ impl Word {
         let root = stem.strip_suffix(['i', 'e', 'l']).unwrap_or(&stem);
         let last = stem[root.len()..].chars().next();
         let mut judged = FxHashMap::<String, bool>::default();
-        reader.find(root, |candidate| {
-            let folded = folded_part(candidate.text);
+        reader.find(root, |text, _| {
+            let folded = folded_part(text);
             let ending = folded.get(root.len()..).unwrap_or_default();
-            for (nth, (at, c)) in ending.char_indices().enumerate() {
-                let leaves_stem =
-                    nth == 0 && last.is_some_and(|last| ![last, 'y', 'i'].contains(&c));
-                if leaves_stem || nth > MAX_ENDING_CHARS || !c.is_alphabetic() {
-                    return Verdict::DeadPrefix(root.len() + at + c.len_utf8());
-                }
+            let leaves_stem = |c: char| last.is_some_and(|last| ![last, 'y', 'i'].contains(&c));
+            let possible = match ending.starts_with(leaves_stem) {
+                true => 0,
+                false => language.possible_ending(root, ending),
+            };
+            if let Some(c) = ending[possible..].chars().next() {
+                return Verdict::Skip(Gap { prefix: root.len() + possible, until: u32::from(c) + 1 });
             }
-            let is_form = judged.get(candidate.text).copied().unwrap_or_else(|| {
-                let is_form =
-                    folded != self.folded() && language.stem(spelled_part(candidate.text)) == stem;
-                *judged.entry(candidate.text.to_owned()).or_insert(is_form)
+            let is_form = judged.get(text).copied().unwrap_or_else(|| {
+                let is_form = folded != self.folded() && language.stem(spelled_part(text)) == stem;
+                *judged.entry(text.to_owned()).or_insert(is_form)
             });
             if is_form { Verdict::TAKE } else { Verdict::Pass }
         })
     }
 
-    /// The commonest longer terms. Only their names are kept while the dictionary is scanned.
-    fn completions(&self, reader: &Reader) -> FileResult<Vec<Term>> {
-        let (mut best, mut floor) = (Vec::<(Reverse<u32>, String)>::new(), 0);
-        let keep_best = |best: &mut Vec<(Reverse<u32>, String)>| {
-            best.sort_unstable_by(|a, b| (&a.1, a.0).cmp(&(&b.1, b.0)));
-            best.dedup_by(|later, first| later.1 == first.1);
-            best.sort_unstable();
-            best.truncate(MAX_GUESSES);
-            best.get(MAX_GUESSES - 1).map_or(0, |least| least.0.0)
-        };
-        reader.find(self.folded(), |candidate| {
-            if candidate.posting_count() > floor {
-                best.push((Reverse(candidate.posting_count()), candidate.text.to_owned()));
-                if best.len() == 4 * MAX_GUESSES {
-                    floor = keep_best(&mut best);
-                }
-            }
-            Verdict::Pass
-        })?;
-        keep_best(&mut best);
-        best.iter().filter_map(|(_, text)| reader.exact(text).transpose()).collect()
+    /// Words that begin as this one does but for its ending, which a stemmer often fails to unite
+    /// in languages that have many endings or compounds.
+    fn kin(&self, reader: &Reader, language: Language) -> FileResult<Vec<Term>> {
+        let stem = language.stem(spelled_part(&self.term));
+        let kept = stem.chars().count().saturating_sub(crate::tune("CUT", 1.0) as usize).max(crate::tune("KEEP", 5.0) as usize);
+        let mut ends = self.folded().char_indices().map(|(at, c)| at + c.len_utf8());
+        ends.nth(kept - 1).map_or(Ok(Vec::new()), |end| reader.commonest(&self.folded()[..end], MAX_GUESSES))
     }
 
     /// The nearest terms. People seldom get the first letter wrong, and trusting it spares most of
@@ -177,7 +165,7 @@ impl Word {
         let initial = &word[..word.ceil_char_boundary(1)];
         let near = |prefix: &str, limit: u32| {
             let mut edits = Edits::new(word, limit, true);
-            reader.find(prefix, |term: &Candidate| edits.judge(folded_part(term.text), term.shared))
+            reader.find(prefix, |term, shared| edits.judge(folded_part(term), shared))
         };
         let mut found = near(initial, 1)?;
         if is_unknown && found.is_empty() {

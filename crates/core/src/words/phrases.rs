@@ -53,7 +53,7 @@ pub fn holding(
         for expansion in &expansions {
             for &field in fields {
                 reader
-                    .postings(&expansion.term, field, |document, _, _| having.insert(document))?;
+                    .postings(&expansion.term, field, |document, _| having.insert(document))?;
             }
         }
         candidates.iter().for_each(|candidates| having.keep_common(candidates));
@@ -83,18 +83,21 @@ fn in_sequence(
     let mut cursors: Vec<(u32, Positions)> = Vec::new();
     for (offset, expansions) in &slots {
         let terms = expansions.iter().map(|expansion| &expansion.term).collect();
-        cursors.push((*offset, Positions::new(reader, terms, fields)));
+        cursors.push((*offset, Positions::new(reader, terms, fields, candidates)));
     }
     let (mut found, mut starts) = (Bits::default(), Vec::<Place>::new());
     for document in candidates.iter() {
         for (nth, (offset, positions)) in cursors.iter_mut().enumerate() {
             let places = positions.within(document)?;
+            let possible = places.iter().filter_map(|place| place.checked_sub((*offset).into()));
             if nth == 0 {
                 starts.clear();
-                starts.extend(places.iter().map(|&(field, at)| (field, at.wrapping_sub(*offset))));
+                starts.extend(possible);
             } else {
-                starts.retain(|&(field, start)| {
-                    places.binary_search(&(field, start.wrapping_add(*offset))).is_ok()
+                let mut possible = possible.peekable();
+                starts.retain(|start| {
+                    while possible.next_if(|earlier| earlier < start).is_some() {}
+                    possible.peek() == Some(start)
                 });
             }
             if starts.is_empty() {

@@ -4,13 +4,13 @@ use super::WordHit;
 use super::plan::Sought;
 use super::weights::Weights;
 use crate::files::FileResult;
-use crate::index::{Place, Positions, Reader};
+use crate::index::{Bits, Place, Positions, Reader, field_of};
 use crate::text::TokenKind;
 
 /// A pair in place is worth this share of its commoner word.
 const PAIR_WORTH: f32 = 0.5;
 /// How far from where the query has it the second word may be.
-const MAX_SLIP: u32 = 4;
+const MAX_SLIP: u64 = 4;
 const MAX_WORDS: usize = 24;
 /// Guesses come last and commonest first, so this drops the unlikeliest.
 const MAX_TERMS_PER_WORD: usize = 6;
@@ -30,34 +30,31 @@ pub fn reward(
         return Ok(());
     }
     hits.sort_unstable_by_key(|&(document, _)| document);
+    let among: Bits = hits.iter().map(|&(document, _)| document).collect();
     let mut before: Vec<Vec<Place>> = vec![Vec::new(); hits.len()];
     let (mut position_before, mut idf_before) = (0, 0.0);
     for (word, &idf) in words {
         let terms = word.expansions.iter().take(MAX_TERMS_PER_WORD).map(|it| &it.term).collect();
-        let mut positions = Positions::new(reader, terms, word.fields);
+        let mut positions = Positions::new(reader, terms, word.fields, &among);
         let gap = word.position.saturating_sub(position_before).max(1);
         for ((document, hit), before) in hits.iter_mut().zip(&mut before) {
             let places = positions.within(*document)?;
-            let mut pairs = 0.0;
+            let (mut pairs, mut rest) = (0.0, places);
             for &place in before.iter() {
-                pairs += nearness(place, gap, places)
-                    * weights.occurrence(*document, place.0 as usize, 1);
+                let expected = place + Place::from(gap);
+                let passed = rest.iter().take_while(|&&other| other + MAX_SLIP < expected).count();
+                rest = &rest[passed..];
+                let near = rest.iter().take_while(|&&other| other <= expected + MAX_SLIP);
+                let slips = near.filter(|&&other| other != place).map(|at| at.abs_diff(expected));
+                if let Some(slip) = slips.min() {
+                    pairs += weights.occurrence(*document, field_of(place), 1) / (1 + slip) as f32;
+                }
             }
-            let worth = PAIR_WORTH * idf.min(idf_before) * weights.saturate(*document, pairs);
+            let worth = crate::tune("PAIR", PAIR_WORTH) * idf.min(idf_before) * weights.saturate(*document, pairs);
             hit.score += f64::from(worth);
             places.clone_into(before);
         }
         (position_before, idf_before) = (word.position, idf);
     }
     Ok(())
-}
-
-/// 1 when one of `places` is `gap` after `place`, falling to 0 as the nearest is further off.
-fn nearness((field, position): Place, gap: u32, places: &[Place]) -> f32 {
-    let expected = position.saturating_add(gap);
-    let after = places.partition_point(|&place| place < (field, expected));
-    let around = &places[after.saturating_sub(1)..places.len().min(after + 1)];
-    let others = around.iter().filter(|&&(in_field, at)| in_field == field && at != position);
-    let slip = others.map(|&(_, at)| at.abs_diff(expected)).min();
-    slip.filter(|&slip| slip <= MAX_SLIP).map_or(0.0, |slip| 1.0 / (1 + slip) as f32)
 }

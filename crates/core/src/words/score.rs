@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::document::{ADDRESS, TITLE};
+use super::expand::Expansion;
 use super::plan::{Plan, Sought};
 use super::weights::Weights;
 use super::{WordHit, phrases, proximity};
@@ -32,53 +34,60 @@ struct Tally {
     occurrences: f32,
     /// The weight of the best expansion present. Zero for none.
     trust: f32,
-    /// It has the word itself, so guesses add nothing.
-    settled: bool,
 }
 
 impl Scores {
     pub fn new(reader: &Reader, weights: &Weights, plan: &Plan) -> FileResult<Self> {
         let mut scores = Self { idfs: Vec::new(), totals: vec![Total::default(); reader.size()] };
         let mut tallies = vec![Tally::default(); reader.size()];
+        let mut matching = vec![0; reader.size() + 1];
         for sought in &plan.sought {
-            scores.add_word(reader, weights, sought, &mut tallies)?;
+            scores.add_word(reader, weights, sought, &mut tallies, &mut matching)?;
         }
         for compound in &plan.compounds {
             let documents = phrases::holding(reader, plan, compound, true, None)?;
-            let idf = weights.idf(documents.iter());
-            for document in documents.iter() {
+            let documents: Vec<u32> = documents.iter().collect();
+            let idf = weights.idf(&documents);
+            for document in documents {
                 scores.totals[document as usize].score += idf * weights.saturate(document, 1.0);
             }
         }
         Ok(scores)
     }
 
-    /// `tallies` comes and goes blank.
+    /// `tallies` comes and goes blank. `matching` is room for the numbers of all documents.
     fn add_word(
         &mut self,
         reader: &Reader,
         weights: &Weights,
         sought: &Sought,
         tallies: &mut [Tally],
+        matching: &mut [u32],
     ) -> FileResult<()> {
-        let mut matching = Vec::new();
-        tally(reader, weights, sought, false, tallies, &mut matching)?;
-        let has_word = !matching.is_empty();
-        let own_idf = sought.weight * weights.idf(matching.iter().copied());
-        tally(reader, weights, sought, true, tallies, &mut matching)?;
-        // Guesses share one idf, or a rare misspelling would outscore the word itself.
-        let guess_idf = sought.weight * weights.idf(matching.iter().copied());
-        let idf = if has_word { own_idf } else { guess_idf };
-        for document in matching {
-            let Tally { occurrences, trust, settled } =
-                std::mem::take(&mut tallies[document as usize]);
-            let worth = trust * if settled { idf } else { guess_idf };
-            let total = &mut self.totals[document as usize];
-            total.score += worth * weights.saturate(document, occurrences);
-            total.matched_idf += if settled || !has_word { idf } else { worth };
+        let certain = tally(reader, weights, sought, false, tallies, matching)?;
+        let own_idf = sought.weight * weights.idf(&matching[..certain]);
+        for &document in &matching[..certain] {
+            self.credit(weights, document, tallies[document as usize], own_idf, own_idf);
         }
-        self.idfs.push(idf);
+        // An item with the word itself is already credited, so guesses add nothing to it.
+        let all = certain + tally(reader, weights, sought, true, tallies, &mut matching[certain..])?;
+        // Guesses share one idf, or a rare misspelling would outscore the word itself.
+        let guess_idf = sought.weight * weights.idf(&matching[..all]);
+        for &document in &matching[certain..all] {
+            let tally = tallies[document as usize];
+            let covered = if certain > 0 { tally.trust * guess_idf } else { guess_idf };
+            self.credit(weights, document, tally, guess_idf, covered);
+        }
+        matching[..all].iter().for_each(|&document| tallies[document as usize] = Tally::default());
+        self.idfs.push(if certain > 0 { own_idf } else { guess_idf });
         Ok(())
+    }
+
+    #[inline]
+    fn credit(&mut self, weights: &Weights, document: u32, tally: Tally, idf: f32, covered: f32) {
+        let total = &mut self.totals[document as usize];
+        total.score += tally.trust * idf * weights.saturate(document, tally.occurrences);
+        total.matched_idf += covered;
     }
 
     /// `admits` takes a document and its id.
@@ -96,10 +105,10 @@ impl Scores {
         let all_idf: f32 = self.idfs.iter().sum();
         let coverage = |total: &Total| (total.matched_idf / all_idf).min(1.0);
         let wanted = limit.max(PROXIMITY_CANDIDATES);
-        let mut heap = BinaryHeap::new();
+        let (mut heap, mut floor) = (BinaryHeap::new(), f32::MIN_POSITIVE);
         // Newest first: they win ties, so fewer items enter the heap only to leave it.
         for (document, total) in self.totals.iter().enumerate().rev() {
-            if total.score > 0.0 {
+            if total.score >= floor {
                 let score =
                     total.score * (UNCOVERED_WORTH + (1.0 - UNCOVERED_WORTH) * coverage(total));
                 let (document, id) = (document as u32, weights.id(document as u32));
@@ -109,7 +118,7 @@ impl Scores {
                 if places && admits(document, id) {
                     heap.push(entry);
                     if heap.len() > wanted {
-                        heap.pop();
+                        floor = heap.pop().map_or(floor, |worst| f32::from_bits(worst.0.0));
                     }
                 }
             }
@@ -126,32 +135,39 @@ impl Scores {
     }
 }
 
-/// Counts the word's guesses, or its other expansions, and notes each newly matching document.
+/// Counts the word's guesses, or its other expansions. Lists the documents that had no tally yet at
+/// the start of `matching`, and says how many they are.
 fn tally(
     reader: &Reader,
     weights: &Weights,
     sought: &Sought,
     guesses: bool,
     tallies: &mut [Tally],
-    matching: &mut Vec<u32>,
-) -> FileResult<()> {
+    matching: &mut [u32],
+) -> FileResult<usize> {
+    let mut count = 0;
     for expansion in sought.expansions.iter().filter(|expansion| expansion.guess == guesses) {
+        let Expansion { ref term, weight, .. } = *expansion;
+        // Whether a document is new is a toss-up, so this takes no branch on it.
+        let mut add = |document: u32, occurrences: f32| {
+            let tally = &mut tallies[document as usize];
+            matching[count] = document;
+            count += usize::from(tally.trust == 0.0);
+            tally.occurrences += occurrences;
+            // Positive floats order as their bits do.
+            tally.trust = f32::from_bits(tally.trust.to_bits().max(weight.to_bits()));
+        };
         for &field in sought.fields {
-            reader.postings(&expansion.term, field, |document, frequency, length| {
-                let tally = &mut tallies[document as usize];
-                if tally.trust == 0.0 {
-                    matching.push(document);
-                    tally.settled = !guesses;
-                }
-                if tally.settled != guesses {
-                    tally.occurrences +=
-                        frequency as f32 * weights.occurrence(document, field, length);
-                    if expansion.weight > tally.trust {
-                        tally.trust = expansion.weight;
-                    }
-                }
-            })?;
+            if matches!(field, TITLE | ADDRESS) {
+                reader.postings_with_lengths(term, field, |document, frequency, length| {
+                    add(document, frequency as f32 * weights.occurrence(document, field, length));
+                })?;
+            } else {
+                reader.postings(term, field, |document, frequency| {
+                    add(document, frequency as f32 * weights.body_occurrence(document));
+                })?;
+            }
         }
     }
-    Ok(())
+    Ok(count)
 }

@@ -168,6 +168,20 @@ proptest! {
     }
 
     #[test]
+    fn the_forms_found_are_all_that_share_the_stem(
+        endings in vec("(s|ed|ing|ly|e|er|n|y|ies|ation|al|ness|ful|ive|ity|able|ize|ous|[a-z]){0,3}", 2..60),
+        start in "plan|hop|relat|activ|happ",
+    ) {
+        let words: Vec<String> = endings.iter().map(|ending| format!("{start}{ending}")).collect();
+        let stem = |word: &str| crate::text::Language::of(&[]).stem(word);
+        let index = pages(&words.iter().map(String::as_str).collect::<Vec<_>>());
+        let ids = found(&index, &format!("{} ", words[0]));
+        for (id, word) in (0..).zip(&words).filter(|(_, word)| stem(word) == stem(&words[0])) {
+            prop_assert!(ids.contains(&id), "{} is a form of {}", word, words[0]);
+        }
+    }
+
+    #[test]
     fn a_limit_and_a_filter_keep_the_order(texts in vec(sentence(20), 1..90), limit in 1..60usize) {
         let index = pages(&texts.iter().map(String::as_str).collect::<Vec<_>>());
         let search = |limit| index.search(&query::parse("b c", 0, 0), &|id| id % 3 > 0, limit);

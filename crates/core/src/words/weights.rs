@@ -3,7 +3,7 @@
 use super::document::{ADDRESS, ASSISTANT, PAGE, TITLE, USER};
 use crate::index::{self, Bm25, Reader};
 
-pub const BM25: Bm25 = Bm25 { k: 1.2, b: 0.75, d: 0.0 };
+const BM25: Bm25 = Bm25 { k: 1.2, b: 0.75, d: 0.0 };
 /// A word in the title counts as this many in the body.
 const TITLE_WEIGHT: f32 = 2.0;
 const ADDRESS_WEIGHT: f32 = 0.7;
@@ -63,8 +63,13 @@ impl Weights {
         match field {
             TITLE => TITLE_WEIGHT * shortness(),
             ADDRESS => ADDRESS_WEIGHT * shortness(),
-            _ => self.items[document as usize].body,
+            _ => self.body_occurrence(document),
         }
+    }
+
+    #[inline]
+    pub fn body_occurrence(&self, document: u32) -> f32 {
+        self.items[document as usize].body
     }
 
     /// The score of so many weighted occurrences, before idf.
@@ -76,9 +81,12 @@ impl Weights {
 
     /// Titles hold few words, so a long history would make every word look rare. All visits
     /// together therefore count for no more than the items with text.
-    pub fn idf(&self, documents: impl Iterator<Item = u32>) -> f32 {
-        let vote = |document| if self.is_visit(document) { self.visit_vote } else { 1.0 };
-        let matching: f64 = documents.map(vote).sum();
+    pub fn idf(&self, documents: &[u32]) -> f32 {
+        let mut matching = documents.len() as f64;
+        if self.visit_vote < 1.0 {
+            let visits = documents.iter().filter(|&&document| self.is_visit(document)).count();
+            matching -= visits as f64 * (1.0 - self.visit_vote);
+        }
         index::idf(matching / self.visit_vote, self.votes / self.visit_vote) as f32
     }
 

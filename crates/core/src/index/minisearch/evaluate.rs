@@ -92,8 +92,8 @@ impl Evaluation<'_> {
         let length = |text: &str| text.encode_utf16().count() as f64;
         let is_taken = |text: &str| if prefix { text.starts_with(word) } else { text == word };
         let mut expansions = Vec::new();
-        let judge = |text: &str| if is_taken(text) { Verdict::TAKE } else { Verdict::Stop };
-        for term in self.reader.find(word, |candidate| judge(candidate.text))? {
+        let judge = |text: &str, _| if is_taken(text) { Verdict::TAKE } else { Verdict::Stop };
+        for term in self.reader.find(word, judge)? {
             let weight = match term.text == word {
                 true => 1.0,
                 false => options.prefix_weight(length(&term.text), length(word)),
@@ -102,7 +102,7 @@ impl Evaluation<'_> {
         }
         if let limit @ 1.. = options.allowed_edits(length(word)) {
             let mut edits = Edits::new(word, limit, false);
-            let near = self.reader.find("", |term| edits.judge(term.text, term.shared))?;
+            let near = self.reader.find("", |term, shared| edits.judge(term, shared))?;
             for term in near.into_iter().filter(|term| !is_taken(&term.text)) {
                 let weight = options.fuzzy_weight(length(&term.text), term.distance);
                 expansions.push((term, weight));
@@ -131,7 +131,7 @@ impl Evaluation<'_> {
                 }
                 let worth = weight * boost * idf(count.into(), self.document_count);
                 let (average, start) = (self.average_lengths[field], self.found.len());
-                self.reader.postings(&term, field, |document, frequency, length| {
+                self.reader.postings_with_lengths(&term, field, |document, frequency, length| {
                     let dilution = bm25.dilution(length.into(), average);
                     scores[document as usize] += worth * bm25.saturate(frequency.into(), dilution);
                     self.found.push(document);

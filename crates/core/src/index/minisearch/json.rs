@@ -86,11 +86,11 @@ impl MiniSearch {
             field_length.insert(id, up_to_last_present(lengths).iter().map(present).collect());
         });
         let mut index = Vec::new();
-        for term in reader.find("", |_| Verdict::TAKE)? {
+        for term in reader.find("", |_, _| Verdict::TAKE)? {
             let mut lists = ByField::new();
             for field in 0..self.field_names.len() {
                 let mut list = Vec::new();
-                reader.postings(&term, field, |at, frequency, _| {
+                reader.postings(&term, field, |at, frequency| {
                     list.push((reader.key(at), frequency))
                 })?;
                 lists.extend((!list.is_empty()).then(|| (field, Frequencies::from_iter(list))));

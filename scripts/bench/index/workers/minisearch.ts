@@ -1,0 +1,5 @@
+import MiniSearch from "minisearch";
+import { serve } from "../contender.ts";
+import { storedAsJson } from "../json-stored.ts";
+
+serve(storedAsJson(MiniSearch));
