@@ -63,23 +63,26 @@ impl Kernel {
 }
 
 /// Sixteen output columns for every token. Their weights stay in the first-level cache meanwhile.
-struct Panel<'a> {
+struct Panel<'a, Steps = [Step; STEPS]> {
     tiles: &'a [Tile],
-    blocks: &'a [[Step; STEPS]],
+    blocks: &'a [Steps],
     scale: &'a Lanes,
     bias: &'a Lanes,
     output: &'a mut [Lanes],
     stride: usize,
 }
 
-impl Panel<'_> {
+impl<Steps> Panel<'_, Steps> {
     /// `sums` gives one block's exact dot products, which are small enough to be exact as floats.
     #[inline(always)]
-    fn multiply(self, sums: impl Fn(&Tile, &[Step; STEPS]) -> [Lanes; ROWS]) {
+    fn multiply(self, sums: impl Fn(&Tile, &Steps) -> [Lanes; ROWS]) {
         for (group, tiles) in self.tiles.chunks_exact(self.blocks.len()).enumerate() {
             let mut totals = [Lanes::splat(0.0); ROWS];
             for (tile, steps) in tiles.iter().zip(self.blocks) {
                 let sums = sums(tile, steps);
+                // Left in registers, the totals would crowd some of the inner loop's sums out.
+                #[cfg(target_arch = "wasm32")]
+                let totals = std::hint::black_box(&mut totals);
                 for row in 0..ROWS {
                     totals[row] = totals[row] + sums[row] * tile[row].scale;
                 }

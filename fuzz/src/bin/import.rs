@@ -1,0 +1,12 @@
+//! Any file is imported or refused.
+
+#![no_main]
+
+use std::io::Cursor;
+
+use retrace_formats::import::Import;
+
+libfuzzer_sys::fuzz_target!(|file: &[u8]| {
+    let Ok(mut import) = Import::new("export", Cursor::new(file.to_vec()), 0) else { return };
+    while import.step(&mut Vec::new()) == Ok(true) {}
+});
