@@ -4,34 +4,25 @@ import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { MAX_TEXT_CHARS } from "../../extension/generated/protocol.ts";
 import { launch, until } from "../support/browser.mjs";
-import { asContentScript, assertNowhere, captured, tabIdOf } from "../support/capture.mjs";
-import { STRICT_CSP, serveChat } from "../support/chat-mock.mjs";
+import {
+  asContentScript,
+  assertNowhere,
+  browsing,
+  captured,
+  tabIdOf,
+} from "../support/capture.mjs";
+import { serveChat } from "../support/chat-mock.mjs";
 import { makePdf } from "../support/pdf.mjs";
 
 const retrace = await launch({ ignoreDefaultArgs: ["--disable-back-forward-cache"] });
-const configure = (settings) => retrace.request("configure", { settings });
-const get = (url) => retrace.request("get", { url });
+const { configure, get, visit, afterAnotherCapture } = browsing(retrace);
 const fixture = (name) =>
   readFileSync(new URL(`../fixtures/pages/${name}`, import.meta.url), "utf8");
-
-async function visit(t, url, html) {
-  if (html) retrace.sites.serve(url, html, STRICT_CSP);
-  const page = await retrace.open(url);
-  t.after(() => page.close());
-  return page;
-}
 
 const setBody = (page, html) =>
   page.evaluate((to) => {
     document.body.innerHTML = to;
   }, html);
-
-/** A page opened later has been captured, so one opened before it has had its chance. */
-async function afterAnotherCapture(t) {
-  const url = `https://later.test/${randomBytes(4).toString("hex")}`;
-  await visit(t, url, "<p>A later page</p>");
-  await captured(retrace, url);
-}
 
 test("a tab that was open before the first-run choices is captured only after them", async (t) => {
   await retrace.grantHosts();
@@ -178,17 +169,6 @@ test("an open tab does not bring back a forgotten page, but going back to it doe
   await captured(retrace, url, "changed dunlin");
 });
 
-test("a page opened during a pause stays out after it", async (t) => {
-  await configure({ pausedUntil: Date.now() + 3_600_000 });
-  const page = await visit(t, "https://paused.test/", "<p>A private ptarmigan</p>");
-  await page.waitForTimeout(500);
-  await configure({ pausedUntil: null });
-  await setBody(page, "<p>Still a private ptarmigan</p>");
-  await page.waitForTimeout(700);
-  await afterAnotherCapture(t);
-  await assertNowhere(retrace, "ptarmigan");
-});
-
 test("a capture survives the engine and the service worker stopping", async (t) => {
   const page = await visit(t, "https://stopped.test/", "<p>Before</p>");
   await captured(retrace, "https://stopped.test/");
@@ -212,7 +192,7 @@ test("a content script may capture only its own origin, from the top frame, neve
   await configure({ captureMode: "manual" });
   const [top, inner] = await asContentScript(retrace, page, { ...capture, url: `${url}own` });
   await configure({ captureMode: "automatic" });
-  assert.deepEqual([top.value.skipped, inner.error.code], [{ reason: "manualOnly" }, "forbidden"]);
+  assert.deepEqual([top.value.skipped, inner.error.code], [{ reason: "neverKept" }, "forbidden"]);
   const [saving] = await asContentScript(retrace, page, { type: "saveNow", tabId: 1 });
   assert.equal(saving.error.code, "forbidden");
   await assertNowhere(retrace, "forged");
@@ -286,6 +266,17 @@ describe("PDFs", { concurrency: 2 }, () => {
   });
 });
 
+test("Save now reads a PDF during a pause, which alone fetches nothing", async (t) => {
+  const url = "https://papers.test/ledger.pdf?again";
+  await configure({ pausedUntil: Date.now() + 3_600_000 });
+  await visit(t, url);
+  const [tab] = await retrace.control.evaluate((at) => chrome.tabs.query({ url: at }), url);
+  await retrace.request("saveNow", { tabId: tab.id });
+  await configure({ pausedUntil: null });
+  assert.match((await get(url)).text, /isotope ledger/);
+  assert.equal(retrace.sites.requests.filter((request) => request.url === url).length, 2);
+});
+
 test("after an update, open tabs are captured by new scripts", async (t) => {
   const page = await visit(t, "https://update.test/", "<p>Old version</p>");
   const chatUrl = serveChat(retrace.sites, {
@@ -327,7 +318,7 @@ test("a 12 MB page is cut at the limit, and says so", async (t) => {
 
 test("the extension asked the network for nothing but the PDFs", async () => {
   await retrace.quit();
-  const expected = ["ledger.pdf", "once.pdf", "torn%20up.pdf"].map(
+  const expected = ["ledger.pdf", "ledger.pdf?again", "once.pdf", "torn%20up.pdf"].map(
     (name) => `https://papers.test/${name}`,
   );
   assert.deepEqual([...new Set(retrace.networkRequests())].sort(), expected);

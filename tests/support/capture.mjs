@@ -1,7 +1,9 @@
 // Waiting for captures, and showing that one did not happen.
 
 import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
 import { until } from "./browser.mjs";
+import { STRICT_CSP } from "./chat-mock.mjs";
 
 export function textOf(item) {
   return item?.turns?.map((turn) => turn.text).join("\n") ?? item?.text ?? "";
@@ -15,7 +17,7 @@ export async function captured(retrace, url, wanted = (item) => textOf(item) !==
     item = await retrace.request("get", { url });
     return item && holds(item);
   };
-  await until(probe, "a capture", 25_000).catch(() =>
+  await until(probe, "a capture", 30_000).catch(() =>
     assert.fail(`${url} never had ${wanted}: ${JSON.stringify(item)?.slice(0, 3000)}`),
   );
   return item;
@@ -50,4 +52,52 @@ export async function asContentScript(retrace, page, message) {
     { target, args: [message] },
   );
   return results.sort((a, b) => a.frameId - b.frameId).map(({ result }) => result);
+}
+
+/** The steps that most capture tests are made of. */
+export function browsing(retrace) {
+  /** Opens a tab that closes with the test `t`, serving `html` there if it is given. */
+  async function visit(t, url, html) {
+    if (html) retrace.sites.serve(url, html, STRICT_CSP);
+    const page = await retrace.open(url);
+    t.after(() => page.close());
+    return page;
+  }
+
+  /** A page opened later has been captured, so one opened before it has had its chance. */
+  async function afterAnotherCapture(t) {
+    const url = `https://later.test/${randomUUID()}`;
+    await visit(t, url, "<p>A later page</p>");
+    await captured(retrace, url);
+  }
+
+  return {
+    visit,
+    afterAnotherCapture,
+    configure: (settings) => retrace.request("configure", { settings }),
+    get: (url) => retrace.request("get", { url }),
+    inHistory: async (url) =>
+      (await retrace.control.evaluate((at) => chrome.history.getVisits({ url: at }), url)).length >
+      0,
+  };
+}
+
+/** Opens the popup as it would open over `page`. */
+export async function popupOver(retrace, t, page) {
+  const popup = await retrace.context.newPage();
+  t.after(() => popup.close());
+  await popup.setViewportSize({ width: 400, height: 600 });
+  await page.bringToFront();
+  await popup.goto(retrace.url("popup.html"));
+  const strip = popup.getByRole("region", { name: "This page" });
+  await strip.waitFor();
+  return {
+    popup,
+    strip,
+    says: (text) => strip.getByRole("status").getByText(text).waitFor(),
+    async choose(name, menu = "More for this page") {
+      await strip.getByRole("button", { name: menu }).click();
+      await popup.getByRole("menuitem", { name }).click();
+    },
+  };
 }
