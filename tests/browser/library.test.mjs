@@ -1,0 +1,289 @@
+// Organising and reading: tags, rooms, projects, the reader and loci.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { beforeEach, test } from "node:test";
+import { launch } from "../support/browser.mjs";
+import {
+  audit,
+  becomes,
+  box,
+  button,
+  choose,
+  giveName,
+  row,
+  search,
+  titles,
+} from "../support/library.mjs";
+import { BREAD, CHAT, FIG, LEDGER, SAMPLES, TRAINS } from "../support/library-samples.mjs";
+
+const retrace = await launch();
+await retrace.onboard();
+await retrace.request("add", { items: SAMPLES });
+const tab = await retrace.open("app.html");
+
+const get = ({ url }) => retrace.request("get", { url });
+const tagsOf = async (sample) => (await get(sample)).tags.toSorted();
+const shelf = (page, name) => page.locator(".shelf .nav-item", { hasText: name });
+const rightClick = (sample) => row(tab, sample.title).click({ button: "right" });
+const tick = (sample, options) => row(tab, sample.title).locator(".row-lead").click(options);
+const listed = (...samples) =>
+  becomes(
+    () => titles(tab),
+    samples.map(({ title }) => title),
+  );
+
+async function press(...keys) {
+  for (const key of keys) await tab.keyboard.press(key);
+}
+
+async function projectMenu(...labels) {
+  await tab.locator(".project-menu").click();
+  await choose(tab, ...labels);
+}
+
+beforeEach(async () => {
+  await tab.goto(retrace.url("app.html#search"));
+  await tab.reload();
+  await tab.locator(".row").first().waitFor();
+});
+
+test("tags are added with completion, to one item or a selection, and taken off", async () => {
+  assert.equal(await tab.locator(".shelf-list").count(), 0);
+  await rightClick(FIG);
+  await audit(tab, "item menu");
+  await choose(tab, "Tags…");
+  await tab.keyboard.type("weekend");
+  await press("Enter");
+  await tab.getByRole("option", { name: "weekend", exact: true, checked: true }).waitFor();
+  await audit(tab, "tags dialog");
+  await press("Escape");
+  await row(tab, FIG.title).getByText("weekend").waitFor();
+
+  await tick(FIG);
+  await tick(BREAD, { modifiers: ["Shift"] });
+  await tab.getByText("3 selected").waitFor();
+  await button(tab, "Tags").click();
+  await tab.getByRole("combobox").fill("wee");
+  await tab.getByRole("option", { name: "weekend On some" }).waitFor();
+  await press("Enter");
+  await becomes(() => Promise.all([FIG, CHAT, BREAD].map(tagsOf)), Array(3).fill(["weekend"]));
+  await button(tab, "Done").click();
+  await button(tab, "Clear selection").click();
+
+  await rightClick(CHAT);
+  await choose(tab, "Tags…");
+  await tab.getByRole("option", { name: "weekend", exact: true, checked: true }).click();
+  await press("Escape");
+  await shelf(tab, "weekend").click();
+  await listed(FIG, BREAD);
+});
+
+test("a tag is renamed and deleted, and the view follows", async () => {
+  await shelf(tab, "weekend").click();
+  await shelf(tab, "weekend").click({ button: "right" });
+  await choose(tab, "Rename…");
+  await giveName(tab, "hobbies");
+  await button(tab, "Remove filter: hobbies").waitFor();
+  await listed(FIG, BREAD);
+  await button(tab, "Actions for hobbies").click();
+  await choose(tab, "Delete…");
+  await button(tab, "Delete").click();
+  await row(tab, CHAT.title).waitFor();
+  assert.deepEqual(await tagsOf(FIG), []);
+});
+
+test("a room is filled by right-click, by dragging and by keyboard", async () => {
+  await rightClick(FIG);
+  await choose(tab, "Put in room", "New room…");
+  await audit(tab, "name dialog");
+  await giveName(tab, "Home");
+  await row(tab, BREAD.title).dragTo(shelf(tab, "Home"));
+  await row(tab, BREAD.title).getByText("Home").waitFor();
+
+  await search(tab, "couchette");
+  // Ctrl+K as a Russian keyboard sends it.
+  const keyboard = await retrace.context.newCDPSession(tab);
+  await keyboard.send("Input.dispatchKeyEvent", {
+    type: "keyDown",
+    key: "л",
+    code: "KeyK",
+    modifiers: 2,
+  });
+  await tab.getByRole("menu").waitFor();
+  await press("p", "ArrowRight");
+  await tab.getByRole("menuitemradio", { name: "Home" }).waitFor();
+  await press("Enter");
+  await tab.getByText("Put in Home").waitFor();
+  assert.ok(await box(tab).evaluate((input) => input === document.activeElement));
+
+  await retrace.request("add", { items: [{ ...FIG, text: `${FIG.text} Updated.` }] });
+  await shelf(tab, "Home").click();
+  await listed(FIG, BREAD, TRAINS);
+  await rightClick(TRAINS);
+  await choose(tab, "Put in room", "Take out of its room");
+  await listed(FIG, BREAD);
+});
+
+test("in the panel a selection is dragged to a room, which is then renamed and deleted", async () => {
+  const panel = await retrace.open("panel.html");
+  await row(panel, CHAT.title).waitFor();
+  await panel.keyboard.press("Shift+ArrowDown");
+  await panel.getByText("2 selected").waitFor();
+  await row(panel, FIG.title).dragTo(shelf(panel, "Home"));
+  await row(panel, CHAT.title).getByText("Home").waitFor();
+  await audit(panel, "panel with a selection");
+  await shelf(panel, "Home").click({ button: "right" });
+  await choose(panel, "Rename…");
+  await giveName(panel, "Kitchen");
+  await row(tab, CHAT.title).getByText("Kitchen").waitFor();
+  await shelf(panel, "Kitchen").click({ button: "right" });
+  await choose(panel, "Delete…");
+  await button(panel, "Delete").click();
+  await panel.locator(".shelf-list").waitFor({ state: "detached" });
+  assert.deepEqual((await get(CHAT)).places, [{ project: 0, room: null }]);
+  await panel.close();
+});
+
+test("the timeline is filtered by kind and by site", async () => {
+  await button(tab, "Filter").click();
+  await choose(tab, "Kind", "Chats");
+  await listed(CHAT);
+  await button(tab, "Filter").click();
+  await choose(tab, "Site", "crumb.example");
+  await button(tab, "Remove filter: Chats").click();
+  await listed(BREAD);
+  await tab.goBack();
+  await button(tab, "Clear filters").click();
+  await row(tab, FIG.title).waitFor();
+});
+
+test("a project has its own timeline and search, and points to hits elsewhere", async () => {
+  const note = {
+    url: "https://work.example/plan",
+    title: "Quarterly plan",
+    text: "Hire a welder.",
+  };
+  await projectMenu("New project…");
+  await giveName(tab, "Work");
+  await tab.getByText("Nothing here yet").waitFor();
+  await retrace.request("add", { items: [note] });
+  await listed(note);
+
+  await search(tab, "couchette");
+  await button(tab, "Search all projects").click();
+  await rightClick(TRAINS);
+  await choose(tab, "Copy to project", "Work");
+  await box(tab).fill("");
+  await projectMenu("Personal");
+  await row(tab, note.title).waitFor({ state: "detached" });
+  await rightClick(CHAT);
+  await choose(tab, "Move to project", "Work");
+  await row(tab, CHAT.title).waitFor({ state: "detached" });
+
+  const popup = await retrace.open("popup.html");
+  await popup.locator(".project-menu").click();
+  await choose(popup, "Work");
+  await becomes(() => titles(popup), [note.title, CHAT.title, TRAINS.title]);
+  await popup.close();
+  await listed(note, CHAT, TRAINS);
+
+  await projectMenu("Rename project…");
+  await giveName(tab, "Office");
+  await button(tab, "Office").waitFor();
+});
+
+test("deleting a project moves its items, or forgets those in no other", async () => {
+  await projectMenu("Delete project…");
+  await audit(tab, "delete project");
+  await button(tab, "Delete").click();
+  await row(tab, FIG.title).waitFor();
+  assert.deepEqual((await get(CHAT)).places, [{ project: 0, room: null }]);
+
+  await rightClick(TRAINS);
+  await choose(tab, "Move to project", "New project…");
+  await giveName(tab, "Trip");
+  await rightClick(FIG);
+  await choose(tab, "Copy to project", "Trip");
+  await projectMenu("Trip");
+  await listed(FIG, TRAINS);
+  await projectMenu("Delete project…");
+  await tab.getByRole("combobox").selectOption("Forget them");
+  await button(tab, "Delete and forget").click();
+  await row(tab, CHAT.title).waitFor();
+  assert.equal(await get(TRAINS), null);
+  assert.deepEqual((await get(FIG)).places, [{ project: 0, room: null }]);
+});
+
+test("when the active project is gone, the default one takes its place", async () => {
+  const { id } = await retrace.request("createProject", { name: "Brief" });
+  await retrace.request("configure", { settings: { activeProject: id } });
+  await button(tab, "Brief").waitFor();
+  await retrace.request("deleteProject", { id, moveTo: null });
+  await row(tab, FIG.title).waitFor();
+});
+
+test("the reader opens at the hit, marks it, and lists what is related", async () => {
+  await retrace.settled();
+  await search(tab, "kingfisher gantry");
+  await press("Control+Enter");
+  const mark = tab.locator(".prose mark", { hasText: "kingfisher" });
+  const { y } = await mark.boundingBox();
+  assert.ok(y > 100 && y < tab.viewportSize().height, `the match is at ${y}`);
+  assert.ok(await tab.locator(".reader").evaluate((reader) => reader.scrollTop > 1000));
+  await button(tab, "Next match").click();
+  await tab.getByText("1 of 2").waitFor();
+  await audit(tab, "reader at a hit");
+  await tab.locator(".reader").press("Escape");
+  await becomes(() => box(tab).inputValue(), "kingfisher gantry");
+
+  await tab.goto(retrace.url(`app.html#item/${(await get(FIG)).id}`));
+  await tab.getByRole("region", { name: "Similar" }).getByText("houseplants").waitFor();
+  await tab.getByRole("region", { name: "Around the same time" }).getByText(CHAT.title).click();
+  assert.match(await tab.locator(".turn pre").textContent(), /range\(5\):\n {4}sleep/);
+  assert.deepEqual(await tab.locator(".turn strong").first().textContent(), "You");
+  await audit(tab, "reader");
+  await tab.goto(retrace.url("app.html#item/999999"));
+  await tab.getByText("not in your archive").waitFor();
+});
+
+test("chosen turns become a locus that is edited, saved, found, and outlives its chat", async () => {
+  await tab.goto(retrace.url(`app.html#item/${(await get(CHAT)).id}`));
+  await tab.getByLabel("Choose turn 3").check();
+  await tab.getByLabel("Choose turn 4").check();
+  await button(tab, "Crystallise 2 turns").click();
+  await button(tab, "Edit").click();
+  const note = tab.getByLabel("Note, in Markdown");
+  assert.match(await note.inputValue(), /idempotency/);
+  assert.doesNotMatch(await note.inputValue(), /jitter/);
+  await audit(tab, "locus editor");
+  await tab.getByLabel("Title").fill('Uploads: "safe" repeats');
+  await note.fill("Remember the **marzipan** rule.");
+  await press("Control+Enter");
+  await tab.locator(".prose strong", { hasText: "marzipan" }).waitFor();
+  assert.equal(await tab.locator(".item-header a").getAttribute("href"), CHAT.url);
+
+  const [download] = await Promise.all([
+    tab.waitForEvent("download"),
+    button(tab, "Save as Markdown").click(),
+  ]);
+  assert.match(download.suggestedFilename(), /^locus-\d{4}-\d\d-\d\d-uploads-safe-repeats\.md$/);
+  assert.match(readFileSync(await download.path(), "utf8"), /^---\nid: .*marzipan/s);
+
+  // Leaving in the middle of an edit keeps it.
+  await button(tab, "Edit").click();
+  await note.fill("Remember the nougat rule.");
+  await tab.getByRole("link", { name: "Timeline" }).click();
+  await retrace.request("forget", { url: CHAT.url });
+  await row(tab, CHAT.title).waitFor({ state: "detached" });
+  await search(tab, "nougat");
+  await row(tab, "nougat").click();
+  await tab.locator(".prose mark", { hasText: "nougat" }).waitFor();
+});
+
+test("a page is crystallised from its menu", async () => {
+  await rightClick(LEDGER);
+  await choose(tab, "Crystallise into a locus");
+  await tab.getByText("Crystallised from").waitFor();
+  await tab.locator(".prose").getByText("kingfisher").waitFor();
+});
