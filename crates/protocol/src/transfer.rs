@@ -1,18 +1,129 @@
 //! Requests that import files and export the archive.
 
+use serde_json::{Map, Value};
+
+use crate::search::Filter;
+use crate::{Error, ItemId, Time};
+
+pub type ExportId = u32;
+
 requests! {
     TransferRequest {
+        "importFiles" => ImportFiles -> (),
+        "importReport" => GetImportReport -> Vec<FileReport>,
         "cancelImport" => CancelImport -> (),
+        "takeRestoredSettings" => TakeRestoredSettings -> RestoredSettings,
+        "startExport" => StartExport -> StartedExport,
+        "continueExport" => ContinueExport -> ExportProgress,
+        "cancelExport" => CancelExport -> (),
     }
 }
 
 wire! {
+    /// Queues the files that travel with the request. One that was interrupted goes on from there.
+    pub struct ImportFiles {}
+
+    /// The files of the latest import, in the order chosen.
+    pub struct GetImportReport {}
+
+    /// What has been stored so far stays.
     pub struct CancelImport {}
+
+    #[derive(Copy, Eq)]
+    pub enum ImportFormat { Chatgpt, Claude, Gemini, ChromeHistory, Bookmarks, Backup, Locus }
+
+    #[derive(Copy, Eq, Default)]
+    pub enum ImportStage {
+        #[default]
+        Waiting,
+        /// Being read to its end before anything is stored.
+        Checking,
+        Importing,
+        Done,
+        Cancelled,
+        /// The engine stopped or the disk failed. Choosing the file again resumes it.
+        Interrupted,
+        Failed,
+    }
 
     #[derive(Default)]
     #[serde(default)]
-    pub struct BackupSettings { pub every_days: Option<u32> }
+    pub struct FileReport {
+        pub name: String,
+        pub size: u64,
+        pub modified: Time,
+        pub stage: ImportStage,
+        pub formats: Vec<ImportFormat>,
+        /// From 0 to 1.
+        pub progress: f64,
+        /// Items and Ask chats dealt with so far.
+        pub records: u64,
+        pub added: u32,
+        pub updated: u32,
+        pub unchanged: u32,
+        /// Left out because the user had forgotten them.
+        pub forgotten: u32,
+        /// Left out by a site rule, or because the address is of a kind that is never kept.
+        pub excluded: u32,
+        /// Ask chats added from a backup.
+        pub questions: u32,
+        pub skipped: u32,
+        /// The first of the `skipped`.
+        pub named: Vec<SkippedRecord>,
+        pub problem: Option<Error>,
+    }
+
+    #[derive(Eq)]
+    pub struct SkippedRecord { pub name: String, pub reason: String }
+
+    /// The engine cannot write to `chrome.storage`, so the service worker collects these.
+    pub struct TakeRestoredSettings {}
+
+    pub struct RestoredSettings {
+        #[ts(type = "Partial<Settings>")]
+        pub settings: Map<String, Value>,
+        /// An import is running, so more may follow.
+        pub importing: bool,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum ExportFormat { Json, Markdown, Backup }
+
+    /// Covers `ids`, or else the hits of `query`, or else all that `filter` admits.
+    /// A backup always covers everything.
+    #[ts(optional_fields)]
+    pub struct StartExport {
+        pub format: ExportFormat,
+        pub ids: Option<Vec<ItemId>>,
+        pub query: Option<String>,
+        pub filter: Option<Filter>,
+        /// Put the vectors in a backup, so that restoring it embeds nothing again.
+        pub vectors: Option<bool>,
+    }
+
+    pub struct StartedExport { pub id: ExportId, pub name: String, pub items: u32 }
+
+    /// The file's next bytes travel beside the reply.
+    pub struct ContinueExport { pub id: ExportId }
+
+    pub struct ExportProgress { pub progress: f64, pub done: bool }
+
+    pub struct CancelExport { pub id: ExportId }
+
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct BackupSettings {
+        /// `null` turns scheduled backups off.
+        pub every_days: Option<u32>,
+        pub vectors: bool,
+    }
 
     #[serde(tag = "type")]
     pub enum TransferEvent { ImportChanged }
+}
+
+impl ImportStage {
+    pub fn is_active(self) -> bool {
+        matches!(self, Self::Waiting | Self::Checking | Self::Importing)
+    }
 }

@@ -1,13 +1,7 @@
-import type { VNode } from "preact";
-import type { Filter } from "../../generated/protocol.ts";
+import "./transfer.css";
 
-export const ImportScreen = (): VNode | null => null;
-export const ExportDialog = (_: {
-  ids?: number[];
-  query?: string;
-  filter?: Filter;
-  onClose: () => void;
-}): VNode | null => null;
-export const BackupSettings = (): VNode | null => null;
-export const BackupBanner = (): VNode | null => null;
-export const RestoreBackup = (): VNode | null => null;
+export { BackupBanner } from "./backup-banner.tsx";
+export { BackupSettings } from "./backup-settings.tsx";
+export { ExportDialog } from "./export-dialog.tsx";
+export { ImportScreen } from "./import-screen.tsx";
+export { RestoreBackup } from "./restore-backup.tsx";

@@ -80,6 +80,8 @@ impl Transaction<'_> {
     pub fn purge(&mut self) {
         self.meta.purge_due = true;
         self.drop_glance();
+        // It names files and skipped records, which may be the very thing removed.
+        self.unset(Table::Meta, crate::transfer::REPORT_KEY.into());
     }
 
     fn drop_glance(&mut self) {

@@ -117,6 +117,9 @@ impl Draft {
     fn take_labels(&mut self, places: &[Place], tags: Vec<String>) {
         let Stored { item, offered_projects, offered_tags, .. } = &mut self.stored;
         for place in places {
+            if let Some(own) = item.places.iter_mut().find(|own| own.project == place.project) {
+                own.room = own.room.or(place.room);
+            }
             if !offered_projects.contains(&place.project) {
                 offered_projects.push(place.project);
                 if item.places.iter().all(|own| own.project != place.project) {

@@ -12,6 +12,7 @@ mod timeline;
 use retrace_protocol::library::LibraryRequest;
 use retrace_protocol::{Error, ItemId, Result};
 
+pub(crate) use self::loci::locus_url;
 pub(crate) use self::overview::GLANCE_KEY;
 pub(crate) use self::projects::require_project;
 pub(crate) use self::tags::add_tag;

@@ -1,0 +1,108 @@
+//! Stores one batch of a file's records and counts what became of each.
+
+use retrace_core::privacy::mask_secrets;
+use retrace_formats::Record;
+use retrace_protocol::Result;
+use retrace_protocol::capture::Skip;
+use retrace_protocol::transfer::{FileReport, ImportStage, SkippedRecord};
+
+use super::queue::Job;
+use crate::Engine;
+use crate::ingest::{Incoming, Origin, Outcome, tidy_name};
+
+const MAX_NAMED: usize = 200;
+
+fn skip(report: &mut FileReport, SkippedRecord { name, reason }: SkippedRecord) {
+    report.skipped += 1;
+    if report.named.len() < MAX_NAMED {
+        report.named.push(SkippedRecord { name: mask_secrets(&name).into_owned(), reason });
+    }
+}
+
+fn count(report: &mut FileReport, outcome: &Outcome, title: &str) {
+    match outcome {
+        Outcome::Added(_) => report.added += 1,
+        Outcome::Updated(_) => report.updated += 1,
+        Outcome::Unchanged(_) => report.unchanged += 1,
+        Outcome::Skipped(Skip::Forgotten) => report.forgotten += 1,
+        Outcome::Skipped(_) => report.excluded += 1,
+        Outcome::Invalid(why) => {
+            let (name, reason) = (format!("“{title}”"), format!("Its address {why}."));
+            skip(report, SkippedRecord { name, reason });
+        }
+    }
+}
+
+impl Engine {
+    pub(super) async fn import_step(&self, job: &mut Job) -> Result<()> {
+        let mut records = job.reading.next_batch(&*self.host)?;
+        let mut report = job.reading.reached(&job.report);
+        if records.is_empty() && report.stage.is_active() {
+            // Only a commit moves it on to importing, so by then a backup's rules are in force.
+            if job.report.stage == ImportStage::Waiting {
+                job.report.stage = ImportStage::Checking;
+            }
+            (job.report.formats, job.report.progress) = (report.formats, report.progress);
+            self.show(job);
+            return Ok(());
+        }
+        match records.pop_if(|record| matches!(record, Record::BackupHeader(_))) {
+            Some(Record::BackupHeader(header)) => self.restore_header(job, *header, report).await,
+            _ => {
+                report.records += records.len() as u64;
+                match records.first() {
+                    Some(Record::Question(_)) => self.restore_questions(job, records, report).await,
+                    _ => self.store_items(job, records, report).await,
+                }
+            }
+        }
+    }
+
+    async fn store_items(
+        &self,
+        job: &mut Job,
+        records: Vec<Record>,
+        mut report: FileReport,
+    ) -> Result<()> {
+        let mut transaction = self.begin_for(job).await?;
+        let (mut incoming, mut vectors) = (Vec::new(), Vec::new());
+        for record in records {
+            let (mut new, rows) = match record {
+                Record::Item(item) => (Incoming { item, places: vec![], imported: true }, vec![]),
+                Record::Locus(file) => (super::loci::incoming(file), vec![]),
+                Record::BackupItem(item) => {
+                    let rows = item.vectors();
+                    (job.restore.incoming(item, &transaction.meta), rows)
+                }
+                Record::Skipped(record) => {
+                    skip(&mut report, record);
+                    continue;
+                }
+                Record::BackupHeader(_) | Record::Question(_) => continue,
+            };
+            self.avoid_overwriting_locus(&mut new.item, &incoming).await?;
+            incoming.push(new);
+            vectors.push(rows);
+        }
+        let titles: Vec<String> = incoming.iter().map(|new| tidy_name(&new.item.title)).collect();
+
+        let admitting = job.restore.admitting_rules(&transaction.meta.rules);
+        let rules = std::mem::replace(&mut transaction.meta.rules, admitting);
+        let outcomes = self.ingest(&mut transaction, incoming, Origin::Import).await?;
+        transaction.meta.rules = rules;
+        for (outcome, title) in outcomes.iter().zip(&titles) {
+            count(&mut report, outcome, title);
+        }
+        self.commit_for(job, transaction, report).await?;
+
+        for (outcome, rows) in outcomes.iter().zip(vectors) {
+            if let (Outcome::Added(id), Some(model), false) =
+                (outcome, &job.restore.vector_model, rows.is_empty())
+            {
+                // An item whose vectors cannot be used is embedded like any other.
+                let _ = self.import_vectors(model, *id, &rows);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,116 @@
+//! Reads one file ahead, a batch at a time.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use retrace_formats::{Import, Record};
+use retrace_protocol::transfer::{FileReport, ImportStage};
+use retrace_protocol::{Notice, Result, Time, Turn};
+
+use super::source::{Blocks, Source};
+use crate::platform::Host;
+
+// A batch ends at the first of these, which keeps a search from waiting long behind it.
+const BATCH_RECORDS: usize = 500;
+const BATCH_BYTES: usize = 512 << 10;
+const BATCH_TIME: Time = 40;
+
+pub struct Reading {
+    source: Rc<dyn Source>,
+    utc_offset: i64,
+    /// Opened when the file's turn comes.
+    import: Option<Import>,
+    /// Records that an interrupted attempt has already stored.
+    to_pass: u64,
+    ahead: VecDeque<Record>,
+    at_end: bool,
+}
+
+impl Reading {
+    pub fn new(source: Rc<dyn Source>, to_pass: u64, utc_offset: i64) -> Self {
+        Self { source, utc_offset, import: None, to_pass, ahead: VecDeque::new(), at_end: false }
+    }
+
+    /// Records that can share a transaction. Empty while the file is checked, and at its end.
+    pub fn next_batch(&mut self, host: &dyn Host) -> Result<Vec<Record>> {
+        if self.ahead.is_empty() {
+            self.read_ahead(host)?;
+        }
+        let company = self.ahead.front().and_then(company_of);
+        let alike = |record: &&Record| company.is_some() && company_of(record) == company;
+        let count = self.ahead.iter().take_while(alike).count().max(1).min(self.ahead.len());
+        Ok(self.ahead.drain(..count).collect())
+    }
+
+    /// `report`, with the stage and progress that the batches given out so far have reached.
+    pub fn reached(&self, report: &FileReport) -> FileReport {
+        let progress = self.import.as_ref().and_then(Import::progress);
+        FileReport {
+            stage: match progress {
+                None => ImportStage::Checking,
+                Some(_) if self.at_end && self.ahead.is_empty() => ImportStage::Done,
+                Some(_) => ImportStage::Importing,
+            },
+            progress: progress.unwrap_or(0.0).max(report.progress),
+            formats: self.import.as_ref().map(Import::formats).unwrap_or_default(),
+            ..report.clone()
+        }
+    }
+
+    fn read_ahead(&mut self, host: &dyn Host) -> Result<()> {
+        let import = match &mut self.import {
+            Some(import) => import,
+            unopened => {
+                let blocks = Blocks::new(self.source.clone());
+                unopened.insert(Import::new(&self.source.name(), blocks, self.utc_offset)?)
+            }
+        };
+        let (started, mut bytes, mut records) = (host.now(), 0, Vec::new());
+        while !self.at_end
+            && self.ahead.len() < BATCH_RECORDS
+            && bytes < BATCH_BYTES
+            && (host.now() - started).abs() < BATCH_TIME
+        {
+            self.at_end = !import.step(&mut records)?;
+            for record in records.drain(..) {
+                if self.to_pass > 0 && !matches!(record, Record::BackupHeader(_)) {
+                    self.to_pass -= 1;
+                } else {
+                    bytes += text_bytes(&record);
+                    self.ahead.push_back(record);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Company {
+    Items,
+    Questions,
+}
+
+/// `None` for a record that needs a transaction to itself.
+fn company_of(record: &Record) -> Option<Company> {
+    match record {
+        Record::BackupHeader(_) => None,
+        // It shares its address with a chat, and is told apart only when it arrives alone.
+        Record::BackupItem(item) if item.notices.contains(&Notice::LayoutNotRecognised) => None,
+        Record::Question(_) => Some(Company::Questions),
+        _ => Some(Company::Items),
+    }
+}
+
+fn text_bytes(record: &Record) -> usize {
+    let sum = |text: &Option<String>, turns: &Option<Vec<Turn>>| {
+        let turns = turns.iter().flatten().map(|turn| &turn.text);
+        text.iter().chain(turns).map(String::len).sum()
+    };
+    match record {
+        Record::Item(item) => sum(&item.text, &item.turns),
+        Record::BackupItem(item) => sum(&item.text, &item.turns),
+        Record::Locus(locus) => locus.text.len(),
+        _ => 0,
+    }
+}

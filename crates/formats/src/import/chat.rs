@@ -1,0 +1,83 @@
+//! What the three chat exports have in common.
+
+use std::collections::HashSet;
+use std::hash::Hash;
+
+use retrace_protocol::{NewItem, Notice, Role, Time, Turn};
+use url::form_urlencoded::byte_serialize;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Record;
+use super::document::Parsed;
+
+const MAX_DERIVED_TITLE_CHARS: usize = 80;
+
+pub fn is_prompt(turn: &Turn) -> bool {
+    turn.role == Role::User
+}
+
+/// The chat's address on its site. Without an id, one derived from how it starts.
+pub fn address(prefix: &str, id: &str, first: &Turn) -> String {
+    if !id.is_empty() {
+        return [prefix].into_iter().chain(byte_serialize(id.as_bytes())).collect();
+    }
+    // Whole seconds and single spaces, because Takeout's HTML keeps no more than that.
+    let words: Vec<_> = first.text.split_whitespace().collect();
+    let start = format!("{prefix} {} {}", first.time.unwrap_or(0) / 1_000, words.join(" "));
+    format!("retrace:conversation/{:016x}", xxh3_64(start.as_bytes()))
+}
+
+/// Adds a message that has text. A reply in several messages is one turn, as on the page.
+pub fn push_turn(turns: &mut Vec<Turn>, role: Role, text: &str, id: &str, time: Option<Time>) {
+    let text = text.trim_end().trim_start_matches(['\n', '\r']);
+    match turns.last_mut() {
+        _ if text.is_empty() => {}
+        Some(last) if role == Role::Assistant && last.role == role => {
+            last.text.extend(["\n\n", text]);
+        }
+        _ => {
+            let id = (!id.is_empty()).then(|| id.to_owned());
+            turns.push(Turn { id, time, ..Turn::new(role, text) });
+        }
+    }
+}
+
+pub fn item<const N: usize>(
+    url: String,
+    title: Option<&str>,
+    turns: Vec<Turn>,
+    times: [Option<Time>; N],
+) -> NewItem {
+    let opening = turns.first().and_then(|turn| turn.text.trim().lines().next()).unwrap_or("");
+    let title = match title.map(str::trim) {
+        None | Some("") => opening.chars().take(MAX_DERIVED_TITLE_CHARS).collect(),
+        Some(title) => title.to_owned(),
+    };
+    let mut seen: Vec<_> = turns.iter().map(|turn| turn.time).chain(times).flatten().collect();
+    seen.sort_unstable();
+    seen.dedup();
+    let time = seen.pop();
+    let notices = time.is_none().then(|| vec![Notice::Undated]);
+    let (turns, also_seen) = (Some(turns), Some(seen));
+    NewItem { url, title, time, turns, also_seen, notices, ..NewItem::default() }
+}
+
+/// A conversation from an export that holds each one whole.
+pub fn whole(
+    (prefix, id): (&str, &str),
+    title: &str,
+    turns: Vec<Turn>,
+    times: [Option<Time>; 2],
+) -> Result<Parsed, String> {
+    let url = address(prefix, id, turns.first().ok_or("it has no messages with text")?);
+    Ok(Parsed::Whole(Record::Item(item(url, Some(title), turns, times))))
+}
+
+/// The messages from the root down to `leaf`. The rest of the tree is abandoned edits and retries.
+pub fn branch<K: Copy + Eq + Hash>(leaf: Option<K>, parent: impl Fn(K) -> Option<K>) -> Vec<K> {
+    let mut seen = HashSet::new();
+    let ancestors = std::iter::successors(leaf, |&key| parent(key));
+    let mut branch: Vec<K> = ancestors.take_while(|&key| seen.insert(key)).collect();
+    branch.reverse();
+    branch
+}

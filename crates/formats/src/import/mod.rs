@@ -1,0 +1,172 @@
+//! Turns a chosen file into records.
+//!
+//! The file is read twice. The survey recognises each document in it and reads it to its end,
+//! giving out nothing, so a wrong or cut-off document never reaches the archive.
+
+mod bookmarks;
+mod chat;
+mod chatgpt;
+mod chrome_history;
+mod claude;
+mod document;
+mod fields;
+mod gather;
+mod gemini;
+mod gemini_html;
+mod html_document;
+mod html_text;
+mod json_document;
+mod takeout_date;
+
+use std::collections::VecDeque;
+
+use retrace_protocol::NewItem;
+use retrace_protocol::transfer::{ImportFormat, SkippedRecord};
+
+use self::document::{Document, Plan, Step};
+use crate::input::{Found, Section, Walk, holds_conversations};
+use crate::locus::LocusFile;
+use crate::{Problem, Source, backup};
+
+#[derive(Debug, PartialEq)]
+pub enum Record {
+    Item(NewItem),
+    Locus(LocusFile),
+    /// Comes before the rest of its backup.
+    BackupHeader(Box<backup::Header>),
+    BackupItem(backup::Item),
+    Question(backup::Question),
+    /// A bad record, or a bad file in a zip that also has good ones.
+    Skipped(SkippedRecord),
+}
+
+pub struct Import {
+    name: String,
+    file: Section,
+    utc_offset_ms: i64,
+    walk: Walk,
+    open: Option<(String, Document)>,
+    /// One for each document that the walk finds; `None` for those that are not imported.
+    plans: VecDeque<Option<Plan>>,
+    surveyed: bool,
+    problems: Vec<(String, Problem)>,
+    formats: Vec<ImportFormat>,
+    records_read: u64,
+    records: u64,
+}
+
+impl Import {
+    /// `utc_offset_ms` is used for local times whose zone is unknown.
+    pub fn new(
+        name: &str,
+        mut source: impl Source + 'static,
+        utc_offset_ms: i64,
+    ) -> Result<Self, Problem> {
+        let size = source.seek(std::io::SeekFrom::End(0))?;
+        let file = Section::new(source, size);
+        Ok(Self {
+            name: name.into(),
+            walk: Walk::new(name, file.clone())?,
+            file,
+            utc_offset_ms,
+            open: None,
+            plans: VecDeque::new(),
+            surveyed: false,
+            problems: Vec::new(),
+            formats: Vec::new(),
+            records_read: 0,
+            records: 0,
+        })
+    }
+
+    /// What the survey has recognised so far.
+    pub fn formats(&self) -> Vec<ImportFormat> {
+        let open = self.open.as_ref().and_then(|(_, document)| document.format());
+        let open = open.filter(|format| !self.formats.contains(format));
+        self.formats.iter().copied().chain(open).collect()
+    }
+
+    /// From 0 to 1, once the survey has counted the records.
+    pub fn progress(&self) -> Option<f64> {
+        self.surveyed.then(|| self.records_read as f64 / self.records.max(1) as f64)
+    }
+
+    /// Reads a little more, at most one record's worth, and says whether any remains.
+    pub fn step(&mut self, records: &mut Vec<Record>) -> Result<bool, Problem> {
+        if self.surveyed {
+            return self.read(records);
+        }
+        if !self.survey()? {
+            if self.formats.is_empty() {
+                return Err(self.take_cause());
+            }
+            records.extend(self.problems.drain(..).map(|(name, problem)| {
+                Record::Skipped(SkippedRecord { name, reason: problem.to_string() })
+            }));
+            self.walk = Walk::new(&self.name, self.file.clone())?;
+            self.surveyed = true;
+        }
+        Ok(true)
+    }
+
+    fn survey(&mut self) -> Result<bool, Problem> {
+        if let Some((path, mut document)) = self.open.take() {
+            match document.survey() {
+                Ok(None) => self.open = Some((path, document)),
+                Ok(Some(plan)) => self.accept(plan),
+                Err(problem) => self.reject(path, problem, document.format().is_some()),
+            }
+            return Ok(true);
+        }
+        match self.walk.step()? {
+            Some(Found::Document { path, bytes }) => {
+                match Document::open(bytes, Plan::default(), self.utc_offset_ms) {
+                    Ok(document) => self.open = Some((path, document)),
+                    Err(problem) => self.reject(path, problem, false),
+                }
+            }
+            Some(Found::Broken { path, problem }) => self.problems.push((path, problem)),
+            Some(Found::NothingYet) => {}
+            None => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn accept(&mut self, plan: Plan) {
+        self.records += plan.records;
+        self.formats.extend(plan.format.filter(|format| !self.formats.contains(format)));
+        self.plans.push_back(Some(plan));
+    }
+
+    fn reject(&mut self, path: String, problem: Problem, recognised: bool) {
+        self.plans.push_back(None);
+        // Zips hold many files that are no concern of ours.
+        let is_foreign = problem == Problem::Unknown || !(recognised || holds_conversations(&path));
+        if path.is_empty() || !is_foreign {
+            self.problems.push((path, problem));
+        }
+    }
+
+    fn take_cause(&mut self) -> Problem {
+        self.problems.drain(..).next().map_or(Problem::NothingInside, |(_, problem)| problem)
+    }
+
+    fn read(&mut self, records: &mut Vec<Record>) -> Result<bool, Problem> {
+        if let Some((path, document)) = &mut self.open {
+            match document.read(path, records)? {
+                Step::Record(()) => self.records_read += 1,
+                Step::NothingYet => {}
+                Step::End => self.open = None,
+            }
+            return Ok(true);
+        }
+        let Some(found) = self.walk.step()? else { return Ok(false) };
+        if let Found::Document { path, bytes } = found
+            && let Some(mut plan) = self.plans.pop_front().flatten()
+        {
+            records.extend(plan.backup.take().map(Record::BackupHeader));
+            self.open = Some((path, Document::open(bytes, plan, self.utc_offset_ms)?));
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,120 @@
+//! Streams the tags and text of an HTML document, and notices when it is cut off.
+
+use std::cell::Cell;
+use std::io::{self, Read};
+use std::rc::Rc;
+
+use html5gum::{DefaultEmitter, IoReader, Token, Tokenizer};
+
+use crate::Problem;
+use crate::limits::MAX_RECORD_BYTES;
+
+pub enum Node {
+    Open(Tag),
+    Close(String),
+    Text(String),
+    Doctype(String),
+    Other,
+}
+
+pub struct Tag {
+    /// In lower case, as attribute names are.
+    pub name: String,
+    attributes: Vec<(String, String)>,
+}
+
+impl Tag {
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn has_class(&self, class: &str) -> bool {
+        self.attribute("class").is_some_and(|all| all.split_whitespace().any(|one| one == class))
+    }
+}
+
+fn node(token: Token) -> Result<Node, Problem> {
+    let text = |bytes: &[u8]| match str::from_utf8(bytes) {
+        Ok(text) => Ok(text.to_owned()),
+        Err(_) => Err(Problem::Damaged("it is not saved as UTF-8 text".into())),
+    };
+    Ok(match token {
+        Token::StartTag(tag) => Node::Open(Tag {
+            name: text(&tag.name)?,
+            attributes: (tag.attributes.iter())
+                .map(|(name, value)| Ok((text(name)?, text(value)?)))
+                .collect::<Result<_, Problem>>()?,
+        }),
+        Token::EndTag(tag) => Node::Close(text(&tag.name)?),
+        Token::String(string) => Node::Text(text(&string)?),
+        Token::Doctype(doctype) => Node::Doctype(text(&doctype.name)?),
+        _ => Node::Other,
+    })
+}
+
+fn emitter() -> DefaultEmitter {
+    let mut emitter = DefaultEmitter::default();
+    emitter.naively_switch_states(true);
+    emitter
+}
+
+pub fn fragment(html: &str) -> impl Iterator<Item = Node> {
+    Tokenizer::new_with_emitter(html, emitter()).flatten().flat_map(node)
+}
+
+pub struct Nodes {
+    tokens: Tokenizer<IoReader<Metered>>,
+    record_bytes: Rc<Cell<usize>>,
+    /// Of the elements that exports always close.
+    open_elements: usize,
+}
+
+impl Nodes {
+    pub fn new(input: Box<dyn Read>) -> Self {
+        let record_bytes = Rc::<Cell<usize>>::default();
+        let input = IoReader::new(Metered { input, bytes: record_bytes.clone() });
+        let tokens = Tokenizer::new_with_emitter(input, emitter());
+        Self { tokens, record_bytes, open_elements: 0 }
+    }
+
+    pub fn bytes_since_record(&self) -> usize {
+        self.record_bytes.get()
+    }
+
+    pub fn end_record(&mut self) {
+        self.record_bytes.set(0);
+    }
+
+    pub fn step(&mut self) -> Result<Option<Node>, Problem> {
+        let Some(token) = self.tokens.next().transpose()? else {
+            return if self.open_elements == 0 { Ok(None) } else { Err(Problem::CutOff) };
+        };
+        let node = node(token)?;
+        let always_closed = |name: &str| matches!(name, "html" | "div" | "dl");
+        match &node {
+            Node::Open(tag) if always_closed(&tag.name) => self.open_elements += 1,
+            Node::Close(name) if always_closed(name) => {
+                self.open_elements = self.open_elements.saturating_sub(1);
+            }
+            _ => {}
+        }
+        Ok(Some(node))
+    }
+}
+
+/// The tokeniser buffers a whole token, however long, so the limit is enforced beneath it.
+struct Metered {
+    input: Box<dyn Read>,
+    bytes: Rc<Cell<usize>>,
+}
+
+impl Read for Metered {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.bytes.get() > MAX_RECORD_BYTES {
+            return Err(io::Error::other(Problem::RecordTooLarge));
+        }
+        let read = self.input.read(buffer)?;
+        self.bytes.set(self.bytes.get() + read);
+        Ok(read)
+    }
+}

@@ -1,0 +1,12 @@
+//! From the bytes of a chosen file to JSON records and HTML tokens, knowing no export format.
+
+mod entry_names;
+pub mod html;
+pub mod json;
+mod section;
+mod unpack;
+mod walk;
+
+pub use entry_names::holds_conversations;
+pub use section::{Section, Source, seek_within};
+pub use walk::{Found, Walk};

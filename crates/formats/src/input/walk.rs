@@ -1,0 +1,171 @@
+//! Lists the documents in a chosen file: the file itself, or what its zips hold.
+
+use std::io::Read;
+
+use zip::result::ZipError;
+use zip::{CompressionMethod, ZipArchive};
+
+use super::unpack::Packed;
+use super::{Section, entry_names};
+use crate::Problem;
+use crate::limits::*;
+
+pub enum Found {
+    /// `path` is empty for the chosen file itself.
+    Document { path: String, bytes: Box<dyn Read> },
+    /// An entry that cannot be opened. The walk goes on.
+    Broken { path: String, problem: Problem },
+    NothingYet,
+}
+
+pub struct Walk {
+    /// The chosen file, when it is not a zip.
+    plain: Option<Section>,
+    /// A zip whose directory is read next.
+    entering: Option<(String, Section)>,
+    zips: Vec<Zip>,
+    unpacked_bytes: u64,
+}
+
+struct Zip {
+    path: String,
+    bytes: Section,
+    archive: ZipArchive<Section>,
+    /// Last first.
+    entries: Vec<Entry>,
+}
+
+struct Entry {
+    index: usize,
+    name: String,
+    offset: u64,
+    size: u64,
+    packed_size: u64,
+}
+
+impl Walk {
+    pub fn new(name: &str, file: Section) -> Result<Self, Problem> {
+        if entry_names::is_account_file(name) {
+            return Err(Problem::AccountFile);
+        }
+        let mut magic = Vec::new();
+        file.part(0, 2).read_to_end(&mut magic)?;
+        let (plain, entering) = match magic[..] {
+            [b'P', b'K'] => (None, Some((String::new(), file))),
+            [0x1f, 0x8b] => return Err(Problem::Gzip),
+            _ => (Some(file), None),
+        };
+        Ok(Self { plain, entering, zips: Vec::new(), unpacked_bytes: 0 })
+    }
+
+    /// An error means that the whole file is refused.
+    pub fn step(&mut self) -> Result<Option<Found>, Problem> {
+        if let Some(file) = self.plain.take() {
+            return Ok(Some(Found::Document { path: String::new(), bytes: Box::new(file) }));
+        }
+        if let Some((path, bytes)) = self.entering.take() {
+            return match Zip::open(&path, &bytes) {
+                Ok(Some(zip)) => self.enter(zip).map(|()| Some(Found::NothingYet)),
+                Ok(None) => {
+                    self.entering = Some((path, bytes));
+                    Ok(Some(Found::NothingYet))
+                }
+                Err(problem) => Ok(Some(Found::Broken { path, problem })),
+            };
+        }
+        let Some(zip) = self.zips.last_mut() else { return Ok(None) };
+        let Some(entry) = zip.entries.pop() else {
+            self.zips.pop();
+            return Ok(Some(Found::NothingYet));
+        };
+        if !zip.bytes.approach(entry.offset)? {
+            zip.entries.push(entry);
+            return Ok(Some(Found::NothingYet));
+        }
+        let path = format!("{}{}", zip.path, entry.name);
+        Ok(Some(match zip.locate(&entry) {
+            Err(problem) => Found::Broken { path, problem },
+            Ok(_) if entry_names::is_zip(&path) && self.zips.len() == MAX_ZIP_DEPTH => {
+                return Err(Problem::NestedTooDeep);
+            }
+            Ok(packed) if entry_names::is_zip(&path) => {
+                self.entering = Some((path, packed.seekable()));
+                Found::NothingYet
+            }
+            Ok(packed) => Found::Document { path, bytes: Box::new(packed.read()) },
+        }))
+    }
+
+    fn enter(&mut self, zip: Zip) -> Result<(), Problem> {
+        for entry in &zip.entries {
+            self.unpacked_bytes = self.unpacked_bytes.saturating_add(entry.size);
+            if self.unpacked_bytes > MAX_UNPACKED_BYTES {
+                return Err(Problem::UnpacksTooLarge);
+            }
+            let ratio = entry.size / entry.packed_size.max(1);
+            if entry.size > PACKING_RATIO_FROM_BYTES && ratio > MAX_PACKING_RATIO {
+                return Err(Problem::PackedTooTightly);
+            }
+        }
+        self.zips.push(zip);
+        Ok(())
+    }
+}
+
+impl Zip {
+    /// `None` while the directory is still out of reach.
+    fn open(path: &str, bytes: &Section) -> Result<Option<Self>, Problem> {
+        if !bytes.approach(bytes.size())? {
+            return Ok(None);
+        }
+        if !has_end_record(bytes)? {
+            return Err(Problem::CutOff);
+        }
+        let archive = ZipArchive::new(bytes.clone())?;
+        let (metadata, mut entries) = (archive.metadata(), Vec::new());
+        for index in 0..metadata.len() {
+            let entry = metadata.entry(index)?;
+            entries.push(Entry {
+                index,
+                name: String::from_utf8_lossy(entry.name_raw()).into(),
+                offset: entry.header_start(),
+                size: entry.size(),
+                packed_size: entry.compressed_size(),
+            });
+        }
+        let chat_export = entries.iter().any(|entry| entry_names::holds_conversations(&entry.name));
+        entries.retain(|entry| entry_names::is_opened(&entry.name, chat_export));
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.offset));
+        let path = if path.is_empty() { String::new() } else { format!("{path}/") };
+        Ok(Some(Self { path, bytes: bytes.clone(), archive, entries }))
+    }
+
+    fn locate(&mut self, entry: &Entry) -> Result<Packed, Problem> {
+        let file = self.archive.by_index_raw(entry.index)?;
+        let deflated = file.compression() == CompressionMethod::Deflated;
+        if file.encrypted() || !(deflated || file.compression() == CompressionMethod::Stored) {
+            return Err(Problem::UnusualZip);
+        }
+        let bytes = self.bytes.part(file.data_start().ok_or(Problem::CutOff)?, entry.packed_size);
+        Ok(Packed { bytes, deflated, size: entry.size, crc: file.crc32() })
+    }
+}
+
+/// Without this check the library searches all of a cut-off download for the record.
+fn has_end_record(zip: &Section) -> Result<bool, Problem> {
+    const RECORD_AND_LONGEST_COMMENT: u64 = 22 + u16::MAX as u64;
+    let mut end = Vec::new();
+    zip.part(zip.size().saturating_sub(RECORD_AND_LONGEST_COMMENT), u64::MAX)
+        .read_to_end(&mut end)?;
+    Ok(memchr::memmem::rfind(&end, b"PK\x05\x06").is_some_and(|start| end.len() - start >= 22))
+}
+
+impl From<ZipError> for Problem {
+    fn from(error: ZipError) -> Self {
+        match error {
+            ZipError::Io(error) => error.into(),
+            ZipError::InvalidArchive(_) => Self::Damaged("its list of files is not valid".into()),
+            _ => Self::UnusualZip,
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Why a file cannot be imported, in words for the person who chose it.
+
+use std::io;
+
+use retrace_protocol::{Error, ErrorCode};
+
+use crate::limits::*;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Problem {
+    #[error("The file is empty.")]
+    Empty,
+    #[error("The file is cut off before its end. Download or copy it again.")]
+    CutOff,
+    #[error("The file is damaged: {0}.")]
+    Damaged(String),
+    #[error("The file could not be read: {0}.")]
+    Unreadable(String),
+    #[error(
+        "This is not a file that Retrace can import. Choose a ChatGPT, Claude or Google Takeout \
+         export, a bookmarks file, a backup or a locus."
+    )]
+    Unknown,
+    #[error("The file holds no chats, history, bookmarks or notes.")]
+    NothingInside,
+    #[error("This file holds account details, so it was left unread.")]
+    AccountFile,
+    #[error("This is a .tgz or .gz archive. Export it as a zip, or unpack it first.")]
+    Gzip,
+    #[error("The zip is encrypted or packed in an unusual way. Unpack it and choose its files.")]
+    UnusualZip,
+    #[error(
+        "This is Claude's list of downloads, not the export itself. Open it in a text editor, \
+         download {0} from the link inside, and import that."
+    )]
+    ClaudeManifest(String),
+    #[error("This note cannot be imported: {0}.")]
+    BadLocus(String),
+    #[error("This backup has format version {0}, from a later Retrace. Update Retrace first.")]
+    NewerBackup(u32),
+    #[error("The zip unpacks to more than the limit of {} GB.", MAX_UNPACKED_BYTES >> 30)]
+    UnpacksTooLarge,
+    #[error("A file in the zip unpacks to more than the limit of {MAX_PACKING_RATIO} times its size.")]
+    PackedTooTightly,
+    #[error("Zips are nested deeper than the limit of {MAX_ZIP_DEPTH}. Unpack the outer one.")]
+    NestedTooDeep,
+    #[error("One record is larger than the limit of {} MB.", MAX_RECORD_BYTES >> 20)]
+    RecordTooLarge,
+    #[error(
+        "More than the limit of {} MB of chats are interleaved. Export a shorter period.",
+        MAX_GATHERED_BYTES >> 20
+    )]
+    TooScattered,
+    #[error("Its projects, rooms and rules exceed the limit of {} MB.", MAX_HEADER_BYTES >> 20)]
+    HeaderTooLarge,
+}
+
+impl From<io::Error> for Problem {
+    fn from(error: io::Error) -> Self {
+        use io::ErrorKind::{InvalidData, InvalidInput, UnexpectedEof};
+        error.downcast().unwrap_or_else(|error| match error.kind() {
+            UnexpectedEof => Self::CutOff,
+            InvalidData | InvalidInput => Self::Damaged(error.to_string()),
+            _ => Self::Unreadable(error.to_string()),
+        })
+    }
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        use Problem::*;
+        let code = match problem {
+            NewerBackup(_) => ErrorCode::NewerFormat,
+            UnpacksTooLarge | PackedTooTightly | NestedTooDeep | RecordTooLarge | TooScattered | HeaderTooLarge => {
+                ErrorCode::TooLarge
+            }
+            _ => ErrorCode::BadFile,
+        };
+        Error::new(code, problem.to_string())
+    }
+}

@@ -1,0 +1,73 @@
+//! Whole files through the importer.
+
+mod chats;
+mod files;
+mod properties;
+mod takeout;
+
+use std::io::{Cursor, Write};
+
+use retrace_formats::{Import, Problem, Record};
+use retrace_protocol::{NewItem, Role};
+use serde_json::{Value, json};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+/// Also checks that a refused file has given out nothing.
+fn read(file: impl AsRef<[u8]>) -> Result<Vec<Record>, Problem> {
+    let mut import = Import::new("chosen", Cursor::new(file.as_ref().to_vec()), 0)?;
+    let mut records = Vec::new();
+    while import.step(&mut records).inspect_err(|_| assert_eq!(records, []))? {}
+    Ok(records)
+}
+
+fn items(file: impl AsRef<[u8]>) -> Vec<NewItem> {
+    let item = |record| if let Record::Item(item) = record { Some(item) } else { None };
+    read(file).unwrap().into_iter().filter_map(item).collect()
+}
+
+fn skipped(file: impl AsRef<[u8]>) -> Vec<String> {
+    let line = |record| match record {
+        Record::Skipped(record) => Some(format!("{}: {}", record.name, record.reason)),
+        _ => None,
+    };
+    read(file).unwrap().into_iter().filter_map(line).collect()
+}
+
+/// Each turn as `U: text` or `A: text`.
+fn transcript(item: &NewItem) -> Vec<String> {
+    let speaker = |role| if role == Role::User { 'U' } else { 'A' };
+    item.turns.iter().flatten().map(|t| format!("{}: {}", speaker(t.role), t.text)).collect()
+}
+
+fn zip_with(options: SimpleFileOptions, files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        zip.start_file(name, options).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+    zip_with(SimpleFileOptions::default().compression_method(CompressionMethod::Deflated), files)
+}
+
+fn message(role: &str, text: &str) -> Value {
+    json!({"author": {"role": role}, "content": {"content_type": "text", "parts": [text]}})
+}
+
+/// A ChatGPT conversation whose texts alternate between the user and the assistant.
+fn chatgpt(id: &str, texts: &[impl AsRef<str>]) -> Value {
+    let mut mapping = json!({"n0": {"parent": null, "message": null}});
+    for (at, text) in texts.iter().enumerate() {
+        let message = message(["user", "assistant"][at % 2], text.as_ref());
+        mapping[format!("n{}", at + 1)] = json!({"parent": format!("n{at}"), "message": message});
+    }
+    let leaf = format!("n{}", texts.len());
+    json!({"id": id, "title": id, "create_time": 1.7e9, "current_node": leaf, "mapping": mapping})
+}
+
+fn list(records: &[Value]) -> Vec<u8> {
+    serde_json::to_vec(records).unwrap()
+}

@@ -1,0 +1,82 @@
+import type { VNode } from "preact";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { pullExport } from "../../background/transfer/pull-export.ts";
+import type { ExportFormat, StartExport } from "../../generated/protocol.ts";
+import { callEngine } from "../../shared/engine-link.ts";
+import { t } from "../../shared/i18n.ts";
+import { FormDialog, Progress, plural, Segmented, saveFile, toast } from "../kit/index.ts";
+
+interface Download {
+  /** From 0 to 1 while it runs. */
+  progress: number | undefined;
+  start: (what: StartExport) => Promise<void>;
+}
+
+/** Saves an export as a download. It is cancelled when the component goes away. */
+export function useDownload(): Download {
+  const [progress, setProgress] = useState<number>();
+  const unmounted = useMemo(() => new AbortController(), []);
+  useEffect(() => () => unmounted.abort(), []);
+
+  async function download(what: StartExport): Promise<void> {
+    const { value: started } = await callEngine("startExport", what);
+    if (started.items === 0 && what.format !== "backup") throw new Error(t("exportEmpty"));
+    // The browser moves blobs to disk when they grow large.
+    const parts: Blob[] = [];
+    for await (const chunk of pullExport(started, callEngine)) {
+      if (unmounted.signal.aborted) return;
+      parts.push(new Blob([chunk.bytes]));
+      setProgress(chunk.progress);
+    }
+    const type = what.format === "markdown" ? "application/zip" : "application/json";
+    saveFile(started.name, new Blob(parts, { type }));
+    toast(plural("exportDone", started.items, started.name));
+  }
+
+  return {
+    progress,
+    start(what) {
+      setProgress(0);
+      return download(what).finally(() => setProgress(undefined));
+    },
+  };
+}
+
+type ExportDialogProps = Pick<StartExport, "ids" | "query" | "filter"> & { onClose: () => void };
+
+function titleOf({ ids, query, filter = {} }: Omit<ExportDialogProps, "onClose">): string {
+  if (ids) return plural("exportItems", ids.length);
+  const isFiltered = Object.values(filter).some((value) => value !== undefined);
+  return t(query ? "exportHits" : isFiltered ? "exportListed" : "exportEverything");
+}
+
+export function ExportDialog({ onClose, ...scope }: ExportDialogProps): VNode {
+  const [format, setFormat] = useState<ExportFormat>("markdown");
+  const { progress, start } = useDownload();
+  const options = (["markdown", "json"] as const).map((value) => ({
+    value,
+    label: t(`exportFormat_${value}`),
+  }));
+  return (
+    <FormDialog
+      title={titleOf(scope)}
+      submitLabel={t("exportSubmit")}
+      onSubmit={() => start({ ...scope, format })}
+      onClose={onClose}
+    >
+      <div>
+        <Segmented<ExportFormat>
+          label={t("exportFormat")}
+          value={format}
+          options={options}
+          onChange={setFormat}
+          disabled={progress !== undefined}
+        />
+      </div>
+      <p class="muted">
+        {t(`exportHint_${format}`)} {scope.query && t("exportHitsHint")}
+      </p>
+      {progress !== undefined && <Progress label={t("exportSubmit")} value={progress} />}
+    </FormDialog>
+  );
+}

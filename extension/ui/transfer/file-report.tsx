@@ -1,0 +1,76 @@
+import type { VNode } from "preact";
+import type { FileReport, ImportStage } from "../../generated/protocol.ts";
+import { t } from "../../shared/i18n.ts";
+import { Badge, formatBytes, Progress, plural, type Tone } from "../kit/index.ts";
+import { isActive } from "./imports.ts";
+
+const COUNTS = ["added", "updated", "unchanged", "questions", "forgotten", "excluded"] as const;
+const TONES: Partial<Record<ImportStage, Tone>> = {
+  checking: "info",
+  importing: "info",
+  done: "success",
+  interrupted: "warning",
+  failed: "danger",
+};
+
+function counts(file: FileReport): string {
+  const present = COUNTS.filter((name) => file[name] > 0);
+  if (present.length === 0 && file.stage === "done") return t("importNothing");
+  return present.map((name) => t(`importCount_${name}`, file[name].toLocaleString())).join(" · ");
+}
+
+function Skipped({ file }: { file: FileReport }): VNode {
+  const unnamed = file.skipped - file.named.length;
+  return (
+    <details class="import-skipped" open={file.skipped <= 5}>
+      <summary>{plural("importSkipped", file.skipped)}</summary>
+      <ul>
+        {file.named.map(({ name, reason }, index) => (
+          <li key={index}>
+            <bdi>{name}</bdi>: <span class="muted">{reason}</span>
+          </li>
+        ))}
+        {unnamed > 0 && <li class="muted">{t("importMore", unnamed.toLocaleString())}</li>}
+      </ul>
+    </details>
+  );
+}
+
+function FileRow({ file }: { file: FileReport }): VNode {
+  const { name, stage, problem } = file;
+  const formats = file.formats.map((format) => t(`importFormat_${format}`));
+  return (
+    <li class="import-file" data-stage={stage}>
+      <div class="import-file-head">
+        <bdi class="truncate field-label" title={name}>
+          {name}
+        </bdi>
+        <span class="muted small grow truncate">
+          {[...formats, formatBytes(Math.max(file.size, file.size && 1000))].join(" · ")}
+        </span>
+        <Badge tone={TONES[stage]}>{t(`importStage_${stage}`)}</Badge>
+      </div>
+      {isActive(file) && stage !== "waiting" && (
+        <Progress label={name} value={stage === "importing" ? file.progress : undefined} />
+      )}
+      {counts(file) && <p class="import-counts">{counts(file)}</p>}
+      {problem && (
+        <p class="import-problem" role="alert">
+          {problem.message}
+        </p>
+      )}
+      {stage === "interrupted" && <p class="muted">{t("importResume")}</p>}
+      {file.skipped > 0 && <Skipped file={file} />}
+    </li>
+  );
+}
+
+export function FileList({ files }: { files: FileReport[] }): VNode {
+  return (
+    <ul class="card import-files" aria-label={t("importReport")}>
+      {files.map((file, index) => (
+        <FileRow key={index} file={file} />
+      ))}
+    </ul>
+  );
+}

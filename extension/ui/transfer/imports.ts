@@ -1,0 +1,85 @@
+// Hands files to the engine and follows its report. The import itself needs no open page.
+
+import { useEffect } from "preact/hooks";
+import type { FileReport } from "../../generated/protocol.ts";
+import { callEngine } from "../../shared/engine-link.ts";
+import { RequestError, request } from "../../shared/messages.ts";
+import { useEngineEvent } from "../hooks/index.ts";
+import { Store, showError, useStore } from "../kit/index.ts";
+
+const REFRESH_MS = 200;
+/** A file that stops the engine every time must not be retried for ever. */
+const MAX_RESUMES = 3;
+
+const report = new Store<FileReport[] | undefined>(undefined);
+/** Files chosen in this page, with how often each has been resumed. */
+const chosen = new Map<File, number>();
+let following = false;
+let stale = false;
+
+export function isActive({ stage }: FileReport): boolean {
+  return stage === "waiting" || stage === "checking" || stage === "importing";
+}
+
+export async function startImport(files: File[]): Promise<void> {
+  if (files.length === 0) return;
+  for (const file of files) chosen.set(file, (chosen.get(file) ?? -1) + 1);
+  await callEngine("importFiles", {}, { files });
+  void follow();
+  await request("followImport", {});
+  await show((await callEngine("importReport", {})).value);
+}
+
+/** A backup is never shown as restored before its settings are. */
+async function show(files: FileReport[]): Promise<void> {
+  if (files.some(({ formats }) => formats.includes("backup"))) await request("followImport", {});
+  report.set(files);
+}
+
+export async function cancelImport(): Promise<void> {
+  await request("cancelImport", {});
+}
+
+/** The files that were cut short by the engine stopping, and that this page still holds. */
+function resumable(files: FileReport[]): File[] {
+  return files.flatMap(({ stage, problem, name, size, modified }) => {
+    if (stage !== "interrupted" || problem) return [];
+    const held = [...chosen].findLast(
+      ([file]) => file.name === name && file.size === size && file.lastModified === modified,
+    );
+    return held && held[1] < MAX_RESUMES ? [held[0]] : [];
+  });
+}
+
+async function refresh(): Promise<void> {
+  const { value: files } = await callEngine("importReport", {});
+  const interrupted = resumable(files);
+  if (interrupted.length > 0) return startImport(interrupted);
+  await show(files);
+  // An engine that is killed announces nothing, so a running import is asked after.
+  stale ||= files.some(isActive);
+}
+
+async function follow(): Promise<void> {
+  stale = true;
+  if (following) return;
+  following = true;
+  while (stale) {
+    stale = false;
+    await refresh().catch((error) => {
+      stale = error instanceof RequestError && error.code === "engine_stopped" && chosen.size > 0;
+      if (stale) return;
+      report.set(report.value ?? []);
+      showError(error);
+    });
+    await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+  }
+  following = false;
+}
+
+/** Undefined until the engine has answered. */
+export function useImportReport(): FileReport[] | undefined {
+  useEffect(() => void follow(), []);
+  useEngineEvent((event) => event.type === "transfer" && void follow());
+  return useStore(report);
+}

@@ -1,0 +1,8 @@
+import { useEffect, useState } from "preact/hooks";
+import { type BackupState, watchBackupState } from "../../background/transfer/backup-state.ts";
+
+export function useBackupState(): BackupState {
+  const [state, setState] = useState<BackupState>({});
+  useEffect(() => watchBackupState(setState), []);
+  return state;
+}
