@@ -1,9 +1,10 @@
-// Keeps provider keys in chrome.storage. They go to the engine and are never part of a reply.
+// What the providers need from the browser: storage for keys, which go to the engine and are never
+// part of a reply, and word boundaries for deep search.
 
 import type { ProviderKeys } from "../../generated/protocol.ts";
 import { RequestError } from "../../shared/messages.ts";
 import { readSettings } from "../../shared/settings.ts";
-import { adoptStored } from "../engine.ts";
+import { adoptStored, engine } from "../engine.ts";
 import { route } from "../router.ts";
 import { configure } from "../settings.ts";
 
@@ -40,6 +41,19 @@ function originOf(server: string): string {
   if (origin?.startsWith("http")) return origin;
   throw new RequestError("bad_request", "server: expected an http or https address");
 }
+
+/** Far more than the engine accepts, so an oversized question is refused there without delay. */
+const SEGMENTED_CHARS = 10_000;
+
+route("deepSearch", {
+  from: ["page"],
+  handle(fields) {
+    const question = String(fields.question).slice(0, SEGMENTED_CHARS);
+    const segments = [...new Intl.Segmenter(undefined, { granularity: "word" }).segment(question)];
+    const words = segments.filter(({ isWordLike }) => isWordLike).map(({ segment }) => segment);
+    return engine("deepSearch", { ...fields, words });
+  },
+});
 
 route("saveKey", {
   from: ["page"],

@@ -1,0 +1,191 @@
+//! Deep search: a model suggests keywords, the archive is searched for each, and the model picks
+//! among the titles found.
+
+use chrono::DateTime;
+use retrace_core::budget::{MAX_CANDIDATES, allocate};
+use retrace_core::query::{self, Choice, Query, Wording};
+use retrace_core::text::{self, is_unspaced};
+use retrace_protocol::assist::{Citation, DeepSearch, Exchange, ExchangeKind, Stage};
+use retrace_protocol::search::{Filter, Hit, Mode, Search};
+use retrace_protocol::{Item, ItemId, Result};
+use retrace_providers::{Cause, Client};
+use rustc_hash::FxHashMap;
+
+use super::flight::Flight;
+use super::log::Saved;
+use super::prompts::{self, Briefing, Entry, MAX_PICKS};
+use super::question::telling_words;
+use super::view::{cite, cite_item};
+use super::{replies, typed};
+use crate::Engine;
+
+/// Leftovers go to the question's own hits first, so they may have half the slots at most.
+const LOCAL_HITS: u32 = 50;
+const LOCAL_HITS_SHOWN: usize = 5;
+
+/// One question's candidates and the size of their prompt, for the evaluation.
+pub struct BudgetTrial {
+    pub urls: Vec<String>,
+    pub prompt_bytes: usize,
+}
+
+impl Engine {
+    pub(super) async fn deep_search(&self, search: DeepSearch) -> Result<Exchange> {
+        let question = typed("question", &search.question)?;
+        self.require_provider()?;
+        let filter = search.filter.unwrap_or_default();
+        let limit = search.depth.unwrap_or(self.settings.borrow().assist.depth).keywords();
+        let own_words = search.words.unwrap_or_else(|| text::words(question).map(Into::into).collect());
+        let saved = Saved { kind: ExchangeKind::Deep, question: question.into(), ..Saved::default() };
+        self.fly(filter.project, saved, async |flight| {
+            let mut client = self.client_for(flight);
+            let small = client.as_ref().is_some_and(Client::is_own_server);
+
+            self.advance(flight, Stage::Expanding);
+            let reply = self.reply(flight, &mut client, prompts::keywords(question, limit, small));
+            let suggested = replies::keywords(&reply.await?, limit);
+            flight.saved.borrow_mut().own_keywords = suggested.is_none();
+            let keywords = suggested.unwrap_or_else(|| own_keywords(question, &own_words, limit));
+            flight.saved.borrow_mut().keywords.clone_from(&keywords);
+
+            self.advance(flight, Stage::Searching);
+            let found = self.candidates(question, &filter, &keywords, MAX_CANDIDATES);
+            let (local, candidates) = flight.unless_stopped(found).await??;
+            let briefing = self.picking_prompt(question, &candidates, small);
+            let candidates_sent = briefing.items.clone();
+            let shown = local.iter().take(LOCAL_HITS_SHOWN);
+            flight.learn(shown.clone().map(|hit| hit.item.clone()).chain(candidates));
+            flight.saved.borrow_mut().local_hits = shown.map(cite).collect();
+            flight.saved.borrow_mut().candidates.clone_from(&candidates_sent);
+            if candidates_sent.is_empty() {
+                return Ok(());
+            }
+
+            self.advance(flight, Stage::Picking);
+            let reply = self.reply(flight, &mut client, briefing).await?;
+            record_picks(&mut flight.saved.borrow_mut(), &reply, &candidates_sent, &local);
+            Ok(())
+        })
+        .await
+    }
+
+    /// Whatever the model wrote. After a failure that would only recur, it is not asked again.
+    async fn reply(
+        &self,
+        flight: &Flight,
+        client: &mut Option<Client>,
+        briefing: Briefing,
+    ) -> Result<String> {
+        let mut reply = String::new();
+        let Some(model) = client else { return Ok(reply) };
+        let outcome = self.consult(flight, model, briefing, |piece| reply.push_str(piece)).await?;
+        if let Err(failure) = outcome {
+            if !matches!(failure.cause, Cause::CutOff | Cause::Empty | Cause::Blocked) {
+                *client = None;
+            }
+            flight.saved.borrow_mut().problem = Some(failure.into());
+        }
+        Ok(reply)
+    }
+
+    /// The question's own hits, and at most `limit` items that may be sent.
+    async fn candidates(
+        &self,
+        question: &str,
+        filter: &Filter,
+        keywords: &[String],
+        limit: usize,
+    ) -> Result<(Vec<Hit>, Vec<Item>)> {
+        let search = Search {
+            query: question.into(),
+            limit: Some(LOCAL_HITS),
+            mode: Some(Mode::Thorough),
+            filter: Some(filter.clone()),
+            ..Search::default()
+        };
+        let local = self.search(search).await?.hits;
+        let asked = query::parse(question, self.now(), self.host.utc_offset(self.now()));
+        let selector = self.selector(filter, &asked.filters);
+        let accept = |id| self.catalog.borrow().get(id).is_some_and(|it| selector.admits(it));
+        let mut matches = vec![Vec::from_iter(local.iter().map(|hit| hit.item.id))];
+        for keyword in keywords {
+            let found = self.search_words(&for_keyword(keyword, &asked), &accept, limit).await?;
+            matches.push(found.hits.iter().map(|hit| hit.id).collect());
+            self.host.breathe().await;
+        }
+        Ok((local, self.within_budget(&matches, limit).await?))
+    }
+
+    /// An id stands for one normalised URL, and the archive holds no search pages. Whether an
+    /// item is blocked shows only once it is read, and then its slot is given out again.
+    async fn within_budget(&self, matches: &[Vec<ItemId>], limit: usize) -> Result<Vec<Item>> {
+        let mut read = FxHashMap::<ItemId, Option<Item>>::default();
+        loop {
+            let identity = |id: &ItemId| read.get(id).is_none_or(Option::is_some).then_some(*id);
+            let kept = allocate(matches, limit, identity).into_iter().copied();
+            let unread = Vec::from_iter(kept.clone().filter(|id| !read.contains_key(id)));
+            if unread.is_empty() {
+                return Ok(kept.filter_map(|id| read.remove(&id).flatten()).collect());
+            }
+            read.extend(unread.iter().map(|&id| (id, None)));
+            let sendable = self.items(&unread).await?.into_iter().filter(|it| self.may_send(it));
+            read.extend(sendable.map(|item| (item.id, Some(item))));
+        }
+    }
+
+    fn picking_prompt(&self, question: &str, candidates: &[Item], small: bool) -> Briefing {
+        let entries = candidates.iter().map(|item| {
+            let local_time = item.last_seen() + self.host.utc_offset(item.last_seen());
+            let visited = DateTime::from_timestamp_millis(local_time).unwrap_or_default();
+            let visited = Some(visited.format("%Y-%m-%d %H:%M").to_string());
+            Entry { item, visited, passages: Vec::new() }
+        });
+        prompts::picks(question, entries.collect(), small)
+    }
+
+    /// Gathers candidates as deep search does, with the question's telling words as keywords:
+    /// first within the budget, then with none.
+    pub async fn try_budget(&self, question: &str) -> Result<[BudgetTrial; 2]> {
+        let words = Vec::from_iter(telling_words(question).into_iter().map(str::to_owned));
+        let limit = self.settings.borrow().assist.depth.keywords();
+        let (keywords, filter) = (own_keywords(question, &words, limit), Filter::default());
+        let trial = async |limit| {
+            let (_, items) = self.candidates(question, &filter, &keywords, limit).await?;
+            let messages = self.picking_prompt(question, &items, false).prompt.messages;
+            let prompt_bytes = messages.iter().map(|message| message.text.len()).sum();
+            let urls = items.into_iter().map(|item| item.url).collect();
+            Result::<_>::Ok(BudgetTrial { urls, prompt_bytes })
+        };
+        let every_item = self.catalog.borrow().count() as usize;
+        Ok([trial(MAX_CANDIDATES).await?, trial(every_item).await?])
+    }
+}
+
+/// The keyword as plain words, never as operators, with the exclusions that the user typed.
+fn for_keyword(keyword: &str, asked: &Query) -> Query {
+    let wording =
+        Wording { text: keyword.to_owned(), quoted: false, in_title: false, unfinished: false };
+    let exclusions = asked.clauses.iter().filter(|clause| clause.negated).cloned();
+    let clauses = [Choice { any_of: vec![wording], negated: false }].into_iter().chain(exclusions);
+    Query { filters: Vec::new(), from: asked.from, clauses: clauses.collect() }
+}
+
+/// The words longer than three characters, or than one in a script without spaces.
+fn own_keywords(question: &str, words: &[String], limit: usize) -> Vec<String> {
+    let is_long = |word: &&str| word.chars().count() > if word.contains(is_unspaced) { 1 } else { 3 };
+    let mut words = Vec::from_iter(words.iter().map(String::as_str).filter(is_long));
+    let telling = telling_words(question);
+    words.sort_by_cached_key(|word| !word.contains(is_unspaced) && !telling.contains(word));
+    replies::distinct_keywords(words.into_iter(), limit)
+}
+
+fn record_picks(saved: &mut Saved, reply: &str, candidates: &[ItemId], local: &[Hit]) {
+    let picks = replies::picks(reply, candidates.len());
+    saved.unranked = picks.is_none();
+    let first = || (0..candidates.len().min(MAX_PICKS)).map(|at| (at, String::new())).collect();
+    let picks = picks.unwrap_or_else(first).into_iter().map(|(index, reason)| {
+        let hit = local.iter().find(|hit| hit.item.id == candidates[index]);
+        Citation { reason, ..hit.map_or_else(|| cite_item(candidates[index]), cite) }
+    });
+    saved.sources = picks.collect();
+}

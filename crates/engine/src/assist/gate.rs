@@ -1,0 +1,50 @@
+//! Decides whether the archive has anything on a question. docs/ask.md has the calibration.
+
+use crate::embedding::LOCAL_MODEL;
+use crate::search::{Found, Retrieval};
+
+const PROVIDER_COSINE: f32 = 0.5;
+
+/// The strongest signs of relevance among a question's best hits.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Evidence {
+    /// From the local model, which knows only English.
+    pub local_cosine: Option<f32>,
+    pub provider_cosine: Option<f32>,
+    /// The share of the question's idf that one passage holds.
+    pub coverage: f32,
+    /// Whether a model could judge the meaning of this question and of every item.
+    pub by_meaning: bool,
+}
+
+impl Evidence {
+    pub const LOCAL_THRESHOLD: f32 = 0.52;
+    pub const COVERAGE_THRESHOLD: f32 = 0.35;
+    const COVERAGE_WEIGHT: f32 = 0.25;
+
+    pub(super) fn of(retrieval: &Retrieval, hits: &[&Found], all_embedded: bool) -> Self {
+        let best = |sign: fn(&Found) -> Option<f32>| hits.iter().copied().filter_map(sign).reduce(f32::max);
+        let is_local = retrieval.model.as_deref() == Some(LOCAL_MODEL);
+        let cosine = best(|found| found.evidence.cosine);
+        Self {
+            local_cosine: cosine.filter(|_| is_local),
+            provider_cosine: cosine.filter(|_| !is_local),
+            coverage: best(|found| Some(found.passage_coverage)).unwrap_or(0.0),
+            by_meaning: cosine.is_some() && all_embedded,
+        }
+    }
+
+    pub fn local_relevance(&self) -> Option<f32> {
+        Some(self.local_cosine? + Self::COVERAGE_WEIGHT * self.coverage)
+    }
+
+    pub fn passes(&self) -> bool {
+        self.passes_at(Self::LOCAL_THRESHOLD)
+    }
+
+    pub fn passes_at(&self, local_threshold: f32) -> bool {
+        self.local_relevance().is_some_and(|relevance| relevance >= local_threshold)
+            || self.provider_cosine.is_some_and(|cosine| cosine >= PROVIDER_COSINE)
+            || !self.by_meaning && self.coverage >= Self::COVERAGE_THRESHOLD
+    }
+}

@@ -1,0 +1,249 @@
+//! The chat log, and the record of what was sent.
+//!
+//! An exchange is three records: a small head, the exchange itself and its prompts. Listing,
+//! pruning and forgetting read every head, and of the rest only what they need.
+
+use std::rc::Rc;
+
+use retrace_protocol::assist::{
+    AssistEvent, Exchange, ExchangeId, SavedExchange, Sent, Speaker, Stage,
+};
+use retrace_protocol::{Error, ErrorCode, ItemId, ProjectId, Result, Time};
+use rustc_hash::FxHashSet;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::flight::Flight;
+use super::prompts::record_start;
+use super::view::view;
+use crate::Engine;
+use crate::archive::{Stored, Transaction, number_key};
+use crate::platform::Table;
+
+const HEADS: &str = "ask/head/";
+const EXCHANGES: &str = "ask/exchange/";
+const PROMPTS: &str = "ask/sent/";
+const NEXT_ID: &str = "ask/next";
+const LISTED: usize = 200;
+const REMOVED: &str = "[removed when an item was forgotten]";
+
+pub type Saved = SavedExchange<ItemId>;
+
+#[derive(Serialize, Deserialize)]
+pub struct Head {
+    pub id: ExchangeId,
+    pub project: ProjectId,
+    pub time: Time,
+    pub follows: Option<ExchangeId>,
+    items: Vec<ItemId>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SentRecord {
+    pub sent: Sent,
+    /// The item behind each numbered line of the last message.
+    pub items: Vec<ItemId>,
+}
+
+impl SentRecord {
+    pub fn scrub(&mut self, is_gone: &dyn Fn(ItemId) -> bool) {
+        let gone = (1..).zip(&self.items).filter(|&(_, &id)| is_gone(id));
+        let starts = Vec::from_iter(gone.map(|(number, _)| record_start(number)));
+        for message in &mut self.sent.messages {
+            let lines = message.text.split('\n').map(|line| {
+                if starts.iter().any(|start| line.starts_with(start)) { REMOVED } else { line }
+            });
+            message.text = match message.speaker {
+                Speaker::Assistant => REMOVED.into(),
+                _ => Vec::from_iter(lines).join("\n"),
+            };
+        }
+    }
+}
+
+fn key(prefix: &str, id: ExchangeId) -> String {
+    format!("{prefix}{}", number_key(id))
+}
+
+pub fn write(
+    transaction: &mut Transaction,
+    id: ExchangeId,
+    project: ProjectId,
+    follows: Option<ExchangeId>,
+    saved: &Saved,
+) {
+    let items = saved.items().copied().collect();
+    let head = Head { id, project, time: saved.time, follows, items };
+    transaction.set(Table::Records, key(HEADS, id), &head);
+    transaction.set(Table::Records, key(EXCHANGES, id), saved);
+}
+
+impl Flight {
+    pub(super) fn write(&self, transaction: &mut Transaction) {
+        write(transaction, self.id, self.project.get(), self.follows.get(), &self.saved.borrow());
+        transaction.set(Table::Records, key(PROMPTS, self.id), &*self.sent.borrow());
+    }
+}
+
+impl Engine {
+    /// The first of `count` unused ids.
+    pub(super) async fn reserve_exchanges(
+        &self,
+        transaction: &mut Transaction<'_>,
+        count: u32,
+    ) -> Result<ExchangeId> {
+        let first = self.record(NEXT_ID.into()).await?.unwrap_or(1);
+        transaction.set(Table::Records, NEXT_ID.into(), &(first + count));
+        Ok(first)
+    }
+
+    async fn record<T: DeserializeOwned>(&self, key: String) -> Result<Option<T>> {
+        Ok(self.records(Table::Records, &[key]).await?.pop().flatten())
+    }
+
+    /// Oldest first.
+    pub(super) async fn heads(&self, wanted: impl Fn(&Head) -> bool) -> Result<Vec<Head>> {
+        let all = self.records_under::<Head>(HEADS).await?.into_iter().map(|(_, head)| head);
+        let mut heads = Vec::from_iter(all.filter(wanted));
+        heads.sort_by_key(|head| head.time);
+        Ok(heads)
+    }
+
+    /// One for each head.
+    pub(super) async fn exchanges(&self, heads: &[Head]) -> Result<Vec<Saved>> {
+        let keys = Vec::from_iter(heads.iter().map(|head| key(EXCHANGES, head.id)));
+        let found = self.records(Table::Records, &keys).await?;
+        Ok(found.into_iter().map(Option::unwrap_or_default).collect())
+    }
+
+    /// The exchange and those that it follows up, newest first, `limit` in all.
+    pub(super) async fn thread(
+        &self,
+        mut id: Option<ExchangeId>,
+        limit: usize,
+    ) -> Result<Vec<Saved>> {
+        let mut heads = Vec::new();
+        while let Some(next) = id.filter(|_| heads.len() < limit) {
+            let head: Option<Head> = self.record(key(HEADS, next)).await?;
+            id = head.as_ref().and_then(|head| head.follows);
+            heads.extend(head);
+        }
+        self.exchanges(&heads).await
+    }
+
+    pub(super) async fn chat_log(&self, project: ProjectId) -> Result<Vec<Exchange>> {
+        // A change is announced before it is committed, so this waits for the writer.
+        let _no_writes = self.writer.lock().await;
+        let heads = self.heads(|head| head.project == project && !self.has_expired(head)).await?;
+        let heads = &heads[heads.len().saturating_sub(LISTED)..];
+        let exchanges = self.exchanges(heads).await?;
+        let cited = FxHashSet::from_iter(exchanges.iter().flat_map(Saved::cited).copied());
+        let items = self.items(&Vec::from_iter(cited)).await?;
+        let items = items.into_iter().map(|item| (item.id, item)).collect();
+        let shown = heads.iter().zip(exchanges).map(|(head, saved)| {
+            if let Some(flight) = self.flights().find(|flight| flight.id == head.id) {
+                return flight.view();
+            }
+            // Items whose deletion can still be undone are hidden here too.
+            let saved = saved.rename(|&id| self.catalog.borrow().get(id).map(|_| id));
+            let stage = if saved.finished { Stage::Done } else { Stage::Cancelled };
+            view(head.id, project, stage, &saved, &items)
+        });
+        Ok(shown.collect())
+    }
+
+    pub(super) async fn sent(&self, id: ExchangeId) -> Result<Vec<Sent>> {
+        let gone = || Error::new(ErrorCode::NotFound, format!("id: there is no exchange {id}"));
+        let head: Head = self.record(key(HEADS, id)).await?.ok_or_else(gone)?;
+        let mut records: Vec<SentRecord> = self.record(key(PROMPTS, id)).await?.unwrap_or_default();
+        let is_hidden = |id| self.catalog.borrow().get(id).is_none();
+        if head.items.iter().any(|&id| is_hidden(id)) {
+            records.iter_mut().for_each(|record| record.scrub(&is_hidden));
+        }
+        Ok(records.into_iter().map(|record| record.sent).collect())
+    }
+
+    pub(super) fn has_expired(&self, head: &Head) -> bool {
+        let max_age = self.settings.borrow().assist.keep_log.max_age();
+        max_age.is_some_and(|max_age| self.now() - head.time > max_age)
+    }
+
+    pub(super) async fn clear_chat_log(&self, project: ProjectId) -> Result<()> {
+        let mut transaction = self.begin().await;
+        self.delete_exchanges(&mut transaction, |head| head.project == project).await?;
+        transaction.commit().await
+    }
+
+    pub(super) async fn prune_chat_log(&self) -> Result<()> {
+        let mut transaction = self.begin().await;
+        self.delete_exchanges(&mut transaction, |head| self.has_expired(head)).await?;
+        transaction.commit().await
+    }
+
+    async fn delete_exchanges(
+        &self,
+        transaction: &mut Transaction<'_>,
+        doomed: impl Fn(&Head) -> bool,
+    ) -> Result<()> {
+        let heads = self.heads(doomed).await?;
+        for head in &heads {
+            self.flights().filter(|it| it.id == head.id).for_each(|flight| flight.discard());
+            for prefix in [HEADS, EXCHANGES, PROMPTS] {
+                transaction.unset(Table::Records, key(prefix, head.id));
+            }
+        }
+        if !heads.is_empty() {
+            self.announce_assist(AssistEvent::LogChanged);
+        }
+        Ok(())
+    }
+
+    /// These items are being forgotten, or stripped to their title.
+    pub(crate) async fn assist_forget(
+        &self,
+        transaction: &mut Transaction<'_>,
+        items: &[Stored],
+    ) -> Result<()> {
+        let gone = FxHashSet::from_iter(items.iter().map(|stored| stored.item.id));
+        let is_gone = |id| gone.contains(&id);
+        self.flights().for_each(|flight| flight.scrub(&is_gone));
+        let heads = self.heads(|head| head.items.iter().any(|&id| is_gone(id))).await?;
+        for (head, saved) in heads.iter().zip(self.exchanges(&heads).await?) {
+            let saved = saved.rename(|&id| (!is_gone(id)).then_some(id));
+            write(transaction, head.id, head.project, head.follows, &saved);
+            let prompts = key(PROMPTS, head.id);
+            let mut sent: Vec<SentRecord> = self.record(prompts.clone()).await?.unwrap_or_default();
+            sent.iter_mut().for_each(|record| record.scrub(&is_gone));
+            transaction.set(Table::Records, prompts, &sent);
+        }
+        if !heads.is_empty() {
+            self.announce_assist(AssistEvent::LogChanged);
+        }
+        Ok(())
+    }
+
+    /// Follows `assist_forget` in the same transaction, which forgets nothing when items move.
+    pub(crate) async fn assist_drop_project(
+        &self,
+        transaction: &mut Transaction<'_>,
+        id: ProjectId,
+        move_to: Option<ProjectId>,
+    ) -> Result<()> {
+        let Some(project) = move_to else {
+            return self.delete_exchanges(transaction, |head| head.project == id).await;
+        };
+        let is_moved = |flight: &Rc<Flight>| flight.project.get() == id;
+        self.flights().filter(is_moved).for_each(|flight| flight.project.set(project));
+        for head in self.heads(|head| head.project == id).await? {
+            transaction.set(Table::Records, key(HEADS, head.id), &Head { project, ..head });
+        }
+        self.announce_assist(AssistEvent::LogChanged);
+        Ok(())
+    }
+
+    /// Everything is about to be erased.
+    pub(crate) fn assist_erase(&self) {
+        self.assist.flights.take().iter().for_each(|flight| flight.discard());
+        self.announce_assist(AssistEvent::LogChanged);
+    }
+}

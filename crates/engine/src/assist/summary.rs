@@ -1,0 +1,145 @@
+//! Sittings, and summaries of a sitting, a day or a project.
+
+use std::cmp::Reverse;
+
+use retrace_protocol::assist::{
+    Exchange, ExchangeKind, GetSittings, Sitting, Stage, Summarise,
+};
+use retrace_protocol::search::{Block, MAX_LIMIT, Run};
+use retrace_protocol::{Error, ErrorCode, Item, ItemId, Result, Time};
+
+use super::flight::Flight;
+use super::log::Saved;
+use super::prompts::{self, Entry};
+use super::view::{Items, cite_item, view};
+use super::{clip, markdown, quotes, topics, typed};
+use crate::Engine;
+use crate::library::distinct;
+
+/// A longer pause ends a sitting.
+const PAUSE: Time = 30 * 60_000;
+const NAMED_TOPICS: usize = 3;
+/// A sitting's topics come from this many of its titles.
+const TITLES_READ: usize = 40;
+const MAX_LISTED: usize = 300;
+const MAX_SENT: usize = 60;
+const READ_BATCH: usize = 20;
+const GIST_BYTES: usize = 160;
+
+/// An item with its first passage.
+type Opened = (Item, String);
+
+impl Engine {
+    /// Newest first.
+    pub(super) async fn sittings(
+        &self,
+        GetSittings { filter, limit }: GetSittings,
+    ) -> Result<Vec<Sitting>> {
+        if limit > MAX_LIMIT {
+            return Err(Error::bad_field("limit", format!("at most {MAX_LIMIT}")));
+        }
+        let mut sightings = self.sightings(&filter);
+        sightings.sort_unstable();
+        let sightings = Vec::from_iter(sightings.into_iter().map(|Reverse(seen)| seen));
+        let mut sittings = Vec::new();
+        for seen in sightings.chunk_by(|a, b| a.0 - b.0 <= PAUSE).take(limit as usize) {
+            let ids = distinct(&Vec::from_iter(seen.iter().map(|&(_, id)| id)));
+            let items = self.items(&ids[..ids.len().min(TITLES_READ)]).await?;
+            let topics = topics::group(&Vec::from_iter(items.iter().map(|item| (item, ""))));
+            sittings.push(Sitting {
+                start: seen[seen.len() - 1].0,
+                end: seen[0].0,
+                items: ids.len() as u32,
+                topics: topics.into_iter().filter_map(|it| it.name).take(NAMED_TOPICS).collect(),
+            });
+        }
+        Ok(sittings)
+    }
+
+    pub(super) async fn summarise(
+        &self,
+        Summarise { title, filter, prose }: Summarise,
+    ) -> Result<Exchange> {
+        let question = typed("title", &title)?.to_owned();
+        let ids = self.select(&filter);
+        let items = self.openings(&ids[..ids.len().min(MAX_LISTED)]).await?;
+        if items.is_empty() {
+            return Err(Error::new(ErrorCode::NotFound, "filter: it leaves nothing to summarise"));
+        }
+        let local = grouped(&items, ids.len());
+        let saved = Saved { kind: ExchangeKind::Summary, question, ..Saved::default() };
+        if !prose {
+            // Nothing is sent and it can be made again at any time, so it is not logged.
+            let saved = Saved { time: self.now(), text: local, ..saved };
+            let project = filter.project.unwrap_or_else(|| self.active_project());
+            return Ok(view(0, project, Stage::Done, &saved, &Items::default()));
+        }
+        self.require_provider()?;
+        self.fly(filter.project, saved, async |flight| {
+            self.write_prose(flight, &items).await?;
+            let mut saved = flight.saved.borrow_mut();
+            if saved.problem.is_some() {
+                (saved.text, saved.sources) = (local, Vec::new());
+                saved.background = items.iter().map(|(item, _)| item.id).collect();
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    async fn write_prose(&self, flight: &Flight, items: &[Opened]) -> Result<()> {
+        let Some(client) = self.client_for(flight) else { return Ok(()) };
+        let mut sendable = Vec::from_iter(items.iter().filter(|(item, _)| self.may_send(item)));
+        // Items with text say more than bare visits.
+        sendable.sort_by_key(|(_, opening)| opening.is_empty());
+        sendable.truncate(MAX_SENT);
+        if sendable.is_empty() {
+            flight.saved.borrow_mut().problem = Some(super::only_blocked_sites());
+            return Ok(());
+        }
+        let entries = sendable.iter().map(|(item, opening)| Entry {
+            item,
+            visited: None,
+            passages: Vec::from_iter((!opening.is_empty()).then_some(opening.as_str())),
+        });
+        let title = flight.saved.borrow().question.clone();
+        let briefing = prompts::summary(&title, entries.collect(), client.is_own_server());
+        flight.learn(sendable.iter().map(|(item, _)| item.clone()));
+        flight.saved.borrow_mut().sources = briefing.items.iter().copied().map(cite_item).collect();
+        self.have_written(flight, &client, briefing).await
+    }
+
+    async fn openings(&self, ids: &[ItemId]) -> Result<Vec<Opened>> {
+        let mut opened = Vec::new();
+        for batch in ids.chunks(READ_BATCH) {
+            let loaded = self.load(batch).await?.into_iter();
+            opened.extend(loaded.map(|(item, body)| (item, body.passage_text(0).to_owned())));
+        }
+        Ok(opened)
+    }
+}
+
+/// `items` are the newest of `total`.
+fn grouped(items: &[Opened], total: usize) -> String {
+    let words = |text: String| Run { text, ..Run::default() };
+    let entry = |&index: &usize| {
+        let (item, opening) = &items[index];
+        let gist = clip(&quotes::opening(item.kind, "", opening, 0), GIST_BYTES);
+        let mut runs = vec![markdown::title_link(item)];
+        runs.extend((!gist.is_empty()).then(|| words(format!(" – {gist}"))));
+        vec![Block::Paragraph { start: 0, runs }]
+    };
+    let topics = topics::group(&Vec::from_iter(items.iter().map(|it| (&it.0, it.1.as_str()))));
+    let mut blocks = Vec::new();
+    for topic in &topics {
+        let name = topic.name.clone().or((topics.len() > 1).then(|| "Also".into()));
+        blocks.extend(name.map(|it| Block::Heading { start: 0, level: 2, runs: vec![words(it)] }));
+        let entries = topic.members.iter().rev().map(entry).collect();
+        blocks.push(Block::List { first: None, entries });
+    }
+    if total > MAX_LISTED {
+        let note = format!("These are the latest {MAX_LISTED} of {total} items.");
+        blocks.push(Block::Paragraph { start: 0, runs: vec![words(note)] });
+    }
+    markdown::write(&blocks)
+}

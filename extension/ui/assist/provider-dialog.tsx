@@ -1,0 +1,195 @@
+// Chooses a provider and model. It says what will be sent, and to whom, before anything is.
+
+import type { VNode } from "preact";
+import { useId, useState } from "preact/hooks";
+import type { ModelChoice, ModelInfo, Preset, Providers } from "../../generated/protocol.ts";
+import { t } from "../../shared/i18n.ts";
+import { codedError, request } from "../../shared/messages.ts";
+import { useRequest } from "../hooks/index.ts";
+import {
+  Banner,
+  Button,
+  Field,
+  FormDialog,
+  formatBytes,
+  plural,
+  Select,
+  TextInput,
+  type Tone,
+} from "../kit/index.ts";
+import { configureAssist } from "./hooks.ts";
+
+export type Purpose = "chat" | "embedding";
+
+const BYTES_PER_TOKEN = 4;
+
+function addressOf({ provider, server }: ModelChoice, { presets }: Providers): URL | null {
+  const fixed = presets.find((preset) => preset.provider === provider)?.base;
+  const address = URL.parse((provider === "compatible" ? server : fixed) ?? "");
+  return address?.protocol.startsWith("http") ? address : null;
+}
+
+export function recipientOf(choice: ModelChoice, providers: Providers): string {
+  return addressOf(choice, providers)?.host ?? t("assistYourServer");
+}
+
+interface Props {
+  purpose: Purpose;
+  current: ModelChoice | null;
+  providers: Providers;
+  onClose: () => void;
+}
+
+export function ProviderDialog({ purpose, current, providers, onClose }: Props): VNode {
+  const embedding = purpose === "embedding";
+  const known = (preset?: Preset): string[] =>
+    (embedding ? preset?.embeddingModels : preset?.chatModels) ?? [];
+  const defaults = (preset?: Preset): ModelChoice => ({
+    provider: preset?.provider ?? "compatible",
+    model: known(preset)[0] ?? "",
+    server: preset?.provider === "compatible" ? preset.base : "",
+  });
+  const offered = providers.presets.filter((one) => known(one)[0] || one.provider === "compatible");
+  const [choice, setChoice] = useState(current ?? defaults(offered[0]));
+  const [key, setKey] = useState("");
+  const [listed, setListed] = useState<ModelInfo[]>([]);
+  const [busy, setBusy] = useState<string>();
+  const [result, setResult] = useState<{ tone: Tone; text: string }>();
+  const modelList = useId();
+  const preset = offered.find(({ provider }) => provider === choice.provider);
+  const ownServer = choice.provider === "compatible";
+  const address = addressOf(choice, providers);
+  const hasKey = providers.keyed.includes(address?.origin ?? "");
+  const reachable = Boolean(address && (ownServer || hasKey || key.trim()));
+  const complete = reachable && choice.model.trim() !== "";
+  const retires = listed.find(({ id }) => id === choice.model)?.shutdownDate;
+
+  /** The permission prompt needs the click, so nothing is awaited before it. */
+  async function prepare(): Promise<void> {
+    const origins = [`${address?.protocol}//${address?.hostname}/*`];
+    // Firefox asks for consent to the sending itself, in the same prompt.
+    const gecko = chrome.runtime.getManifest().browser_specific_settings?.gecko;
+    const consent = gecko && { data_collection: gecko.data_collection_permissions.optional };
+    setResult(undefined);
+    if (!(await chrome.permissions.request({ origins, ...consent }))) {
+      throw new Error(t("assistNoPermission", recipientOf(choice, providers)));
+    }
+    if (key.trim()) await request("saveKey", { server: String(address), key });
+  }
+
+  async function attempt(name: string, action: () => Promise<string>): Promise<void> {
+    setBusy(name);
+    try {
+      await prepare();
+      setResult({ tone: "success", text: await action() });
+    } catch (error) {
+      setResult({ tone: "danger", text: codedError(error).message });
+    }
+    setBusy(undefined);
+  }
+
+  async function list(): Promise<string> {
+    const models = await request("listModels", { choice });
+    setListed(models);
+    return plural("assistListed", models.length);
+  }
+
+  async function test(): Promise<string> {
+    await request("testProvider", { choice, embedding });
+    return t("assistWorks", choice.model);
+  }
+
+  async function turnOn(): Promise<void> {
+    await prepare();
+    // The whole archive is about to be sent, so first see that it can be.
+    if (embedding) await test();
+    await configureAssist({ [purpose]: choice });
+  }
+
+  function pick(picked?: Preset): void {
+    setChoice(defaults(picked));
+    setKey("");
+    setListed([]);
+    setResult(undefined);
+  }
+
+  return (
+    <FormDialog
+      wide
+      title={t(`assistPurpose_${purpose}`)}
+      submitLabel={t("assistTurnOn")}
+      disabled={!complete}
+      onSubmit={turnOn}
+      onClose={onClose}
+    >
+      <div class="provider-fields">
+        <Field label={t("assistProvider")}>
+          <Select
+            label={t("assistProvider")}
+            value={preset}
+            options={offered.map((value) => ({ value, label: value.name }))}
+            onChange={pick}
+          />
+        </Field>
+        <Field label={t(ownServer ? "assistKeyOptional" : "assistKey")}>
+          <TextInput
+            type="password"
+            value={key}
+            placeholder={hasKey ? t("assistKeySaved") : ""}
+            onInput={setKey}
+          />
+        </Field>
+      </div>
+      {choice.provider === "gemini" && <Banner tone="warning">{t("assistGeminiTerms")}</Banner>}
+      {ownServer && (
+        <Field label={t("assistServer")} hint={t("assistServerHint", location.origin)}>
+          <TextInput value={choice.server} onInput={(server) => setChoice({ ...choice, server })} />
+        </Field>
+      )}
+      <div class="provider-model">
+        <Field label={t("assistModel")}>
+          <TextInput
+            list={modelList}
+            value={choice.model}
+            onInput={(model) => setChoice({ ...choice, model })}
+          />
+        </Field>
+        <Button busy={busy === "list"} disabled={!reachable} onClick={() => attempt("list", list)}>
+          {t("assistList")}
+        </Button>
+        <Button busy={busy === "test"} disabled={!complete} onClick={() => attempt("test", test)}>
+          {t("assistTest")}
+        </Button>
+      </div>
+      <datalist id={modelList}>
+        {[...new Set([...known(preset), ...listed.map(({ id }) => id)])].map((id) => (
+          <option key={id} value={id} />
+        ))}
+      </datalist>
+      {retires && <Banner tone="warning">{t("assistRetires", choice.model, retires)}</Banner>}
+      {result && <Banner tone={result.tone}>{result.text}</Banner>}
+      <Disclosure embedding={embedding} recipient={recipientOf(choice, providers)} />
+    </FormDialog>
+  );
+}
+
+function Disclosure({ embedding, recipient }: { embedding: boolean; recipient: string }): VNode {
+  const cost = useRequest("embeddingCost", embedding ? {} : null).value;
+  const tokens = (bytes: number): string =>
+    Math.ceil(bytes / BYTES_PER_TOKEN).toLocaleString(undefined, { maximumSignificantDigits: 2 });
+  const lines = embedding
+    ? [
+        cost &&
+          plural("assistSendsArchive", cost.items, formatBytes(cost.bytes), tokens(cost.bytes)),
+        t("assistSendsNew"),
+        t("assistSendsQueries"),
+      ]
+    : [t("assistSendsAsk"), t("assistSendsDeep"), t("assistSendsSummary")];
+  return (
+    <div class="disclosure">
+      <h3>{t("assistWillSend", recipient)}</h3>
+      <ul>{lines.map((line) => line && <li key={line}>{line}</li>)}</ul>
+      <p class="muted small">{t("assistNeverSent")}</p>
+    </div>
+  );
+}

@@ -1,0 +1,164 @@
+// Setting providers up, what each is sent, how each fails, and a provider's embedding model.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  ABOUT_KELP,
+  KELP,
+  launchWithArchive,
+  OTTERS,
+  STARTER,
+  VISIT,
+} from "../support/assist.mjs";
+import { BASES, fails, hangsUp, KEY, says } from "../support/assist-providers.mjs";
+import { until } from "../support/browser.mjs";
+import { audit, becomes, button } from "../support/library.mjs";
+
+const { retrace, mocks, set, turnOn } = await launchWithArchive([/sourdough|quux/, /kelp/i]);
+const origins = Object.values(BASES).map((base) => `${base.match(/^.*?\/\/[^/:]+/)}/*`);
+await retrace.approveHosts(origins);
+const inChrome = (work, argument) => retrace.control.evaluate(work, argument);
+const stored = async (area) => JSON.stringify(await inChrome((it) => chrome.storage[it].get(), area));
+const assist = async () => (await retrace.request("configure", { settings: {} })).assist;
+
+async function openSetUp(purpose) {
+  const page = await retrace.open("app.html#settings/providers");
+  await button(page.locator(".setting-row", { hasText: purpose }), "Set up").click();
+  return page;
+}
+
+test("a key is added, tested, synced and removed, after the page says what is sent", async () => {
+  const page = await openSetUp("Answers and deep search");
+  const model = page.getByLabel("Model", { exact: true });
+  const offered = () => page.locator("datalist option").evaluateAll((all) => all.map((it) => it.value));
+  assert.equal(await model.inputValue(), "gemini-3.5-flash-lite");
+  assert.ok((await offered()).includes("gemini-2.5-flash"));
+  await page.getByText("What will be sent to generativelanguage.googleapis.com").waitFor();
+  await audit(page, "provider dialog");
+
+  await page.getByRole("combobox", { name: "Provider" }).selectOption("OpenAI");
+  await page.getByLabel("API key").fill("a-wrong-key");
+  const mayReach = () =>
+    inChrome(() => chrome.permissions.contains({ origins: ["https://api.openai.com/*"] }));
+  assert.deepEqual([await mayReach(), mocks.take()], [false, []]);
+  await button(page, "Test").click();
+  await page.getByText("OpenAI did not accept the key").waitFor();
+  assert.equal(await mayReach(), true);
+
+  await page.getByLabel("API key").fill(` ${KEY} `);
+  await button(page, "List models").click();
+  await model.fill("gpt-4o-mini");
+  await page.getByText("gpt-4o-mini shuts down on 2027-01-14.").waitFor();
+  mocks.script(says("Hi"));
+  await button(page, "Test").click();
+  await page.getByText("gpt-4o-mini answered.").waitFor();
+  const sent = mocks.take().map(({ url, messages }) => [url, messages?.at(-1)]);
+  const hello = [`${BASES.openai}/chat/completions`, "Hello"];
+  assert.deepEqual(sent, [hello, [`${BASES.openai}/models`, undefined], hello]);
+  assert.equal((await assist()).chat, null);
+  await button(page, "Turn on").click();
+  await page.getByText("gpt-4o-mini at api.openai.com").waitFor();
+  await page.getByLabel("Keep the chat").selectOption("For 7 days");
+  await becomes(async () => (await assist()).keepLog, "week");
+
+  const holders = async () => [(await stored("local")).includes(KEY), (await stored("sync")).includes(KEY)];
+  assert.deepEqual(await holders(), [true, false]);
+  await page.getByRole("switch", { name: "Sync keys" }).click();
+  await becomes(holders, [false, true]);
+  await audit(page, "provider settings");
+  assert.ok(!(await page.content()).includes(KEY));
+  await button(page, "Remove").click();
+  await button(page, "Remove").waitFor({ state: "detached" });
+  assert.deepEqual(await holders(), [false, false]);
+  const { problem } = await retrace.request("ask", { question: ABOUT_KELP });
+  assert.match(problem.message, /No key is saved for OpenAI/);
+  assert.deepEqual(mocks.take(), []);
+});
+
+test("each provider gets its own dialect, with the key only in a header", async () => {
+  await retrace.grantHosts(origins);
+  const turns = ([system, user]) => [
+    { role: "system", content: system },
+    { role: "user", content: user },
+  ];
+  const common = { model: "a-model", stream: true };
+  const expected = {
+    openai: (said) => ["/chat/completions", { ...common, messages: turns(said), max_completion_tokens: 4096 }],
+    compatible: (said) => ["/chat/completions", { ...common, messages: turns(said), max_tokens: 1536 }],
+    anthropic: (said) => ["/messages", { ...common, system: said[0], messages: turns(said).slice(1), max_tokens: 4096 }],
+    gemini: ([system, text]) => [
+      "/models/a-model:streamGenerateContent?alt=sse",
+      {
+        systemInstruction: { parts: [{ text: system }] },
+        contents: [{ role: "user", parts: [{ text }] }],
+        generationConfig: { maxOutputTokens: 4096 },
+      },
+    ],
+  };
+  for (const [provider, requestFor] of Object.entries(expected)) {
+    await turnOn(provider);
+    mocks.script(says("Très vite [1]."));
+    const { answer, sources, id } = await retrace.request("ask", { question: ABOUT_KELP });
+    assert.deepEqual([answer, sources[0]], ["Très vite [1].", { url: KELP.url, title: KELP.title }]);
+    const [record] = await retrace.request("sent", { id });
+    const [path, body] = requestFor(record.messages.map(({ text }) => text));
+    const received = mocks.take();
+    assert.deepEqual(received.map((one) => [one.url, one.body]), [[BASES[provider] + path, body]]);
+    const keyed = Object.values(received[0].headers).filter((value) => value.includes(KEY));
+    assert.equal(keyed.length, provider === "compatible" ? 0 : 1);
+  }
+});
+
+test("each failure has its own message beside the local answer, and only some are retried", async () => {
+  const soon = { "retry-after-ms": "1" };
+  const limited = fails(429, { code: "rate_limit_exceeded" }, soon);
+  const perDay = { status: "RESOURCE_EXHAUSTED", details: [{ violations: [{ quotaId: "PerDay" }] }] };
+  const failures = [
+    ["openai", /quota or credit is used up/, fails(429, { type: "insufficient_quota" })],
+    ["gemini", /quota or credit is used up/, fails(429, perDay)],
+    ["openai", /limiting how fast/, limited, limited, limited],
+    ["gemini", /may have been retired/, fails(404, { status: "NOT_FOUND" })],
+    ["gemini", /blocked the reply/, says("", "SAFETY")],
+    ["anthropic", /cut off/, says("It grows", "max_tokens")],
+    ["compatible", /OLLAMA_ORIGINS/, fails(403)],
+    ["compatible", /could not be read/, (response) => response.end("<h1>A login page</h1>")],
+  ];
+  for (const [provider, message, ...replies] of failures) {
+    await turnOn(provider);
+    mocks.script(...replies);
+    const { answer, problem } = await retrace.request("ask", { question: ABOUT_KELP });
+    assert.match(problem.message, message);
+    assert.match(answer, /60 centimetres/);
+    assert.equal(mocks.take().length, replies.length, String(message));
+  }
+  mocks.script(fails(503, "busy", soon), says("Fast."));
+  assert.equal((await retrace.request("ask", { question: ABOUT_KELP })).answer, "Fast.");
+  mocks.script(hangsUp);
+  const { problem } = await retrace.request("ask", { question: ABOUT_KELP });
+  assert.match(problem.message, /could not be reached/);
+});
+
+test("a provider's embedding model takes over, and is sent nothing from a blocked site", async () => {
+  await retrace.request("saveKey", { server: BASES.openai, key: KEY });
+  const page = await openSetUp("Search by meaning");
+  await page.getByText(/Now: the titles and text of 4 items, about .* tokens/).waitFor();
+  await audit(page, "embedding dialog");
+  assert.deepEqual(mocks.take(), []);
+  await button(page, "Turn on").click();
+  await page.getByText("text-embedding-3-small at api.openai.com").waitFor();
+  await retrace.settled();
+  const inputs = mocks.take().flatMap(({ body }) => body.input);
+  const texts = [KELP, OTTERS, STARTER, VISIT].map(({ title, text }) => `${title}\n${text ?? ""}`);
+  const tidy = (all) => all.map((text) => text.trim()).sort();
+  assert.deepEqual(tidy(inputs), tidy(["Hello", ...texts]));
+
+  // Only the mock model knows what "quux" means.
+  await until(async () => (await retrace.request("ask", { question: "quux" })).refused === false);
+  const { hits } = await retrace.request("search", { query: "quux", mode: "meaning" });
+  assert.equal(hits[0].url, STARTER.url);
+  assert.deepEqual(new Set(mocks.take().flatMap(({ body }) => body.input)), new Set(["quux"]));
+  await set({});
+  await retrace.settled();
+  const local = await retrace.request("search", { query: "baking bread", mode: "meaning" });
+  assert.deepEqual([local.hits[0].url, mocks.take()], [STARTER.url, []]);
+});
