@@ -41,7 +41,9 @@ impl Cached {
         }
         let output = (self.run)(&self.model, text, passage)
             .map_err(|error| Error::new(ErrorCode::Model, error.to_string()))?;
-        cache.put(&key, &output).map_err(|error| Error::new(ErrorCode::Storage, error.to_string()))?;
+        cache
+            .put(&key, &output)
+            .map_err(|error| Error::new(ErrorCode::Storage, error.to_string()))?;
         Ok(output)
     }
 }

@@ -37,7 +37,8 @@ impl SetReport {
         let questions = &archive.set.questions;
         let run = |method, rankings: Rankings| {
             let of = |id| rankings.get(id).map_or(&[][..], Vec::as_slice);
-            let all: Vec<_> = questions.iter().map(|it| Scores::of(of(&it.id), &it.relevant)).collect();
+            let all: Vec<_> =
+                questions.iter().map(|it| Scores::of(of(&it.id), &it.relevant)).collect();
             Run { method, scores: Scores::mean(&all), rankings }
         };
         let mut runs = vec![run("MiniSearch", peer)];
@@ -65,6 +66,9 @@ pub fn print(reports: &[SetReport]) {
     }
     if reports.len() > 1 {
         let column = |at: usize| reports.iter().map(|it| it.runs[at].scores).collect::<Vec<_>>();
-        row("Mean", (0..first.runs.len()).map(|at| Scores::mean(&column(at)).to_string()).collect());
+        row(
+            "Mean",
+            (0..first.runs.len()).map(|at| Scores::mean(&column(at)).to_string()).collect(),
+        );
     }
 }

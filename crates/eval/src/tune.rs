@@ -56,7 +56,9 @@ fn print_held_out(knob: &str, grid: &[(f32, Blend)], sets: &[Cases]) {
         (weight, sets.iter().map(|set| set.ndcg(blend)).collect::<Vec<_>>())
     };
     let table: Vec<_> = grid.iter().map(row).collect();
-    println!("\nThe weight of {knob}\n\n| Held out | Best on the others | nDCG@10 |\n|---|---|---|");
+    println!(
+        "\nThe weight of {knob}\n\n| Held out | Best on the others | nDCG@10 |\n|---|---|---|"
+    );
     let mut total = 0.0;
     for (held, set) in sets.iter().enumerate() {
         let others = |scores: &[f64]| scores.iter().sum::<f64>() - scores[held];

@@ -40,7 +40,9 @@ pub enum Problem {
     NewerBackup(u32),
     #[error("The zip unpacks to more than the limit of {} GB.", MAX_UNPACKED_BYTES >> 30)]
     UnpacksTooLarge,
-    #[error("A file in the zip unpacks to more than the limit of {MAX_PACKING_RATIO} times its size.")]
+    #[error(
+        "A file in the zip unpacks to more than the limit of {MAX_PACKING_RATIO} times its size."
+    )]
     PackedTooTightly,
     #[error("Zips are nested deeper than the limit of {MAX_ZIP_DEPTH}. Unpack the outer one.")]
     NestedTooDeep,
@@ -71,9 +73,8 @@ impl From<Problem> for Error {
         use Problem::*;
         let code = match problem {
             NewerBackup(_) => ErrorCode::NewerFormat,
-            UnpacksTooLarge | PackedTooTightly | NestedTooDeep | RecordTooLarge | TooScattered | HeaderTooLarge => {
-                ErrorCode::TooLarge
-            }
+            UnpacksTooLarge | PackedTooTightly | NestedTooDeep | RecordTooLarge | TooScattered
+            | HeaderTooLarge => ErrorCode::TooLarge,
             _ => ErrorCode::BadFile,
         };
         Error::new(code, problem.to_string())

@@ -36,7 +36,9 @@ impl Source for ChosenFile {
                 bytes.copy_to(buffer);
                 Ok(())
             }
-            _ => Err(io::Error::other("it is a folder, or was moved or changed after it was chosen")),
+            _ => {
+                Err(io::Error::other("it is a folder, or was moved or changed after it was chosen"))
+            }
         }
     }
 }

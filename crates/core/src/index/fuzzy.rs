@@ -83,7 +83,8 @@ impl Edits {
     #[inline]
     fn first_possible(&self, from: u32) -> u32 {
         let row = self.rows.len();
-        if self.rows.last().map_or(0, |row| row.least as usize) < self.limit || from >= FIRST_ASTRAL {
+        if self.rows.last().map_or(0, |row| row.least as usize) < self.limit || from >= FIRST_ASTRAL
+        {
             return from;
         }
         let band = &self.cells[row * self.width + 1..][..self.width - 2];

@@ -13,13 +13,15 @@ const TITLE_SEPARATORS: [&str; 7] = [" | ", " - ", " – ", " — ", " · ", " /
 
 /// Whether a model that knows only English would misread it.
 pub fn is_foreign(query: &str) -> bool {
-    let written: Vec<&str> = text::words(query).filter(|it| it.contains(char::is_alphabetic)).collect();
+    let written: Vec<&str> =
+        text::words(query).filter(|it| it.contains(char::is_alphabetic)).collect();
     let folded: Vec<String> = written.iter().map(|word| text::fold(&word.to_lowercase())).collect();
     let words: Vec<&str> = folded.iter().map(String::as_str).collect();
     // A lone Greek letter is a symbol.
     let is_other_script = |word: &&&str| {
         let mut letters = word.chars().filter(|letter| letter.is_alphabetic());
-        letters.any(|letter| letter >= '\u{400}') || word.chars().all(|letter| letter >= '\u{370}') && word.len() > 2
+        letters.any(|letter| letter >= '\u{400}')
+            || word.chars().all(|letter| letter >= '\u{370}') && word.len() > 2
     };
     let other_script = words.iter().filter(is_other_script).count();
     let language = Language::of(&words);
@@ -40,7 +42,8 @@ pub fn site_name(query: &Query) -> Option<String> {
 
 /// Whether the name is the whole title, or a whole part of one such as `Pricing | Acme`.
 pub fn title_named(title: &str, name: &str) -> bool {
-    let letters = |text: &str| text::fold(&text.to_lowercase()).replace(|c: char| !c.is_alphanumeric(), "");
+    let letters =
+        |text: &str| text::fold(&text.to_lowercase()).replace(|c: char| !c.is_alphanumeric(), "");
     let name = letters(name);
     let parts = TITLE_SEPARATORS.iter().fold(vec![title], |parts, separator| {
         parts.into_iter().flat_map(|part| part.split(separator)).collect()

@@ -1,1 +1,76 @@
+use super::*;
+use crate::query;
+use crate::words::Mark;
 
+fn evidence(cosine: f32, words: f32, coverage: f32) -> Evidence {
+    Evidence { cosine: Some(cosine), words, coverage, standing: 1.0, ..Evidence::default() }
+}
+
+fn marks(text: &str, words: &[&str]) -> Vec<Mark> {
+    let mark = |(term, word): (usize, &&str)| {
+        let start = text.find(word).unwrap();
+        Mark { range: start..start + word.len(), term, weight: 1.0 }
+    };
+    words.iter().enumerate().map(mark).collect()
+}
+
+#[test]
+fn one_word_of_five_does_not_beat_a_strong_likeness() {
+    assert!(evidence(0.6, 0.0, 0.0).score(BLEND) > evidence(0.15, 1.0, 0.2).score(BLEND));
+}
+
+#[test]
+fn a_code_as_typed_beats_a_vague_likeness() {
+    let holder = Evidence { bonus: EXACT, ..evidence(0.05, 0.5, 0.3) };
+    assert!(holder.score(BLEND) > evidence(0.45, 0.0, 0.0).score(BLEND));
+    assert!(!holder.is_weak());
+}
+
+#[test]
+fn habit_breaks_only_near_ties() {
+    let (favourite, stale) = (habit(0, 500), habit(2_000 * DAY, 1));
+    assert!(favourite > habit(0, 1) && habit(0, 1) > stale);
+    assert!(favourite / stale < 1.05);
+}
+
+#[test]
+fn other_languages_are_told_from_english() {
+    for query in
+        ["Wie hoch ist der Berg?", "¿Cuántos puntos cedió la defensa?", "图书馆", "где книга"]
+    {
+        assert!(is_foreign(query), "{query}");
+    }
+    for query in ["crème brûlée", "the α subunit", "die casting", "E0382", "los angeles weather"]
+    {
+        assert!(!is_foreign(query), "{query}");
+    }
+}
+
+#[test]
+fn codes_are_told_from_ordinary_words() {
+    let query = query::parse("E0382 in 1990s iPhone 5km max_retries (0x80070005) 2024", 0, 0);
+    assert_eq!(Vec::from_iter(exact_strings(&query)), ["E0382", "max_retries", "0x80070005"]);
+}
+
+#[test]
+fn a_name_is_a_whole_part_of_a_title() {
+    assert!(title_named("Pricing | Café Nord", "cafenord"));
+    assert!(!title_named("Pricing at Café Nord", "cafenord"));
+}
+
+#[test]
+fn an_excerpt_starts_at_the_sentence_that_matched() {
+    let passage = format!("{}Herons wait\nby the weir.", "Nothing happens here. ".repeat(2));
+    let passage = format!("{} {passage}", "word ".repeat(40));
+    let shown = excerpt::shown(&passage, &marks(&passage, &["weir"]));
+    assert!(shown.ends_with("Herons wait by the weir.") && !shown.contains("word"), "{shown}");
+}
+
+#[test]
+fn a_link_quotes_the_matching_sentence_as_text() {
+    let passage = "First things. Salt, & pepper-corns go last.";
+    let link = |url| excerpt::link_to(url, passage, &marks(passage, &["pepper"]));
+    let fragment = ":~:text=Salt%2C%20%26%20pepper%2Dcorns%20go%20last";
+    assert_eq!(link("https://a.example/"), format!("https://a.example/#{fragment}"));
+    assert_eq!(link("https://a.example/#/in"), format!("https://a.example/#/in{fragment}"));
+}

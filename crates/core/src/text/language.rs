@@ -64,8 +64,8 @@ const OTHERS: [Language; 5] = [
 ];
 
 const RUSSIAN: Language = Language {
-        stemmer: Algorithm::Russian,
-        stop_words: "а бы был была были было быть в во все где для до его ее если же за и из или их \
+    stemmer: Algorithm::Russian,
+    stop_words: "а бы был была были было быть в во все где для до его ее если же за и из или их \
             к как какая какие каким каких каков какова какого какое какои каком какую кем когда \
             кого кому которая которые которыи кто ли на не но о об он она они от по после почему \
             при с сколько со так то у чего чем чему что чтобы это этого этои этом этот",
@@ -104,7 +104,8 @@ impl Language {
     pub fn possible_ending(&self, root: &str, ending: &str) -> usize {
         if self.is_english() && root.is_ascii() {
             // As in `running`.
-            let doubled = usize::from(ending.bytes().next().is_some_and(|it| root.ends_with(it as char)));
+            let doubled =
+                usize::from(ending.bytes().next().is_some_and(|it| root.ends_with(it as char)));
             return chain_length(ending.as_bytes(), doubled);
         }
         let letters = ending.chars().take_while(|c| c.is_alphabetic()).take(MAX_ENDING_CHARS);

@@ -86,10 +86,18 @@ impl Word {
         let is_plain = self.folded().chars().all(char::is_alphabetic);
         if is_plain {
             let forms = self.other_forms(reader, language)?;
-            found.extend(forms.into_iter().map(|term| known(term, crate::tune("FORM", OTHER_FORM))));
+            found
+                .extend(forms.into_iter().map(|term| known(term, crate::tune("FORM", OTHER_FORM))));
         }
-        if is_plain && (!language.is_english() || crate::tune("EN", 0.0) > 0.0) && crate::tune("KIN", 0.4) > 0.0 {
-            add_guesses(&mut found, self.kin(reader, language)?, Trust { beside_the_word: crate::tune("KIN", 0.4), alone: 0.8 });
+        if is_plain
+            && (!language.is_english() || crate::tune("EN", 0.0) > 0.0)
+            && crate::tune("KIN", 0.4) > 0.0
+        {
+            add_guesses(
+                &mut found,
+                self.kin(reader, language)?,
+                Trust { beside_the_word: crate::tune("KIN", 0.4), alone: 0.8 },
+            );
         }
         if letters >= 2 && self.unfinished || letters >= 3 && found.is_empty() {
             add_guesses(&mut found, reader.commonest(self.folded(), MAX_GUESSES)?, COMPLETION);
@@ -139,7 +147,10 @@ impl Word {
                 false => language.possible_ending(root, ending),
             };
             if let Some(c) = ending[possible..].chars().next() {
-                return Verdict::Skip(Gap { prefix: root.len() + possible, until: u32::from(c) + 1 });
+                return Verdict::Skip(Gap {
+                    prefix: root.len() + possible,
+                    until: u32::from(c) + 1,
+                });
             }
             let is_form = judged.get(text).copied().unwrap_or_else(|| {
                 let is_form = folded != self.folded() && language.stem(spelled_part(text)) == stem;
@@ -153,9 +164,14 @@ impl Word {
     /// in languages that have many endings or compounds.
     fn kin(&self, reader: &Reader, language: Language) -> FileResult<Vec<Term>> {
         let stem = language.stem(spelled_part(&self.term));
-        let kept = stem.chars().count().saturating_sub(crate::tune("CUT", 1.0) as usize).max(crate::tune("KEEP", 5.0) as usize);
+        let kept = stem
+            .chars()
+            .count()
+            .saturating_sub(crate::tune("CUT", 1.0) as usize)
+            .max(crate::tune("KEEP", 5.0) as usize);
         let mut ends = self.folded().char_indices().map(|(at, c)| at + c.len_utf8());
-        ends.nth(kept - 1).map_or(Ok(Vec::new()), |end| reader.commonest(&self.folded()[..end], MAX_GUESSES))
+        ends.nth(kept - 1)
+            .map_or(Ok(Vec::new()), |end| reader.commonest(&self.folded()[..end], MAX_GUESSES))
     }
 
     /// The nearest terms. People seldom get the first letter wrong, and trusting it spares most of

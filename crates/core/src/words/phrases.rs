@@ -52,8 +52,7 @@ pub fn holding(
         let mut having = Bits::default();
         for expansion in &expansions {
             for &field in fields {
-                reader
-                    .postings(&expansion.term, field, |document, _| having.insert(document))?;
+                reader.postings(&expansion.term, field, |document, _| having.insert(document))?;
             }
         }
         candidates.iter().for_each(|candidates| having.keep_common(candidates));

@@ -70,7 +70,8 @@ impl Scores {
             self.credit(weights, document, tallies[document as usize], own_idf, own_idf);
         }
         // An item with the word itself is already credited, so guesses add nothing to it.
-        let all = certain + tally(reader, weights, sought, true, tallies, &mut matching[certain..])?;
+        let all =
+            certain + tally(reader, weights, sought, true, tallies, &mut matching[certain..])?;
         // Guesses share one idf, or a rare misspelling would outscore the word itself.
         let guess_idf = sought.weight * weights.idf(&matching[..all]);
         for &document in &matching[certain..all] {

@@ -83,7 +83,8 @@ impl Engine {
             visited: None,
             passages: quotes::passages(found),
         });
-        let turns = Vec::from_iter(earlier.turns.iter().map(|(asked, said)| (*asked, said.as_str())));
+        let turns =
+            Vec::from_iter(earlier.turns.iter().map(|(asked, said)| (*asked, said.as_str())));
         let briefing = prompts::answer(question, &turns, entries.collect(), client.is_own_server());
         sources.truncate(briefing.items.len());
         flight.saved.borrow_mut().sources = sources;

@@ -35,8 +35,10 @@ impl Engine {
         self.require_provider()?;
         let filter = search.filter.unwrap_or_default();
         let limit = search.depth.unwrap_or(self.settings.borrow().assist.depth).keywords();
-        let own_words = search.words.unwrap_or_else(|| text::words(question).map(Into::into).collect());
-        let saved = Saved { kind: ExchangeKind::Deep, question: question.into(), ..Saved::default() };
+        let own_words =
+            search.words.unwrap_or_else(|| text::words(question).map(Into::into).collect());
+        let saved =
+            Saved { kind: ExchangeKind::Deep, question: question.into(), ..Saved::default() };
         self.fly(filter.project, saved, async |flight| {
             let mut client = self.client_for(flight);
             let small = client.as_ref().is_some_and(Client::is_own_server);
@@ -49,7 +51,7 @@ impl Engine {
             flight.saved.borrow_mut().keywords.clone_from(&keywords);
 
             self.advance(flight, Stage::Searching);
-            let found = self.candidates(question, &filter, &keywords, MAX_CANDIDATES);
+            let found = self.shortlist(question, &filter, &keywords, MAX_CANDIDATES);
             let (local, candidates) = flight.unless_stopped(found).await??;
             let briefing = self.picking_prompt(question, &candidates, small);
             let candidates_sent = briefing.items.clone();
@@ -89,7 +91,7 @@ impl Engine {
     }
 
     /// The question's own hits, and at most `limit` items that may be sent.
-    async fn candidates(
+    async fn shortlist(
         &self,
         question: &str,
         filter: &Filter,
@@ -150,7 +152,7 @@ impl Engine {
         let limit = self.settings.borrow().assist.depth.keywords();
         let (keywords, filter) = (own_keywords(question, &words, limit), Filter::default());
         let trial = async |limit| {
-            let (_, items) = self.candidates(question, &filter, &keywords, limit).await?;
+            let (_, items) = self.shortlist(question, &filter, &keywords, limit).await?;
             let messages = self.picking_prompt(question, &items, false).prompt.messages;
             let prompt_bytes = messages.iter().map(|message| message.text.len()).sum();
             let urls = items.into_iter().map(|item| item.url).collect();
@@ -172,7 +174,8 @@ fn for_keyword(keyword: &str, asked: &Query) -> Query {
 
 /// The words longer than three characters, or than one in a script without spaces.
 fn own_keywords(question: &str, words: &[String], limit: usize) -> Vec<String> {
-    let is_long = |word: &&str| word.chars().count() > if word.contains(is_unspaced) { 1 } else { 3 };
+    let is_long =
+        |word: &&str| word.chars().count() > if word.contains(is_unspaced) { 1 } else { 3 };
     let mut words = Vec::from_iter(words.iter().map(String::as_str).filter(is_long));
     let telling = telling_words(question);
     words.sort_by_cached_key(|word| !word.contains(is_unspaced) && !telling.contains(word));

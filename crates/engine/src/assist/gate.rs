@@ -23,7 +23,9 @@ impl Evidence {
     const COVERAGE_WEIGHT: f32 = 0.25;
 
     pub(super) fn of(retrieval: &Retrieval, hits: &[&Found], all_embedded: bool) -> Self {
-        let best = |sign: fn(&Found) -> Option<f32>| hits.iter().copied().filter_map(sign).reduce(f32::max);
+        let best = |sign: fn(&Found) -> Option<f32>| {
+            hits.iter().copied().filter_map(sign).reduce(f32::max)
+        };
         let is_local = retrieval.model.as_deref() == Some(LOCAL_MODEL);
         let cosine = best(|found| found.evidence.cosine);
         Self {

@@ -184,7 +184,8 @@ mod tests {
 
     use super::*;
 
-    const MARKUP: &str = r"(a|1\.| |!|\[|\]|\(|\)|<b>|&amp;|[-+*_#>`$|\\]|\(https://x\.test/\)){0,12}";
+    const MARKUP: &str =
+        r"(a|1\.| |!|\[|\]|\(|\)|<b>|&amp;|[-+*_#>`$|\\]|\(https://x\.test/\)){0,12}";
 
     fn links(blocks: &mut [Block]) -> Vec<String> {
         let mut links = Vec::new();

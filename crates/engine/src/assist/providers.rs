@@ -51,7 +51,8 @@ impl Engine {
     pub(super) fn provider_embedder(&self) -> Option<Rc<dyn Embedder>> {
         let choice = self.settings.borrow().assist.embedding.clone()?;
         let server = choice.server.trim_end_matches('/');
-        let name = format!("{} {server} {}", serde_json::json!(choice.provider), choice.model.trim());
+        let name =
+            format!("{} {server} {}", serde_json::json!(choice.provider), choice.model.trim());
         Some(Rc::new(ProviderEmbedder { name, client: self.client(&choice) }))
     }
 

@@ -67,7 +67,9 @@ impl Question {
         let opening = words.iter().take_while(|word| is_filler(word)).count();
         let subject_at = match opening == words.len() {
             true => Some(opening),
-            false => words[..opening].iter().rposition(|it| among(BEFORE_SUBJECT, it)).map(|at| at + 1),
+            false => {
+                words[..opening].iter().rposition(|it| among(BEFORE_SUBJECT, it)).map(|at| at + 1)
+            }
         };
         let subject_at = subject_at.filter(|&at| words[..at].iter().any(|it| among(RECALLING, it)));
         let from = subject_at.unwrap_or(0);
@@ -186,7 +188,8 @@ mod tests {
 
     #[test]
     fn only_a_question_that_points_back_leans_on_the_last() {
-        for typed in ["What protects it?", "Why?", "And in winter?", "Tell me more", "它吃什么"] {
+        for typed in ["What protects it?", "Why?", "And in winter?", "Tell me more", "它吃什么"]
+        {
             assert!(read(typed).leans_back, "{typed}");
         }
         for typed in ["Who wrote Hamlet?", "that page about kelp", "What did I read this week?"] {

@@ -55,7 +55,8 @@ impl Engine {
         project: Option<ProjectId>,
         topic: Option<&str>,
     ) -> Result<(Finding, bool)> {
-        let (question, scope) = (self.read_question(typed), Scope { project, mode: Mode::Thorough });
+        let (question, scope) =
+            (self.read_question(typed), Scope { project, mode: Mode::Thorough });
         let Some(topic) = topic.filter(|_| question.leans_back) else {
             return Ok((self.find_alone(typed, &question, scope).await?, false));
         };
@@ -77,12 +78,7 @@ impl Engine {
         Ok((finding, true))
     }
 
-    async fn find_alone(
-        &self,
-        typed: &str,
-        question: &Question,
-        scope: Scope,
-    ) -> Result<Finding> {
+    async fn find_alone(&self, typed: &str, question: &Question, scope: Scope) -> Result<Finding> {
         let subject = if question.wants_a_list() { "" } else { question.subject.as_str() };
         if question.period.is_some() {
             let within = self.find(subject, scope, question.period.clone()).await?;

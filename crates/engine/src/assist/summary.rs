@@ -2,9 +2,7 @@
 
 use std::cmp::Reverse;
 
-use retrace_protocol::assist::{
-    Exchange, ExchangeKind, GetSittings, Sitting, Stage, Summarise,
-};
+use retrace_protocol::assist::{Exchange, ExchangeKind, GetSittings, Sitting, Stage, Summarise};
 use retrace_protocol::search::{Block, MAX_LIMIT, Run};
 use retrace_protocol::{Error, ErrorCode, Item, ItemId, Result, Time};
 

@@ -75,7 +75,8 @@ impl Engine {
             pace.flushed_at = now;
         }
         pace.failed_at = now;
-        pace.rest = if outcome.is_ok() { 0 } else { (2 * pace.rest).clamp(FIRST_REST, LONGEST_REST) };
+        pace.rest =
+            if outcome.is_ok() { 0 } else { (2 * pace.rest).clamp(FIRST_REST, LONGEST_REST) };
         state.pace.set(pace);
         outcome?;
         if flush {
@@ -135,7 +136,8 @@ impl Engine {
         };
         let mut missing = hashes.into_iter().enumerate().filter(|&(_, hash)| known.insert(hash));
         let (passages, hashes): (Vec<usize>, Vec<u64>) = missing.by_ref().take(room).unzip();
-        let inputs = passages.iter().map(|&index| model_input(&item.title, body.passage_text(index)));
+        let inputs =
+            passages.iter().map(|&index| model_input(&item.title, body.passage_text(index)));
         batch.texts.extend(inputs);
         let is_last = missing.next().is_none();
         batch.shares.push(Share { id: item.id, kind: item.kind, hashes, is_last });
@@ -154,7 +156,8 @@ impl Engine {
             let (own, others) = vectors.split_at(hashes.len() * dimensions);
             vectors = others;
             // An item that was forgotten or stripped meanwhile must leave no trace.
-            let remains = self.catalog.borrow().get_even_hidden(*id).map(|it| it.kind) == Some(*kind);
+            let remains =
+                self.catalog.borrow().get_even_hidden(*id).map(|it| it.kind) == Some(*kind);
             let mut spaces = self.embedding.spaces.borrow_mut();
             if let Some(space) = spaces.chosen.as_mut().filter(|_| remains) {
                 space.store.append(*id, hashes, own)?;

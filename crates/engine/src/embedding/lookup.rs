@@ -35,7 +35,8 @@ impl Engine {
         let (epoch, chosen) = (state.epoch.get(), state.chosen.borrow().clone());
         let is_chosen = chosen.model() == model.name;
         let embedder = if is_chosen { &chosen } else { &state.local };
-        let (vector, loaded) = futures::future::join(embedder.embed_query(text), self.load_vectors()).await;
+        let (vector, loaded) =
+            futures::future::join(embedder.embed_query(text), self.load_vectors()).await;
         let vector = loaded.and(vector)?;
         if state.epoch.get() == epoch && is_chosen {
             state.fit(vector.len())?;
@@ -43,7 +44,8 @@ impl Engine {
         if state.epoch.get() != epoch || vector.len() != model.dimensions {
             return Ok(None);
         }
-        let query = Rc::new(QueryVector { text: text.to_owned(), model, probe: Probe::new(&vector) });
+        let query =
+            Rc::new(QueryVector { text: text.to_owned(), model, probe: Probe::new(&vector) });
         state.last_query.replace(Some(query.clone()));
         Ok(Some(query))
     }
@@ -62,7 +64,14 @@ impl Engine {
         model: &VectorModel,
         read: impl FnOnce(&mut VectorStore) -> FileResult<T>,
     ) -> Result<T> {
-        Ok(self.embedding.spaces.borrow_mut().named(model).map(read).transpose()?.unwrap_or_default())
+        Ok(self
+            .embedding
+            .spaces
+            .borrow_mut()
+            .named(model)
+            .map(read)
+            .transpose()?
+            .unwrap_or_default())
     }
 
     /// The direction of each item as a whole, as a unit vector. All are of one model.

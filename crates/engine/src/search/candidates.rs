@@ -70,12 +70,17 @@ impl Engine {
         self.with_vectors(model, |store| {
             let mut nearest = store.nearest(probe, &accept, asked)?;
             if self.is_crowded(nearest.iter().map(|near| near.item), asked) {
-                nearest.extend(store.nearest(probe, &|id| self.has_text(id) && accept(id), DEPTH)?);
+                nearest.extend(store.nearest(
+                    probe,
+                    &|id| self.has_text(id) && accept(id),
+                    DEPTH,
+                )?);
             }
             let by_item = |near: Neighbour| (near.item, near);
             let alike = nearest.into_iter().filter(|near| near.cosine > 0.0);
             let mut found: FxHashMap<_, _> = alike.map(by_item).collect();
-            let others: Vec<_> = also.iter().copied().filter(|id| !found.contains_key(id)).collect();
+            let others: Vec<_> =
+                also.iter().copied().filter(|id| !found.contains_key(id)).collect();
             found.extend(store.nearest_within(probe, &others)?.into_iter().map(by_item));
             Ok(found)
         })
@@ -112,7 +117,9 @@ impl Engine {
             let (words, coverage) = (by_words.get(&id))
                 .map_or((0.0, 0.0), |hit| ((hit.score / best_words) as f32, hit.coverage));
             let embedded = match vector {
-                Some(vector) => self.with_vectors(&vector.model, |store| Ok(store.fingerprint(id)))?,
+                Some(vector) => {
+                    self.with_vectors(&vector.model, |store| Ok(store.fingerprint(id)))?
+                }
                 None => 0,
             };
             let unknown = embedded != entry.fingerprint;
@@ -120,16 +127,25 @@ impl Engine {
                 words,
                 coverage,
                 cosine: near.get(&id).map(|near| near.cosine),
-                presumed_cosine: if unknown { USUAL_BEST_COSINE * words * coverage.sqrt() } else { 0.0 },
+                presumed_cosine: if unknown {
+                    USUAL_BEST_COSINE * words * coverage.sqrt()
+                } else {
+                    0.0
+                },
                 logit: None,
                 bonus: bonuses.get(&id).copied().unwrap_or(0.0),
                 title_only: entry.kind == Kind::Visit,
                 standing: ranking::habit(now - entry.last_seen(), entry.visits),
             };
-            candidates.push(Candidate { id, evidence, nearest: near.get(&id).map(|near| near.hash) });
+            candidates.push(Candidate {
+                id,
+                evidence,
+                nearest: near.get(&id).map(|near| near.hash),
+            });
         }
         sort(&mut candidates);
-        for (ahead, visit) in candidates.iter_mut().filter(|it| it.evidence.title_only).enumerate() {
+        for (ahead, visit) in candidates.iter_mut().filter(|it| it.evidence.title_only).enumerate()
+        {
             visit.evidence.standing *= ranking::nth_visit(ahead);
         }
         sort(&mut candidates);

@@ -33,7 +33,8 @@ impl Retrieval {
         let marks = self.words.marker.find(&text);
         let excerpt = excerpt::shown(&text, &marks);
         let turn = body.turns.get(place.part);
-        let can_scroll = passage.is_some() && item.kind == Kind::Page && item.url.starts_with("http");
+        let can_scroll =
+            passage.is_some() && item.kind == Kind::Page && item.url.starts_with("http");
         Hit {
             marks: self.spans(&excerpt),
             title_marks: self.spans(&item.title),

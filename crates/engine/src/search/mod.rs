@@ -69,7 +69,8 @@ impl Engine {
         }
         let text = sought.query.meaning_text();
         let is_foreign = ranking::is_foreign(&text);
-        let english_only = is_foreign && self.vector_model().is_some_and(|it| it.name == LOCAL_MODEL);
+        let english_only =
+            is_foreign && self.vector_model().is_some_and(|it| it.name == LOCAL_MODEL);
         let embedding = async {
             match sought.mode {
                 Mode::Words => Ok(None),
@@ -90,7 +91,11 @@ impl Engine {
         let mut retrieval = Retrieval {
             found: self.read_best(&sought, &words, &candidates, wanted).await?,
             model: vector.map(|vector| vector.model.name.clone()),
-            elsewhere: if words.hits.is_empty() { self.matches_elsewhere(&sought).await? } else { 0 },
+            elsewhere: if words.hits.is_empty() {
+                self.matches_elsewhere(&sought).await?
+            } else {
+                0
+            },
             english_only: english_only && sought.mode != Mode::Words,
             problem,
             words,
@@ -198,7 +203,12 @@ impl Engine {
     }
 
     /// Changes nothing unless every pair was scored.
-    async fn second_pass(&self, sought: &Sought<'_>, text: &str, found: &mut [Found]) -> Result<()> {
+    async fn second_pass(
+        &self,
+        sought: &Sought<'_>,
+        text: &str,
+        found: &mut [Found],
+    ) -> Result<()> {
         let mut logits = Vec::new();
         for one in found.iter().take(SECOND_PASS_ITEMS) {
             let mut best = f32::MIN;

@@ -21,7 +21,11 @@ const MAX_HOLDERS: usize = 10;
 type Bonuses = FxHashMap<ItemId, f32>;
 
 impl Engine {
-    pub(super) async fn bonuses(&self, sought: &Sought<'_>, words: &WordResults) -> Result<Bonuses> {
+    pub(super) async fn bonuses(
+        &self,
+        sought: &Sought<'_>,
+        words: &WordResults,
+    ) -> Result<Bonuses> {
         let mut bonuses = Bonuses::default();
         if sought.mode == Mode::Meaning {
             return Ok(bonuses);
@@ -36,7 +40,8 @@ impl Engine {
             }
         }
         for code in ranking::exact_strings(&sought.query) {
-            let exact = Wording { text: code.into(), quoted: true, in_title: false, unfinished: false };
+            let exact =
+                Wording { text: code.into(), quoted: true, in_title: false, unfinished: false };
             let clauses = vec![Clause { any_of: vec![exact], negated: false }];
             let query = Query { clauses, from: sought.query.from, ..Query::default() };
             let holders = self.search_words(&query, &accept, MAX_HOLDERS + 1).await?.hits;
@@ -55,7 +60,11 @@ impl Engine {
     ) -> Result<Bonuses> {
         let mut in_titles = query.clone();
         in_titles.clauses.retain(|clause| !clause.negated);
-        in_titles.clauses.iter_mut().flat_map(|it| &mut it.any_of).for_each(|it| it.in_title = true);
+        in_titles
+            .clauses
+            .iter_mut()
+            .flat_map(|it| &mut it.any_of)
+            .for_each(|it| it.in_title = true);
         let hits = self.search_words(&in_titles, accept, TITLES_READ).await?.hits;
         let items = self.items(&hits.iter().map(|hit| hit.id).collect::<Vec<_>>()).await?;
         let bonus = |item: &retrace_protocol::Item| match item.kind {

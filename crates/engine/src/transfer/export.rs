@@ -92,8 +92,10 @@ impl Engine {
             rooms: meta.rooms.clone(),
             rules: meta.rules.clone(),
             settings: portable(&self.settings.borrow()),
-            vector_model: model
-                .map(|model| backup::VectorModel { name: model.name, dimensions: model.dimensions }),
+            vector_model: model.map(|model| backup::VectorModel {
+                name: model.name,
+                dimensions: model.dimensions,
+            }),
         }
     }
 
@@ -113,7 +115,8 @@ impl Engine {
 
     /// An export that fails is over.
     pub(super) async fn continue_export(&self, id: ExportId) -> Result<(ExportProgress, Vec<u8>)> {
-        let over = || Error::new(ErrorCode::NotFound, "The export was interrupted. Start it again.");
+        let over =
+            || Error::new(ErrorCode::NotFound, "The export was interrupted. Start it again.");
         let mut export = self.transfer.exports.borrow_mut().remove(&id).ok_or_else(over)?;
         let erasures = self.transfer.erasures.get();
         self.write_chunk(&mut export).await?;

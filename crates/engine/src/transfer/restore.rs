@@ -38,7 +38,8 @@ impl Restore {
     pub fn incoming(&self, item: backup::Item, meta: &Meta) -> Incoming {
         let place = |place: &Place| {
             let project = *self.projects.get(&place.project)?;
-            let exists = |id: &RoomId| meta.rooms.iter().any(|r| (r.id, r.project) == (*id, project));
+            let exists =
+                |id: &RoomId| meta.rooms.iter().any(|r| (r.id, r.project) == (*id, project));
             let room = place.room.and_then(|room| self.rooms.get(&room)).copied().filter(exists);
             Some(Place { project, room })
         };

@@ -186,9 +186,15 @@ mod tests {
     fn marks_leave_clean_text_with_its_spaces() {
         let cite = "\u{e200}cite\u{e202}turn0search3\u{e201}";
         for (marked, clean) in [
-            (format!("\u{e203}Tides lag the moon.\u{e204} {cite} So do I."), "Tides lag the moon. So do I."),
+            (
+                format!("\u{e203}Tides lag the moon.\u{e204} {cite} So do I."),
+                "Tides lag the moon. So do I.",
+            ),
             (format!("Tides lag {cite}{cite}, then {cite}turn."), "Tides lag, then turn."),
-            ("See \u{e200}entity\u{e202}[\"city\",\"Brest\"]\u{e201} first".into(), "See Brest first"),
+            (
+                "See \u{e200}entity\u{e202}[\"city\",\"Brest\"]\u{e201} first".into(),
+                "See Brest first",
+            ),
             ("Old【7†source】 and 【注意】".into(), "Old and 【注意】"),
             ("Never \u{e200}closed".into(), "Never closed"),
             (":::writing{id=\"1\"}\nDear Sir\n:::\n:::\n".into(), "Dear Sir\n:::\n"),

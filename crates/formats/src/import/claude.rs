@@ -79,8 +79,10 @@ pub fn conversation(json: &str) -> Result<Parsed, String> {
 
 fn shown_messages(conversation: &Conversation) -> Vec<usize> {
     let messages = &conversation.chat_messages;
-    let by_id: HashMap<_, _> =
-        (0..).zip(messages).filter_map(|(at, message)| Some((message.uuid.as_ref()?, at))).collect();
+    let by_id: HashMap<_, _> = (0..)
+        .zip(messages)
+        .filter_map(|(at, message)| Some((message.uuid.as_ref()?, at)))
+        .collect();
     let parent = |at: usize| match &messages[at].parent_message_uuid {
         Some(parent) => by_id.get(parent).copied(),
         // Older exports have no parent ids and no branches.
@@ -100,7 +102,8 @@ impl Message<'_> {
         let flat = flat.and_then(|json| serde_json::from_str::<Text>(json.get()).ok());
         let shown = blocks.iter().filter_map(|block| parse::<Block>(block.get()).ok()?.words());
         let attached = self.attachments.take().into_iter().flatten();
-        let parts = flat.into_iter().chain(shown).chain(attached.filter_map(|a| a.extracted_content));
+        let parts =
+            flat.into_iter().chain(shown).chain(attached.filter_map(|a| a.extracted_content));
         let parts = parts.map(|part| part.0).filter(|part| !part.trim().is_empty());
         parts.reduce(|words, part| words + "\n\n" + &part).unwrap_or_default()
     }
@@ -136,7 +139,8 @@ fn without_tags(reply: &str) -> String {
 /// The name of a manifest entry's zip, if it holds conversations. Its link is a secret.
 pub fn listed_zip(json: &str) -> Option<String> {
     let entry: Map<String, Value> = parse(json).ok()?;
-    let mut names = entry.values().filter_map(Value::as_str).flat_map(|text| text.split(['/', '?']));
+    let mut names =
+        entry.values().filter_map(Value::as_str).flat_map(|text| text.split(['/', '?']));
     let name = names.find(|name| name.starts_with("conversations") && name.ends_with(".zip"))?;
     Some(format!("{name:.60}"))
 }

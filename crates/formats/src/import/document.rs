@@ -35,13 +35,16 @@ pub enum Parsed {
     Whole(Record),
     /// One of perhaps several records with the same address.
     Part(NewItem),
-    Bad { title: Option<String>, reason: String },
+    Bad {
+        title: Option<String>,
+        reason: String,
+    },
     /// Sound, with nothing to keep.
     Ignored,
 }
 
 enum Syntax {
-    Json(JsonDocument),
+    Json(Box<JsonDocument>),
     Html(Box<HtmlDocument>),
     Markdown(Option<String>),
 }
@@ -60,9 +63,10 @@ impl Document {
         let text = Cursor::new(start.clone()).chain(text);
         let syntax = match start.trim_ascii_start() {
             [] => return Err(Problem::Empty),
-            [b'[' | b'{', ..] => Syntax::Json(JsonDocument::new(Box::new(
-                BufReader::with_capacity(BUFFER_BYTES, text),
-            ))),
+            [b'[' | b'{', ..] => {
+                let text = Box::new(BufReader::with_capacity(BUFFER_BYTES, text));
+                Syntax::Json(Box::new(JsonDocument::new(text)))
+            }
             [b'<', ..] => Syntax::Html(Box::new(HtmlDocument::new(Box::new(text), utc_offset_ms))),
             [b'-', b'-', b'-', ..] => {
                 let mut file = String::new();
@@ -138,5 +142,11 @@ impl Document {
 
 fn sentence(clause: &str) -> String {
     let mut letters = clause.chars();
-    letters.next().iter().flat_map(|first| first.to_uppercase()).chain(letters).chain(['.']).collect()
+    letters
+        .next()
+        .iter()
+        .flat_map(|first| first.to_uppercase())
+        .chain(letters)
+        .chain(['.'])
+        .collect()
 }

@@ -26,8 +26,8 @@ impl Gatherer {
     pub fn add(&mut self, part: NewItem) -> Result<Option<NewItem>, Problem> {
         let key = xxh3_64(part.url.as_bytes());
         let turns = part.turns.iter().flatten();
-        let mut bytes =
-            size_of::<Time>() + turns.map(|turn| size_of::<Turn>() + turn.text.len()).sum::<usize>();
+        let mut bytes = size_of::<Time>()
+            + turns.map(|turn| size_of::<Turn>() + turn.text.len()).sum::<usize>();
         let item = match self.waiting.remove(&key) {
             Some((mut item, charged)) => {
                 self.waiting_bytes -= charged;

@@ -160,7 +160,8 @@ mod tests {
 
     #[test]
     fn structure_survives_and_markup_does_not() {
-        let html = "<h2>Plan</h2><p>Mix &amp; <b>rest</b> in <code>a&lt;b</code>.<script>x()</script>
+        let html =
+            "<h2>Plan</h2><p>Mix &amp; <b>rest</b> in <code>a&lt;b</code>.<script>x()</script>
             <ol><li><p>One</p><ul><li>inner</li></ul><li>Two</ol>
             <pre><code>if a:\n  ```</code></pre>
             <table><tr><th>A<th>B</tr><tr><td><p>1</p><td>2</tr></table>Done";

@@ -106,7 +106,9 @@ fn parse_record(format: Option<ImportFormat>, member: &str, json: Result<&str, S
         (Some(Gemini), "") => gemini::activity,
         (Some(ChromeHistory), chrome_history::LIST) => chrome_history::visit,
         (Some(Backup), backup::ITEMS) => |json| Ok(Parsed::Whole(Record::BackupItem(parse(json)?))),
-        (Some(Backup), backup::QUESTIONS) => |json| Ok(Parsed::Whole(Record::Question(parse(json)?))),
+        (Some(Backup), backup::QUESTIONS) => {
+            |json| Ok(Parsed::Whole(Record::Question(parse(json)?)))
+        }
         _ => return Step::Record(Parsed::Ignored),
     };
     Step::Record(json.clone().and_then(parser).unwrap_or_else(|reason| {

@@ -39,7 +39,8 @@ pub fn parse(line: &str, utc_offset_ms: i64) -> Option<Time> {
         let (date, [hour, minute, second], zone) = split_at_clock(line)?;
         let words = line.to_lowercase().replace(|c: char| !c.is_alphabetic(), " ") + " ";
         let words = words.replace("  ", " ").replace("  ", " ");
-        let hour = match [&AFTERNOON[..], &MORNING].map(|all| all.iter().any(|w| words.contains(w))) {
+        let hour = match [&AFTERNOON[..], &MORNING].map(|all| all.iter().any(|w| words.contains(w)))
+        {
             [true, _] => hour % 12 + 12,
             [_, true] => hour % 12,
             _ => hour,
@@ -70,8 +71,8 @@ fn day(date: &str) -> Option<NaiveDate> {
     });
     // The one locale that puts the month first also spells it out.
     let (year, month, day) = match (&numbers(date).collect::<Vec<_>>()[..], named) {
-        (&[year @ 1000.., month, day] | &[day, month, year], _) => (year, month, day),
-        (&[year @ 1000.., day] | &[day, year], Some((month, _))) => (year, month, day),
+        (&[year @ (1000..), month, day] | &[day, month, year], _) => (year, month, day),
+        (&[year @ (1000..), day] | &[day, year], Some((month, _))) => (year, month, day),
         _ => return None,
     };
     NaiveDate::from_ymd_opt(year as i32, month, day)
@@ -87,27 +88,29 @@ fn zone_minutes(zone: &str, date: &str) -> Option<i64> {
     Some(match zone {
         "IST" => 330,
         "CST" if date.contains('年') => 480,
-        _ => 60 * match zone {
-            "HST" => -10,
-            "PST" => -8,
-            "PDT" | "MST" => -7,
-            "MDT" | "CST" => -6,
-            "CDT" | "EST" => -5,
-            "EDT" => -4,
-            "BRT" | "ART" => -3,
-            "UTC" | "GMT" | "WET" => 0,
-            "CET" | "MEZ" | "BST" | "WEST" => 1,
-            "CEST" | "MESZ" | "EET" | "SAST" => 2,
-            "EEST" | "MSK" => 3,
-            "WIB" | "ICT" => 7,
-            "SGT" | "HKT" | "AWST" => 8,
-            "JST" | "KST" => 9,
-            "AEST" => 10,
-            "AEDT" => 11,
-            "NZST" => 12,
-            "NZDT" => 13,
-            _ => return None,
-        },
+        _ => {
+            60 * match zone {
+                "HST" => -10,
+                "PST" => -8,
+                "PDT" | "MST" => -7,
+                "MDT" | "CST" => -6,
+                "CDT" | "EST" => -5,
+                "EDT" => -4,
+                "BRT" | "ART" => -3,
+                "UTC" | "GMT" | "WET" => 0,
+                "CET" | "MEZ" | "BST" | "WEST" => 1,
+                "CEST" | "MESZ" | "EET" | "SAST" => 2,
+                "EEST" | "MSK" => 3,
+                "WIB" | "ICT" => 7,
+                "SGT" | "HKT" | "AWST" => 8,
+                "JST" | "KST" => 9,
+                "AEST" => 10,
+                "AEDT" => 11,
+                "NZST" => 12,
+                "NZDT" => 13,
+                _ => return None,
+            }
+        }
     })
 }
 

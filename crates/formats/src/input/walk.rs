@@ -12,9 +12,15 @@ use crate::limits::*;
 
 pub enum Found {
     /// `path` is empty for the chosen file itself.
-    Document { path: String, bytes: Box<dyn Read> },
+    Document {
+        path: String,
+        bytes: Box<dyn Read>,
+    },
     /// An entry that cannot be opened. The walk goes on.
-    Broken { path: String, problem: Problem },
+    Broken {
+        path: String,
+        problem: Problem,
+    },
     NothingYet,
 }
 

@@ -17,7 +17,8 @@ fn a_malformed_chat_is_named_and_costs_only_itself() {
 #[test]
 fn chatgpt_shows_the_current_branch_or_else_the_newest() {
     let mut chat = chatgpt("a", &["Indent how?", "use tabs"]);
-    chat["mapping"]["retry"] = json!({"parent": "n1", "message": message("assistant", "use spaces")});
+    chat["mapping"]["retry"] =
+        json!({"parent": "n1", "message": message("assistant", "use spaces")});
     chat["mapping"]["n2"]["message"]["create_time"] = json!(1.8e9);
     for (current, reply) in [(json!("retry"), "A: use spaces"), (json!(null), "A: use tabs")] {
         chat["current_node"] = current;
@@ -75,7 +76,8 @@ fn claude_follows_the_newest_branch_with_its_attachments_and_artifacts() {
 #[test]
 fn claudes_manifest_names_the_zip_and_not_its_secret_link() {
     let entry = |name| json!({"export_url": format!("https://example.test/{name}?token=secret")});
-    let manifest = json!({"data_files": [entry("projects-000.zip"), entry("conversations-007.zip")]});
+    let manifest =
+        json!({"data_files": [entry("projects-000.zip"), entry("conversations-007.zip")]});
     let problem = read(manifest.to_string()).unwrap_err();
     assert_eq!(problem, Problem::ClaudeManifest("conversations-007.zip".into()));
 }

@@ -18,7 +18,8 @@ fn json_exports(chats: &[Vec<String>]) -> [Value; 4] {
     let numbered = || chats.iter().enumerate().map(|(at, texts)| (format!("c{at}"), texts));
     let claude = |(id, texts): (String, &Vec<String>)| {
         let senders = ["human", "assistant"].iter().cycle();
-        let messages = senders.zip(texts).map(|(sender, text)| json!({"sender": sender, "text": text}));
+        let messages =
+            senders.zip(texts).map(|(sender, text)| json!({"sender": sender, "text": text}));
         json!({"uuid": id, "chat_messages": messages.collect::<Value>()})
     };
     let gemini = |(id, texts): (String, &Vec<String>)| {

@@ -23,14 +23,28 @@ fn geminis_json_and_html_give_the_same_chats() {
         activity("Prompted Spring tide?", "10:00", "<p>Stronger.</p>", Some(link)),
     ]);
     let caption = format!(r#"<a href="{link}">{link}</a>"#);
-    let exchange = |title, time, reply| format!("{title}<br>Jul 3, 2026, {time}:00\u{202f}PM CEST<br>{reply}");
+    let exchange =
+        |title, time, reply| format!("{title}<br>Jul 3, 2026, {time}:00\u{202f}PM CEST<br>{reply}");
     let cards = [
-        card("Gemini Apps", &exchange("Prompted&nbsp;And neap?", "12:05", "<p>Weaker &amp; rarer.</p>"), &caption),
+        card(
+            "Gemini Apps",
+            &exchange("Prompted&nbsp;And neap?", "12:05", "<p>Weaker &amp; rarer.</p>"),
+            &caption,
+        ),
         card("Search", &exchange("Searched for Gemini", "12:04", ""), ""),
-        card("Gemini Apps", &exchange("Prompted&nbsp;Name a cat", "12:02", "<ul><li>Miso</li></ul>"), ""),
-        card("Gemini Apps", &exchange("Prompted&nbsp;Spring tide?", "12:00", "<p>Stronger.</p>"), &caption),
+        card(
+            "Gemini Apps",
+            &exchange("Prompted&nbsp;Name a cat", "12:02", "<ul><li>Miso</li></ul>"),
+            "",
+        ),
+        card(
+            "Gemini Apps",
+            &exchange("Prompted&nbsp;Spring tide?", "12:00", "<p>Stronger.</p>"),
+            &caption,
+        ),
     ];
-    let html = format!("<html><head><style>a>b{{}}</style></head><body>{}</body></html>", cards.concat());
+    let html =
+        format!("<html><head><style>a>b{{}}</style></head><body>{}</body></html>", cards.concat());
     let found = items(json);
     assert_eq!(transcript(&found[0]), ["U: Name a cat", "A: - Miso"]);
     assert_eq!(

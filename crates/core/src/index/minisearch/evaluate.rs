@@ -131,11 +131,16 @@ impl Evaluation<'_> {
                 }
                 let worth = weight * boost * idf(count.into(), self.document_count);
                 let (average, start) = (self.average_lengths[field], self.found.len());
-                self.reader.postings_with_lengths(&term, field, |document, frequency, length| {
-                    let dilution = bm25.dilution(length.into(), average);
-                    scores[document as usize] += worth * bm25.saturate(frequency.into(), dilution);
-                    self.found.push(document);
-                })?;
+                self.reader.postings_with_lengths(
+                    &term,
+                    field,
+                    |document, frequency, length| {
+                        let dilution = bm25.dilution(length.into(), average);
+                        scores[document as usize] +=
+                            worth * bm25.saturate(frequency.into(), dilution);
+                        self.found.push(document);
+                    },
+                )?;
                 let documents = start..self.found.len();
                 self.findings.push(Finding {
                     word: number,

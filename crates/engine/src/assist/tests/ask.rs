@@ -23,7 +23,9 @@ fn an_off_topic_question_is_refused_without_a_request() {
 #[test]
 fn a_question_that_is_empty_or_too_long_is_an_error_and_is_not_logged() {
     let desk = Desk::new();
-    for (question, code) in [(" ".into(), ErrorCode::BadRequest), ("a".repeat(4_001), ErrorCode::TooLarge)] {
+    for (question, code) in
+        [(" ".into(), ErrorCode::BadRequest), ("a".repeat(4_001), ErrorCode::TooLarge)]
+    {
         let error = send(&desk.engine, json!({"type": "ask", "question": question})).unwrap_err();
         assert_eq!((error.code, &error.message[..9]), (code, "question:"));
     }
@@ -57,12 +59,16 @@ fn five_items_go_out_with_two_passages_each_and_none_can_close_the_fence() {
 #[test]
 fn only_citations_and_links_to_sources_stay_links() {
     let desk = Desk::with_provider();
-    desk.http.say(&format!("A [1] b [1, 9] `[1]` [c]({KELP}) [d](https://x.example/) <{STARTER}/x>"));
+    desk.http
+        .say(&format!("A [1] b [1, 9] `[1]` [c]({KELP}) [d](https://x.example/) <{STARTER}/x>"));
     desk.ask(ABOUT_KELP);
     let outcome = &desk.log()[0]["outcome"];
     let at_passage = outcome["sources"][0]["openUrl"].as_str().unwrap().to_owned();
     assert!(at_passage.starts_with(&format!("{KELP}#:~:text=")));
-    assert_eq!(links(&outcome["blocks"]), [("[1]".into(), at_passage.clone()), ("c".into(), at_passage)]);
+    assert_eq!(
+        links(&outcome["blocks"]),
+        [("[1]".into(), at_passage.clone()), ("c".into(), at_passage)]
+    );
 }
 
 #[test]
@@ -116,7 +122,10 @@ fn another_language_is_gated_on_its_words() {
 fn nothing_from_a_blocked_site_is_sent_even_through_a_locus_or_an_earlier_answer() {
     let desk = Desk::with_provider();
     let source = json!({"url": KELP, "title": "Giant kelp"});
-    desk.send("saveLocus", json!({"title": "Giant kelp", "text": "Half a metre.", "source": source}));
+    desk.send(
+        "saveLocus",
+        json!({"title": "Giant kelp", "text": "Half a metre.", "source": source}),
+    );
     desk.http.say("Half a metre [1].");
     let first = desk.ask(ABOUT_KELP);
     desk.block("shore.example");
@@ -128,7 +137,10 @@ fn nothing_from_a_blocked_site_is_sent_even_through_a_locus_or_an_earlier_answer
     desk.http.say("Quickly [1].");
     desk.send("ask", json!({"question": "Why?", "after": first["id"]}));
     let sent = desk.prompts()[1].concat();
-    assert!(sent.contains("Quickly") && !sent.contains("metre") && !sent.contains("shore"), "{sent}");
+    assert!(
+        sent.contains("Quickly") && !sent.contains("metre") && !sent.contains("shore"),
+        "{sent}"
+    );
 }
 
 #[test]

@@ -30,7 +30,8 @@ fn blocked_sites_and_items_outside_the_range_take_no_slot() {
     let desk = Desk::with_provider();
     let visits = |site: &'static str, age: Time| {
         let time = desk.rig.now() - age;
-        let visit = move |n| json!({"url": format!("https://{site}/{n}"), "title": "Otter", "time": time});
+        let visit =
+            move |n| json!({"url": format!("https://{site}/{n}"), "title": "Otter", "time": time});
         (0..110).map(visit)
     };
     let all = visits("open.example", DAY).chain(visits("shut.example", 0));

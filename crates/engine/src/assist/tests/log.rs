@@ -91,7 +91,8 @@ fn forgetting_reaches_quotes_answers_follow_ups_picks_and_prompts() {
     desk.ask(ABOUT_KELP);
     desk.ask("Feed sourdough starter flour?");
     desk.adopt(json!({"chat": {"provider": "openai", "model": "m"}}));
-    for reply in ["A metre [1].", "That metre.", r#"["kelp"]"#, r#"[{"id": 1, "reason": "metre"}]"#] {
+    for reply in ["A metre [1].", "That metre.", r#"["kelp"]"#, r#"[{"id": 1, "reason": "metre"}]"#]
+    {
         desk.http.say(reply);
     }
     desk.send("ask", json!({"question": "Why?", "after": desk.ask(ABOUT_KELP)["id"]}));
@@ -143,6 +144,9 @@ fn a_backup_merges_once_and_brings_no_text_of_a_missing_item() {
     let merge = || block_on(other.engine.merge_exchanges(0, saved.clone())).unwrap();
     assert_eq!([merge(), merge()], [2, 0]);
     let outcome = &other.log()[1]["outcome"];
-    assert_eq!([&outcome["text"], &outcome["sources"][0]["openUrl"]], [&starter["answer"], &json!(STARTER)]);
+    assert_eq!(
+        [&outcome["text"], &outcome["sources"][0]["openUrl"]],
+        [&starter["answer"], &json!(STARTER)]
+    );
     assert!(!other.stores("metre"));
 }

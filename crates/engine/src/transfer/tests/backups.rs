@@ -31,7 +31,10 @@ fn a_restore_brings_back_rules_settings_and_ask_chats_but_no_key_or_consent() {
     let rig = Rig::default();
     let engine = rig.open().unwrap();
     let settings = json!({"maxAgeDays": 400, "history": true});
-    ask(&engine, json!({"type": "adopt", "settings": settings, "keys": {"https://p.test": "hush"}}));
+    ask(
+        &engine,
+        json!({"type": "adopt", "settings": settings, "keys": {"https://p.test": "hush"}}),
+    );
     add(&engine, page("otters", "Otters hold hands while they sleep."));
     rig.settle(&engine);
     ask(&engine, json!({"type": "ask", "question": "Do otters hold hands?"}));
@@ -112,7 +115,10 @@ fn vectors_in_a_backup_spare_the_restore_from_embedding() {
         import(&new, export(&engine, json!({"format": "backup", "vectors": vectors})));
         other.settle(&new);
         assert_eq!(embedder.passages.borrow().is_empty(), vectors);
-        assert_eq!(found(&new, "otters sleep", "meaning"), found(&engine, "otters sleep", "meaning"));
+        assert_eq!(
+            found(&new, "otters sleep", "meaning"),
+            found(&engine, "otters sleep", "meaning")
+        );
     }
 }
 
@@ -164,7 +170,8 @@ fn sighting() -> impl Strategy<Value = Value> {
     const TEXT: &str = "(otter |heron |KEY=\"a'b\" |\\\\|\n|😀|語 |\\]|\u{2028}){0,12}";
     (0..4, 0..3, 0..4i64, TEXT, vec(TEXT, 1..4), vec("[a-cA]", 0..3)).prop_map(
         |(kind, number, day, title, texts, tags)| {
-            let mut item = json!({"title": title, "tags": tags, "time": 1_700_000_000_000 + day * DAY / 2});
+            let mut item =
+                json!({"title": title, "tags": tags, "time": 1_700_000_000_000 + day * DAY / 2});
             let turn = |(role, text)| json!({"role": role, "text": text});
             let roles = ["user", "assistant"].into_iter().cycle();
             item["url"] = json!(match kind {
@@ -175,7 +182,10 @@ fn sighting() -> impl Strategy<Value = Value> {
                 0 => {}
                 1 => item["text"] = json!(texts[0]),
                 2 => item["turns"] = roles.zip(texts).map(turn).collect(),
-                _ => (item["text"], item["notices"]) = (json!("heron"), json!(["layoutNotRecognised"])),
+                _ => {
+                    (item["text"], item["notices"]) =
+                        (json!("heron"), json!(["layoutNotRecognised"]))
+                }
             }
             item
         },

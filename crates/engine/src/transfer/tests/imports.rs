@@ -3,7 +3,8 @@ use super::*;
 fn claude(chats: &[(&str, &[&str])]) -> Vec<u8> {
     let chat = |(id, texts): &(&str, &[&str])| {
         let said = ["human", "assistant"].iter().cycle().zip(*texts);
-        let messages: Value = said.map(|(who, text)| json!({"sender": who, "text": text})).collect();
+        let messages: Value =
+            said.map(|(who, text)| json!({"sender": who, "text": text})).collect();
         json!({"uuid": id, "name": id, "created_at": "2026-01-05T10:00:00Z", "chat_messages": messages})
     };
     chats.iter().map(chat).collect::<Value>().to_string().into_bytes()
@@ -13,7 +14,8 @@ fn claude(chats: &[(&str, &[&str])]) -> Vec<u8> {
 const VISITS: u32 = 1_050;
 
 fn history() -> Vec<u8> {
-    let visit = |n| json!({"url": format!("https://a.test/{n}"), "title": "Otter", "time_usec": 1.7e15});
+    let visit =
+        |n| json!({"url": format!("https://a.test/{n}"), "title": "Otter", "time_usec": 1.7e15});
     json!({"Browser History": (0..VISITS).map(visit).collect::<Value>()}).to_string().into_bytes()
 }
 
@@ -51,7 +53,8 @@ fn forgetting_drops_the_stored_report_which_may_name_the_item() {
 fn an_export_and_a_live_capture_become_one_fuller_chat() {
     let engine = Rig::default().open().unwrap();
     let turn = |role, text| json!({"role": role, "text": text});
-    let mut live = [turn("user", "Why two tides?"), turn("assistant", "Two bulges."), turn("user", "Thanks")];
+    let mut live =
+        [turn("user", "Why two tides?"), turn("assistant", "Two bulges."), turn("user", "Thanks")];
     live[0]["gapBefore"] = json!(true);
     add(&engine, json!({"url": "https://claude.ai/chat/A?x=1", "title": "Tides", "turns": live}));
     let exported = ["What is a tide?", "A long wave.", "Why two tides?", "Two bulges."];
@@ -129,7 +132,10 @@ fn an_import_that_fails_at_any_write_resumes_with_counts_that_add_up() {
             let stored = report(&engine).pop().unwrap_or_default();
             assert_eq!(status(&engine), (1 + stored.added, 0));
             let resumed = import(&engine, &file);
-            assert_eq!((resumed.stage, resumed.added, resumed.unchanged), (ImportStage::Done, 3, 0));
+            assert_eq!(
+                (resumed.stage, resumed.added, resumed.unchanged),
+                (ImportStage::Done, 3, 0)
+            );
             assert_eq!(contents(&engine)[1..], contents(&source));
             assert_eq!(found(&engine, "otter heron", "words").len(), 4);
             assert_eq!(engine.meta.borrow().projects.len(), 2);

@@ -59,7 +59,8 @@ fn backup(engine: &Engine) -> Vec<u8> {
 fn contents(engine: &Engine) -> Vec<FullItem> {
     let loaded = block_on(engine.load(&engine.ids_where(|_| true))).unwrap();
     let full = loaded.into_iter().map(|(item, body)| body.into_full(item));
-    full.map(|full| FullItem { item: retrace_protocol::Item { id: 0, ..full.item }, ..full }).collect()
+    full.map(|full| FullItem { item: retrace_protocol::Item { id: 0, ..full.item }, ..full })
+        .collect()
 }
 
 fn found(engine: &Engine, query: &str, mode: &str) -> Vec<Value> {
