@@ -80,14 +80,17 @@ const { values, positionals } = parseArgs({
 if (!/^[1-9]\d*$/.test(values.seconds)) throw new Error("--seconds takes a whole number above 0");
 const known = Object.keys(TARGETS);
 const unknown = positionals.find((name) => !known.includes(name));
-if (unknown) throw new Error(`There is no target named ${unknown}. Choose from ${known.join(", ")}.`);
+if (unknown)
+  throw new Error(`There is no target named ${unknown}. Choose from ${known.join(", ")}.`);
 const chosen = positionals.length > 0 ? positionals : known;
 
 say("Compiling the fuzz targets");
 // Naming the platform keeps the flags away from build scripts, which do not link libFuzzer.
 const platform = output("rustc", ["--print", "host-tuple"]).trim();
 const where = ["--manifest-path=fuzz/Cargo.toml", "--target-dir=fuzz/target", "--target", platform];
-run("cargo", ["build", "--quiet", ...where, ...chosen.map((name) => `--bin=${name}`)], { RUSTFLAGS });
+run("cargo", ["build", "--quiet", ...where, ...chosen.map((name) => `--bin=${name}`)], {
+  RUSTFLAGS,
+});
 
 const table: Table = {};
 for (const target of chosen) {

@@ -12,10 +12,10 @@ import { findChromium } from "../support/chromium.ts";
 import { generatedDir, root } from "../support/paths.ts";
 import { say } from "../support/run.ts";
 import { startSites } from "../support/sites.ts";
-import { median, printTable, type Table } from "./figures.ts";
 import type { Sample } from "./encoder/contenders.ts";
-import type { Measurements } from "./encoder/worker.ts";
 import { realVectors } from "./encoder/real-vectors.ts";
+import type { Measurements } from "./encoder/worker.ts";
+import { median, printTable, type Table } from "./figures.ts";
 
 const ORIGIN = "https://bench.test";
 const ROUNDS = 40;

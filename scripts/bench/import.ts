@@ -40,7 +40,13 @@ function conversation({ url, title, time = 0, turns = [] }: NewItem): object {
     return [message.id, { id: message.id, message, ...links }];
   };
   const mapping = Object.fromEntries(turns.map(node));
-  return { id, title, create_time: time / 1000, current_node: `${id}-${turns.length - 1}`, mapping };
+  return {
+    id,
+    title,
+    create_time: time / 1000,
+    current_node: `${id}-${turns.length - 1}`,
+    mapping,
+  };
 }
 
 /** Packs with Node's zlib, which is several times faster than fflate's own. */
@@ -103,7 +109,8 @@ async function measure(path: string, megabytes: number): Promise<Record<string, 
       await timed(searches, () => retrace.request("search", { query, mode: "words" }));
     }
     const [report] = await retrace.request("importReport");
-    if (report?.added !== chats) throw new Error(`The import fell short: ${JSON.stringify(report)}`);
+    if (report?.added !== chats)
+      throw new Error(`The import fell short: ${JSON.stringify(report)}`);
     return {
       Chats: chats,
       "Text kept, MB": textBytes / MB,

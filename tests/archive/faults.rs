@@ -166,7 +166,11 @@ fn the_engine_carries_on_after_any_one_failure() {
 
 #[test]
 fn the_engine_carries_on_once_a_full_disk_has_room_again() {
-    fail_each_change(u64::MAX, |_, engine| engine);
+    const LONGEST_WAIT_BEFORE_A_RETRY: i64 = 600_000;
+    fail_each_change(u64::MAX, |machine, engine| {
+        machine.rig.advance(LONGEST_WAIT_BEFORE_A_RETRY);
+        engine
+    });
 }
 
 #[test]

@@ -86,7 +86,10 @@ test("an answer streams in, outlives the popup, and shows exactly what was sent"
 
   await ended(await ask(page, "What protects it?"));
   const followUp = mocks.take()[0].messages;
-  assert.deepEqual(followUp.slice(1, 3), [ABOUT_KELP, "Up to 60 centimetres a day. That is **fast**."]);
+  assert.deepEqual(followUp.slice(1, 3), [
+    ABOUT_KELP,
+    "Up to 60 centimetres a day. That is **fast**.",
+  ]);
   assert.ok(urlsIn(followUp[3]).includes(OTTERS.url));
   await ended(await ask(page, "Who painted the Mona Lisa?"));
   assert.deepEqual(mocks.take(), []);
@@ -149,9 +152,13 @@ test("deep search sends titles, addresses and times, and shows picks above the h
   const candidates = recordsIn(picking[1]);
   const sendable = [KELP, OTTERS, STARTER, VISIT].map(({ url }) => url);
   assert.deepEqual(urlsIn(picking[1]).sort(), sendable.sort());
-  for (const one of candidates) assert.deepEqual(Object.keys(one), ["id", "title", "url", "visited"]);
+  for (const one of candidates)
+    assert.deepEqual(Object.keys(one), ["id", "title", "url", "visited"]);
   await button(page, "All 4 candidates").click();
-  await becomes(() => sourceTitles(page.locator("dialog")), candidates.map(({ title }) => title));
+  await becomes(
+    () => sourceTitles(page.locator("dialog")),
+    candidates.map(({ title }) => title),
+  );
   await audit(page, "candidates");
   await page.keyboard.press("Escape");
 
@@ -159,7 +166,10 @@ test("deep search sends titles, addresses and times, and shows picks above the h
   await page.getByLabel("Depth").selectOption("Sheerlock · 100");
   await deep.getByText("no usable ranking").waitFor();
   await deep.getByText("your own words were used").waitFor();
-  assert.equal(await deep.locator(".keywords p").textContent(), "looking · yeast · culture · after");
+  assert.equal(
+    await deep.locator(".keywords p").textContent(),
+    "looking · yeast · culture · after",
+  );
   assert.equal((await sourceTitles(deep))[0], STARTER.title);
   assert.match(mocks.take()[0].messages[0], /up to 100 single/);
   await audit(page, "deep search fallbacks");
@@ -192,9 +202,17 @@ test("a sitting is summarised on the device or as prose, then downloaded or kept
   await becomes(links, ["[1]", "[2]", OTTERS.title, KELP.title]);
   assert.deepEqual(
     recordsIn(mocks.take()[0].messages[1]),
-    [OTTERS, KELP].map(({ title, url, text }, at) => ({ id: at + 1, title, url, passages: [text] })),
+    [OTTERS, KELP].map(({ title, url, text }, at) => ({
+      id: at + 1,
+      title,
+      url,
+      passages: [text],
+    })),
   );
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download").click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    button(page, "Download").click(),
+  ]);
   const file = readFileSync(await download.path(), "utf8");
   assert.ok(file.includes(`\n2. [${KELP.title}](<${KELP.url}>)`), file);
   await audit(page, "summary as prose");

@@ -28,7 +28,11 @@ beforeEach(() => retrace.request("eraseEverything"));
 /** Each sample's items as `title roles`, the phrases it must find, and those it must not store. */
 const SAMPLES = {
   "chatgpt-2024-conversations.json": [
-    ["Amazon Nova Model Strengths UA", "CSV Data Analysis Insights UA", "Node.js Network Libraries UAUA"],
+    [
+      "Amazon Nova Model Strengths UA",
+      "CSV Data Analysis Insights UA",
+      "Node.js Network Libraries UAUA",
+    ],
     ["A text-only model optimized for speed", "square a graph in Cytoscape"],
     ["turn0search3", "Do NOT hedge or qualify"],
   ],
@@ -49,7 +53,12 @@ const SAMPLES = {
   ],
   "gemini-MyActivity-grouped.json": [
     { items: 3, turns: 7 },
-    ["likewise invented", "Nor does this list item", "これも作り話です", "whose answer Google did not keep"],
+    [
+      "likewise invented",
+      "Nor does this list item",
+      "これも作り話です",
+      "whose answer Google did not keep",
+    ],
     ["Selected preferred draft", "送信したメッセージ", "Prompted", "<b>"],
   ],
   "bookmarks-chromium.html": [
@@ -131,11 +140,14 @@ test("a mix of good and bad files gets a report that names each cause", async ()
 
 test("a dropped file is imported", async () => {
   const path = file("dropped.json", [chatgpt("a", "Dropped", "heron")]);
-  const dataTransfer = await page.evaluateHandle((text) => {
-    const dragged = new DataTransfer();
-    dragged.items.add(new File([text], "dropped.json"));
-    return dragged;
-  }, readFileSync(path, "utf8"));
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const dragged = new DataTransfer();
+      dragged.items.add(new File([text], "dropped.json"));
+      return dragged;
+    },
+    readFileSync(path, "utf8"),
+  );
   await page.locator(".drop-zone").dispatchEvent("drop", { dataTransfer });
   await finished(retrace, page, [path]);
   assert.deepEqual(await titlesFound(retrace, "heron"), ["Dropped"]);

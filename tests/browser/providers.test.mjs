@@ -2,14 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import {
-  ABOUT_KELP,
-  KELP,
-  launchWithArchive,
-  OTTERS,
-  STARTER,
-  VISIT,
-} from "../support/assist.mjs";
+import { ABOUT_KELP, KELP, launchWithArchive, OTTERS, STARTER, VISIT } from "../support/assist.mjs";
 import { BASES, fails, hangsUp, KEY, says } from "../support/assist-providers.mjs";
 import { until } from "../support/browser.mjs";
 import { audit, becomes, button } from "../support/library.mjs";
@@ -18,7 +11,8 @@ const { retrace, mocks, set, turnOn } = await launchWithArchive([/sourdough|quux
 const origins = Object.values(BASES).map((base) => `${base.match(/^.*?\/\/[^/:]+/)}/*`);
 await retrace.approveHosts(origins);
 const inChrome = (work, argument) => retrace.control.evaluate(work, argument);
-const stored = async (area) => JSON.stringify(await inChrome((it) => chrome.storage[it].get(), area));
+const stored = async (area) =>
+  JSON.stringify(await inChrome((it) => chrome.storage[it].get(), area));
 const assist = async () => (await retrace.request("configure", { settings: {} })).assist;
 
 async function openSetUp(purpose) {
@@ -30,7 +24,8 @@ async function openSetUp(purpose) {
 test("a key is added, tested, synced and removed, after the page says what is sent", async () => {
   const page = await openSetUp("Answers and deep search");
   const model = page.getByLabel("Model", { exact: true });
-  const offered = () => page.locator("datalist option").evaluateAll((all) => all.map((it) => it.value));
+  const offered = () =>
+    page.locator("datalist option").evaluateAll((all) => all.map((it) => it.value));
   assert.equal(await model.inputValue(), "gemini-3.5-flash-lite");
   assert.ok((await offered()).includes("gemini-2.5-flash"));
   await page.getByText("What will be sent to generativelanguage.googleapis.com").waitFor();
@@ -61,7 +56,10 @@ test("a key is added, tested, synced and removed, after the page says what is se
   await page.getByLabel("Keep the chat").selectOption("For 7 days");
   await becomes(async () => (await assist()).keepLog, "week");
 
-  const holders = async () => [(await stored("local")).includes(KEY), (await stored("sync")).includes(KEY)];
+  const holders = async () => [
+    (await stored("local")).includes(KEY),
+    (await stored("sync")).includes(KEY),
+  ];
   assert.deepEqual(await holders(), [true, false]);
   await page.getByRole("switch", { name: "Sync keys" }).click();
   await becomes(holders, [false, true]);
@@ -83,9 +81,18 @@ test("each provider gets its own dialect, with the key only in a header", async 
   ];
   const common = { model: "a-model", stream: true };
   const expected = {
-    openai: (said) => ["/chat/completions", { ...common, messages: turns(said), max_completion_tokens: 4096 }],
-    compatible: (said) => ["/chat/completions", { ...common, messages: turns(said), max_tokens: 1536 }],
-    anthropic: (said) => ["/messages", { ...common, system: said[0], messages: turns(said).slice(1), max_tokens: 4096 }],
+    openai: (said) => [
+      "/chat/completions",
+      { ...common, messages: turns(said), max_completion_tokens: 4096 },
+    ],
+    compatible: (said) => [
+      "/chat/completions",
+      { ...common, messages: turns(said), max_tokens: 1536 },
+    ],
+    anthropic: (said) => [
+      "/messages",
+      { ...common, system: said[0], messages: turns(said).slice(1), max_tokens: 4096 },
+    ],
     gemini: ([system, text]) => [
       "/models/a-model:streamGenerateContent?alt=sse",
       {
@@ -99,11 +106,17 @@ test("each provider gets its own dialect, with the key only in a header", async 
     await turnOn(provider);
     mocks.script(says("Très vite [1]."));
     const { answer, sources, id } = await retrace.request("ask", { question: ABOUT_KELP });
-    assert.deepEqual([answer, sources[0]], ["Très vite [1].", { url: KELP.url, title: KELP.title }]);
+    assert.deepEqual(
+      [answer, sources[0]],
+      ["Très vite [1].", { url: KELP.url, title: KELP.title }],
+    );
     const [record] = await retrace.request("sent", { id });
     const [path, body] = requestFor(record.messages.map(({ text }) => text));
     const received = mocks.take();
-    assert.deepEqual(received.map((one) => [one.url, one.body]), [[BASES[provider] + path, body]]);
+    assert.deepEqual(
+      received.map((one) => [one.url, one.body]),
+      [[BASES[provider] + path, body]],
+    );
     const keyed = Object.values(received[0].headers).filter((value) => value.includes(KEY));
     assert.equal(keyed.length, provider === "compatible" ? 0 : 1);
   }
@@ -112,7 +125,10 @@ test("each provider gets its own dialect, with the key only in a header", async 
 test("each failure has its own message beside the local answer, and only some are retried", async () => {
   const soon = { "retry-after-ms": "1" };
   const limited = fails(429, { code: "rate_limit_exceeded" }, soon);
-  const perDay = { status: "RESOURCE_EXHAUSTED", details: [{ violations: [{ quotaId: "PerDay" }] }] };
+  const perDay = {
+    status: "RESOURCE_EXHAUSTED",
+    details: [{ violations: [{ quotaId: "PerDay" }] }],
+  };
   const failures = [
     ["openai", /quota or credit is used up/, fails(429, { type: "insufficient_quota" })],
     ["gemini", /quota or credit is used up/, fails(429, perDay)],

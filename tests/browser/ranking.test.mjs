@@ -13,7 +13,8 @@ const [report] = await evaluate([SET], { profile: "dev" });
 const runs = Object.fromEntries(report.runs.map((run) => [run.method, run]));
 const retrace = await launch();
 
-const search = async (query, fields) => (await retrace.request("search", { query, ...fields })).hits;
+const search = async (query, fields) =>
+  (await retrace.request("search", { query, ...fields })).hits;
 const urls = async (query, fields) => (await search(query, fields)).map((hit) => hit.url);
 async function add(...items) {
   await retrace.request("add", { items });
@@ -110,7 +111,11 @@ describe("a real archive", () => {
         title: "Canine separation anxiety",
         text: "Dogs that bark and whine once the owner has gone out need calm, gradual training.",
       },
-      { url: "https://tax.example/", title: "Deadlines", text: "Nobody howls at tax day any more." },
+      {
+        url: "https://tax.example/",
+        title: "Deadlines",
+        text: "Nobody howls at tax day any more.",
+      },
     );
     const [first] = await search("puppy howls when left by itself");
     assert.deepEqual([first.url, first.foundBy], ["https://vet.example/", "meaning"]);

@@ -33,5 +33,7 @@ test("the audit notices an item that is gone, and one that is out of date", asyn
     assert.ok(disagreements.some((finding) => finding.endsWith(`does not find ${url}`)));
   }
   assert.ok(disagreements.some((finding) => finding.endsWith(`should not find ${stale.url}`)));
-  assert.ok(disagreements.some((finding) => finding.endsWith(`${gone.url} is not found by meaning`)));
+  assert.ok(
+    disagreements.some((finding) => finding.endsWith(`${gone.url} is not found by meaning`)),
+  );
 });

@@ -1,12 +1,6 @@
 // Real MiniLM vectors for measuring recall: the prose of the Rust toolchain's documentation.
 
-import {
-  existsSync,
-  mkdirSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { runEncoder } from "../../build/models.ts";
 import { sha256Of } from "../../support/download.ts";

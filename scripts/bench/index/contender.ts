@@ -91,7 +91,10 @@ export function storageLocal(call: StorageCall): Promise<string> {
 
 export function serve(contender: Contender): void {
   const steps = stepsOf(contender);
-  self.onmessage = async ({ data: [step, argument], ports }: MessageEvent<[keyof Steps, never]>) => {
+  self.onmessage = async ({
+    data: [step, argument],
+    ports,
+  }: MessageEvent<[keyof Steps, never]>) => {
     try {
       ports[0]?.postMessage({ value: await steps[step](argument) });
     } catch (error) {

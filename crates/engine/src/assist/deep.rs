@@ -22,6 +22,8 @@ use crate::Engine;
 /// Leftovers go to the question's own hits first, so they may have half the slots at most.
 const LOCAL_HITS: u32 = 50;
 const LOCAL_HITS_SHOWN: usize = 5;
+/// Far more than the budget, since a blocked site such as webmail can hold all of the best.
+const MATCHES_OF_A_KEYWORD: usize = 1_000;
 
 /// One question's candidates and the size of their prompt, for the evaluation.
 pub struct BudgetTrial {
@@ -110,8 +112,9 @@ impl Engine {
         let selector = self.selector(filter, &asked.filters);
         let accept = |id| self.catalog.borrow().get(id).is_some_and(|it| selector.admits(it));
         let mut matches = vec![Vec::from_iter(local.iter().map(|hit| hit.item.id))];
+        let depth = limit.max(MATCHES_OF_A_KEYWORD);
         for keyword in keywords {
-            let found = self.search_words(&for_keyword(keyword, &asked), &accept, limit).await?;
+            let found = self.search_words(&for_keyword(keyword, &asked), &accept, depth).await?;
             matches.push(found.hits.iter().map(|hit| hit.id).collect());
             self.host.breathe().await;
         }

@@ -208,8 +208,11 @@ proptest! {
         let ids: Vec<u32> = sightings.into_iter().map(|item| add(&engine, item)).collect();
         shelve(&engine, ids[0], "Boats", "Rigging");
         ask(&engine, json!({"type": "saveLocus", "title": "Note", "text": "# otter"}));
+        let later = rig.now() + DAY;
         let state = || {
             rig.settle(&engine);
+            // Scores count an item's age.
+            rig.host.now.set(later);
             let hits = ["otter", "heron key"].map(|query| found(&engine, query, "auto"));
             (contents(&engine), rooms(&engine), hits)
         };
