@@ -61,7 +61,7 @@ async function checkDeepSearch(retrace: Retrace): Promise<void> {
   const source = (fellBack: boolean): string => (fellBack ? "the fallback's" : "the model's");
   say(`${question}\n  Keywords (${source(outcome.ownKeywords)}): ${outcome.keywords.join(", ")}`);
   console.log(`  Picks (${source(outcome.unranked)}), of ${outcome.candidates.length}:`);
-  for (const { hit, reason } of outcome.picks) console.log(`    ${hit.title}: ${reason}`);
+  for (const { title, reason } of outcome.picks) console.log(`    ${title}: ${reason}`);
   assert.equal(problem, null);
   const candidates = await retrace.request("items", { ids: outcome.candidates });
   assert(candidates.some(({ url }) => url === PAGES[1]?.url));

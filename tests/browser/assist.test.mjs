@@ -16,11 +16,12 @@ import {
   sourceTitles,
   VISIT,
 } from "../support/assist.mjs";
-import { fails, pausesAfter, recordsIn, says } from "../support/assist-providers.mjs";
+import { fails, ORIGINS, pausesAfter, recordsIn, says } from "../support/assist-providers.mjs";
 import { until } from "../support/browser.mjs";
 import { audit, becomes, button, openedBy, row, search } from "../support/library.mjs";
 
 const { retrace, mocks, turnOn } = await launchWithArchive();
+await retrace.grantHosts(ORIGINS);
 const urlsIn = (message) => recordsIn(message).map(({ url }) => url);
 
 test("with no provider, Ask quotes, follows up, reads time words and refuses", async () => {

@@ -86,7 +86,7 @@ for (const layout of Object.keys(LAYOUTS)) {
     test("a long chat keeps its order across jumps and reloads, and is partial until whole", async (t) => {
       const turns = numberedTurns(40);
       const { url, page } = await openChat(t, { layout, id: `long-${layout}`, turns, mounted: 6 });
-      let stored = [];
+      let stored = textsOf(await captured(retrace, url, turns.at(-1)));
       const scrollTo = async (turn) => {
         await call(page, "scrollToTurn", turn);
         const item = await captured(retrace, url, (item) => textsOf(item).includes(turns[turn]));
@@ -121,7 +121,7 @@ for (const layout of Object.keys(LAYOUTS)) {
       await lagBehind(page);
       assert.equal(await retrace.request("get", { url: chatUrl(layout, second) }), null);
       await call(page, "show", { id: second, turns: ["Hello", "About voles."] });
-      const item = await captured(retrace, chatUrl(layout, second));
+      const item = await captured(retrace, chatUrl(layout, second), "voles");
       assert.deepEqual([item.title, ...textsOf(item)], ["Second", "Hello", "About voles."]);
       assert.deepEqual(textsOf(await retrace.request("get", { url })), ["Hello", "About otters."]);
     });
@@ -180,8 +180,11 @@ describe("waiting on the page", { concurrency: true }, () => {
       );
       const page = await retrace.open(url);
       t.after(() => page.close());
-      const item = await captured(retrace, url, "an alga");
-      assert.ok(item.notices.includes("layoutNotRecognised"));
+      const item = await until(async () => {
+        const { hits } = await retrace.request("search", { query: "alga", mode: "words" });
+        return hits.find((hit) => hit.url === url);
+      });
+      assert.deepEqual([item.kind, item.notices], ["page", ["layoutNotRecognised"]]);
       const badge = () =>
         retrace.control.evaluate(async (at) => {
           const [tab] = await chrome.tabs.query({ url: at });

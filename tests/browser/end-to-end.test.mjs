@@ -19,7 +19,7 @@ const UNIMPORTANT = new Set(["when", "with", "from", "under", "above", "against"
 const ARTICLE_DESCRIPTIONS = {
   "1ace8c85": "coworking firm under legal probe",
   "358cc4a0": "costliest goalie ever bought",
-  "4219d096": "marmalade to cook as a Christmas present",
+  "4219d096": "marmalade from orchard produce",
   "7916ecca": "chopper accident near Kandahar",
   "94fbcc26": "lamps exhibited at an Italian furniture fair",
   bd673bd7: "quilt stuffing sickens sleeper",
@@ -27,7 +27,7 @@ const ARTICLE_DESCRIPTIONS = {
   ef2b3f26: "runaway feline reappears far away",
   f344ca5f: "steam above icy satellite of a gas giant",
 };
-const CHAT_DESCRIPTIONS = { "claude-2026-10-reconstructed.html": "chalky crust in a water boiler" };
+const CHAT_DESCRIPTIONS = { "claude-2026-10-reconstructed.html": "removing chalky deposits from an appliance" };
 
 const [pages, chats] = [outsideData("pages"), outsideData("chats")];
 const retrace = await launch({ keepWelcome: true });

@@ -204,7 +204,7 @@ test("an import goes on after its tab closes", async () => {
 test("a running import shows progress, is searchable, and can be cancelled", async () => {
   const endless = Array.from({ length: 5 }, (_, at) => file(`${at}.json`, history(10 * PAGES)));
   await choose(page, ...endless);
-  await page.locator("[role=progressbar][aria-valuenow]").waitFor({ timeout: 120_000 });
+  await page.locator('[aria-label="0.json"][aria-valuenow]').waitFor({ timeout: 120_000 });
   assert.notDeepEqual(await titlesFound(retrace, "otter"), []);
   await audit(page, "import running");
   await button(page, "Cancel").click();

@@ -98,7 +98,7 @@ test("hits show their icon, site, date and marks; the arrows move and Enter open
   assert.equal(await otters.locator(".row-site").textContent(), "rivers.example");
   assert.match(await otters.locator(".row-date").textContent(), /\w/);
   assert.equal(await otters.locator("mark").textContent(), "kelp");
-  await until(() => otters.locator("img").evaluate((icon) => icon.naturalWidth > 0));
+  await otters.locator('.site-tile[data-letter="r"]').waitFor();
   await retrace.screenshot(page, "overlay");
   const emulateMedia = (media) => page.emulateMedia(media);
   await audit({ evaluate: (...call) => frame.evaluate(...call), emulateMedia }, "the overlay");

@@ -3,13 +3,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ABOUT_KELP, KELP, launchWithArchive, OTTERS, STARTER, VISIT } from "../support/assist.mjs";
-import { BASES, fails, hangsUp, KEY, says } from "../support/assist-providers.mjs";
+import { BASES, fails, hangsUp, KEY, ORIGINS, says } from "../support/assist-providers.mjs";
 import { until } from "../support/browser.mjs";
 import { audit, becomes, button } from "../support/library.mjs";
 
 const { retrace, mocks, set, turnOn } = await launchWithArchive([/sourdough|quux/, /kelp/i]);
-const origins = Object.values(BASES).map((base) => `${base.match(/^.*?\/\/[^/:]+/)}/*`);
-await retrace.approveHosts(origins);
+await retrace.approveHosts(ORIGINS);
 const inChrome = (work, argument) => retrace.control.evaluate(work, argument);
 const stored = async (area) =>
   JSON.stringify(await inChrome((it) => chrome.storage[it].get(), area));
@@ -74,7 +73,7 @@ test("a key is added, tested, synced and removed, after the page says what is se
 });
 
 test("each provider gets its own dialect, with the key only in a header", async () => {
-  await retrace.grantHosts(origins);
+  await retrace.grantHosts(ORIGINS);
   const turns = ([system, user]) => [
     { role: "system", content: system },
     { role: "user", content: user },

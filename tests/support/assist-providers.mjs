@@ -10,6 +10,7 @@ export const BASES = {
   anthropic: "https://api.anthropic.com/v1",
   compatible: "http://models.test:8080/v1",
 };
+export const ORIGINS = Object.values(BASES).map((base) => `${base.match(/^.*?\/\/[^/:]+/)}/*`);
 
 const openai = {
   keyOf: (headers) => headers.authorization?.replace("Bearer ", ""),

@@ -30,7 +30,7 @@ class MockChat {
   /** Changes the address and title. The messages follow only with `show`. */
   navigate(path, title = "") {
     history.pushState(null, "", path);
-    document.title = title + this.site.suffix;
+    document.title = (title + this.site.suffix).replace(/^ - /, "");
   }
 
   show({ id, turns }) {

@@ -13,7 +13,7 @@ const chromeTime = (time) => (BigInt(Math.round(time)) + MS_FROM_1601_TO_1970) *
 async function edit(profile, change) {
   const path = join(profile, "Default/History");
   const { capi, oo1 } = await openSqlite();
-  capi.sqlite3_js_posix_create_file("/History", readFileSync(path));
+  capi.sqlite3_js_posix_create_file("/History", new Uint8Array(readFileSync(path)));
   const database = new oo1.DB("/History");
   database.transaction(change);
   writeFileSync(path, capi.sqlite3_js_db_export(database));

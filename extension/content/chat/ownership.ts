@@ -30,6 +30,8 @@ export class Ownership {
   }
 
   belongTo(chat: string, messages: Message[]): boolean {
+    // The page's own name for the chat can be ahead of its messages, or behind them.
+    if (messages.some((message) => this.earlierOwner(message) === TEMPORARY)) return false;
     const named = messages.flatMap((message) => this.chatNamedBy(message) ?? []);
     if (named.length > 0) return named.every((id) => id === chat);
     const foreign = messages.filter((message) => (this.earlierOwner(message) ?? chat) !== chat);

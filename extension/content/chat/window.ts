@@ -85,7 +85,8 @@ export function readWindow(site: Site, mounted: Mounted, patient: boolean): Chat
     return rendering.markdown;
   };
   const waitFor = (message: Message): number => {
-    const needed = stillnessNeeded(message, layout, message.row === messages.at(-1)?.row);
+    const inLastRow = reachesEnd && message.row === messages.at(-1)?.row;
+    const needed = stillnessNeeded(message, layout, inLastRow);
     const wait = renderingOf(message).since + needed - performance.now();
     const flagged = needed > STILL_MS.unmarked;
     window.streaming ||= flagged && wait > 0;

@@ -35,8 +35,8 @@ export function useChatLog(project: number | undefined): { log?: Exchange[]; err
     }
   });
   if (!stored.value) return { error: stored.error };
-  const all = { ...Object.fromEntries(stored.value.map((entry) => [entry.id, entry])), ...live };
-  const log = Object.values(all).filter((entry) => entry.project === project);
+  const unchanged = stored.value.filter(({ id }) => !(id in live));
+  const log = [...unchanged, ...Object.values(live)].filter((entry) => entry.project === project);
   return { log: log.sort((a, b) => a.time - b.time) };
 }
 

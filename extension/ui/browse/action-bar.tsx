@@ -63,7 +63,7 @@ function SearchDeeper({ browser: { search, searchDeeper } }: { browser: Browser 
     return (
       <Button small variant="ghost" icon="sparkle" busy={running} onClick={searchDeeper}>
         {t("browseDeeper")}
-        <kbd>⇧↵</kbd>
+        <kbd aria-hidden>⇧↵</kbd>
       </Button>
     );
   }

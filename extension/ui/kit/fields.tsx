@@ -119,6 +119,8 @@ export function Checkbox({ label, hint, checked, onChange, disabled }: TogglePro
 
 type TextInputProps = Omit<InputHTMLAttributes<HTMLInputElement>, "onInput"> & {
   value: string;
+  /** The id of a `<datalist>`. */
+  list?: string;
   onInput: (value: string) => void;
 };
 

@@ -28,7 +28,7 @@ export interface Archive extends Shape {
 }
 
 /** The words of the Rust books, commonest first. */
-function readLexicon(): string[] {
+export function readLexicon(): string[] {
   const counts = new Map<string, number>();
   for (const [, html] of rustDocPages((path) => BOOKS.test(path))) {
     for (const word of mainText(html)

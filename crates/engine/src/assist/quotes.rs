@@ -2,7 +2,7 @@
 
 use retrace_core::passages::sentence_starts;
 use retrace_core::words::Marker;
-use retrace_protocol::Kind;
+use retrace_protocol::{Kind, Role};
 use rustc_hash::FxHashMap;
 
 use super::markdown;
@@ -16,7 +16,14 @@ const SHARE_OF_FIRST: f32 = 0.6;
 
 /// The passages that matched, best first; the opening, if only the title did.
 pub fn passages(found: &Found) -> Vec<&str> {
-    let indexes = if found.passages.is_empty() { &[0][..] } else { &found.passages };
+    let Found { body, passages, .. } = found;
+    let role = |index: usize| Some(body.turns.get(body.passages.get(index)?.part)?.role);
+    let mut indexes = if passages.is_empty() { vec![0] } else { passages.clone() };
+    // What the user asked matches best, but the answer is in the reply.
+    let next = indexes[0] + 1;
+    if indexes.iter().all(|&it| role(it) == Some(Role::User)) && role(next) == Some(Role::Assistant) {
+        indexes = vec![indexes[0], next];
+    }
     let texts = indexes.iter().map(|&index| found.body.passage_text(index));
     texts.filter(|text| !text.is_empty()).collect()
 }
@@ -62,6 +69,10 @@ fn candidates(source: &Found, markers: &[Marker]) -> Vec<(f32, String)> {
     let mut found = Vec::from_iter(passages(source).into_iter().map(best_of));
     if found.is_empty() {
         found.push((score(&source.item.title), source.item.title.clone()));
+    }
+    if found.len() > 1 && found[0].1.ends_with(['?', '？']) {
+        let (asked, _) = found.remove(0);
+        found[0].0 = found[0].0.max(asked);
     }
     // The ranking's best passage stays first unless the other is clearly better by its words.
     if found.len() > 1 && found[0].0 < found[1].0 * SHARE_OF_FIRST {
