@@ -2,18 +2,23 @@ import { ensureToolchain, WASM_TARGET } from "./build/toolchain.ts";
 import { buildWasm } from "./build/wasm.ts";
 import { run, say } from "./support/run.ts";
 
+const FUZZ_TARGETS = "--manifest-path=fuzz/Cargo.toml";
+
+function clippy(...args: string[]): void {
+  run("cargo", ["clippy", "--quiet", "--locked", ...args, "--", "--deny", "warnings"]);
+}
+
 ensureToolchain();
 say("rustfmt and clippy");
 run("rustup", ["--quiet", "component", "add", "rustfmt", "clippy"]);
 run("cargo", ["fmt", "--all", "--check"]);
-const denyWarnings = ["--", "--deny", "warnings"];
-run("cargo", ["clippy", "--quiet", "--locked", "--workspace", "--all-targets", ...denyWarnings]);
+run("cargo", ["fmt", FUZZ_TARGETS, "--check"]);
+clippy("--workspace", "--all-targets");
+clippy(FUZZ_TARGETS, "--target-dir=target", "--no-default-features");
 // The SIMD kernels are compiled only for this target.
-const modules = ["wasm", "encoder", "index-module"].map((crate) => `--package=retrace-${crate}`);
-for (const features of [[], ["--features=retrace-encoder/relaxed"]]) {
-  const target = ["--lib", "--target", WASM_TARGET, ...features];
-  run("cargo", ["clippy", "--quiet", ...modules, ...target, ...denyWarnings]);
-}
+const forWasm = ["--lib", "--target", WASM_TARGET];
+clippy("--package=retrace-wasm", "--package=retrace-encoder", ...forWasm);
+clippy("--package=retrace-encoder", "--features=relaxed", ...forWasm);
 say("Biome");
 run("biome", ["ci", "--error-on-warnings", "."]);
 say("TypeScript");

@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Random } from "../bench/random.ts";
 import type { Retrace } from "../support/retrace.ts";
+import { until } from "../support/until.ts";
 import { auditItems, auditMeaning, auditWords } from "./audit.ts";
 import { type Entry, type Findings, Ledger } from "./ledger.ts";
 import { CHAT_ORIGIN, Tab } from "./tab.ts";
@@ -56,8 +57,10 @@ export class Soak {
     if (this.victims.length === 0) this.victims = [...VICTIMS];
     const [victim] = this.victims.splice(random.below(this.victims.length), 1) as [Victim];
 
-    const stop = new AbortController();
+    const [stop, before] = [new AbortController(), this.ledger.acknowledged];
     const load = Promise.all(this.tabs.map((tab) => tab.writeUntil(stop.signal)));
+    // On a slow machine every kill would otherwise come before the first answer.
+    await until(() => this.ledger.acknowledged > before, "a write to be acknowledged", 120_000);
     await sleep(random.below(MAX_LOAD_MS));
     if (random.fraction() < LULL_SHARE) {
       stop.abort();

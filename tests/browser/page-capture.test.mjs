@@ -291,10 +291,7 @@ test("after an update, open tabs are captured by new scripts", async (t) => {
     tab.on("console", (line) => line.text().includes("Retrace") && complaints.push(line.text()));
   }
   await captured(retrace, chatUrl);
-  const closed = retrace.control.waitForEvent("close");
-  await retrace.control.evaluate(() => void setTimeout(() => chrome.runtime.reload()));
-  await closed;
-  await retrace.reopenControl();
+  await retrace.reloadExtension();
   await setBody(page, "<p>New version</p>");
   await chat.evaluate(() => mock.ask("Three", "Four"));
   await captured(retrace, "https://update.test/", "New version");

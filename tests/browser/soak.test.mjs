@@ -10,10 +10,7 @@ const retrace = await launch({ args: Soak.BROWSER_ARGS });
 const soak = await Soak.start(retrace, 1);
 
 test("killing the browser, the engine and the service worker under load loses nothing", async () => {
-  // On a slow machine the first kills can come before any write is answered.
-  for (let round = 0; round < 3 || (soak.ledger.acknowledged < 40 && round < 12); round++) {
-    await soak.round();
-  }
+  for (let round = 0; round < 3; round++) await soak.round();
   await soak.auditEverything();
   assert.equal(Object.keys(soak.kills).length, 3);
   assert.ok(soak.ledger.acknowledged > 0);

@@ -142,7 +142,7 @@ test("a row shows the icon that the browser has cached, and asks no site for one
 });
 
 test("hits by meaning join without moving the row that was chosen", async () => {
-  const query = "how long water the moon";
+  const query = "a slow night journey needs water and light";
   const panel = await openUpset(retrace, "panel.html", { held: ["auto"] });
   const ranking = async (mode) =>
     (await retrace.request("search", { query, mode })).hits.map(({ title }) => title);
@@ -181,7 +181,11 @@ test("Enter, Escape and the arrows are left to an input method while it composes
   await panel.locator(".search-box:not([data-busy])").waitFor();
   await panel.evaluate(() => {
     globalThis.taken = [];
-    addEventListener("keydown", (event) => taken.push([event.isComposing, event.defaultPrevented]));
+    addEventListener("keydown", (event) => {
+      taken.push([event.isComposing, event.defaultPrevented]);
+      // A real input method keeps the key from the browser, which would empty the box on Escape.
+      event.preventDefault();
+    });
   });
   for (const key of ["ArrowDown", "Enter", "Escape"]) {
     await ime.send("Input.dispatchKeyEvent", { type: "rawKeyDown", key, code: key });

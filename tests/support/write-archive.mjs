@@ -49,7 +49,7 @@ const raw = await until(async () => {
   await request("status");
   await new Promise((resolve) => setTimeout(resolve, 4000));
   const stored = await readRaw(retrace);
-  return Object.values(stored.files).map(nameOf).join().includes("catalog") && stored;
+  return Object.values(stored.files).map(nameOf).join().includes("words-segment") && stored;
 }, "the files to be saved");
 await retrace.close();
 
