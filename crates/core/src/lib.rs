@@ -12,6 +12,3 @@ pub mod transcript;
 pub mod urls;
 pub mod vectors;
 pub mod words;
-pub fn tune(n: &str, d: f32) -> f32 {
-    std::env::var(n).map_or(d, |v| v.parse().unwrap())
-}

@@ -42,14 +42,14 @@ pub struct Blend {
     pub second_pass: f32,
 }
 
-pub const BLEND: Blend = Blend { words: 0.6, second_pass: 0.06 };
+pub const BLEND: Blend = Blend { words: 0.5, second_pass: 0.1 };
 
 /// What is known of one item's match with a query.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Evidence {
     /// Its word score over the best item's.
     pub words: f32,
-    /// The share of the query's idf that it has.
+    /// The share of the query's idf that it has; beside a cosine, that one passage of it has.
     pub coverage: f32,
     /// That of its nearest passage.
     pub cosine: Option<f32>,
@@ -68,7 +68,7 @@ impl Evidence {
         let worth = if self.title_only { TITLE_COSINE_WORTH } else { 1.0 };
         let meaning = (worth * self.cosine.unwrap_or(0.0)).max(self.presumed_cosine);
         // Being the best word match is worth little when that is one word of many.
-        let words = blend.words * self.words * self.coverage.sqrt();
+        let words = blend.words * self.words * self.coverage;
         let second = self.logit.map_or(0.0, |logit| (logit - LOWEST_LOGIT).max(0.0));
         (meaning + words + blend.second_pass * second + self.bonus) * self.standing
     }

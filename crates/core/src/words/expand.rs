@@ -14,6 +14,8 @@ const IDENTIFIER_PART: f32 = 0.7;
 /// Guesses are trusted more when the word itself is nowhere.
 const COMPLETION: Trust = Trust { beside_the_word: 0.4, alone: 0.8 };
 const CORRECTION: Trust = Trust { beside_the_word: 0.25, alone: 0.7 };
+/// As from `gears` to `years`: more often a word that the archive lacks than a slip.
+const FAR_CORRECTION: Trust = Trust { beside_the_word: 0.15, alone: 0.4 };
 
 const MAX_GUESSES: usize = 32;
 /// Bounds the cost of two typed letters that begin many common words.
@@ -21,6 +23,7 @@ const MAX_GUESSED_POSTINGS: u32 = 200_000;
 /// A word in so few items may be a mistake that an author made too.
 const RARE_POSTINGS: u32 = 2;
 const MIN_STEM_CHARS: usize = 3;
+const MIN_KIN_CHARS: usize = 5;
 /// Those of one syllable.
 const KOREAN_PARTICLES: &str = "은는이가을를의에도와과로만";
 
@@ -86,18 +89,10 @@ impl Word {
         let is_plain = self.folded().chars().all(char::is_alphabetic);
         if is_plain {
             let forms = self.other_forms(reader, language)?;
-            found
-                .extend(forms.into_iter().map(|term| known(term, crate::tune("FORM", OTHER_FORM))));
+            found.extend(forms.into_iter().map(|term| known(term, OTHER_FORM)));
         }
-        if is_plain
-            && (!language.is_english() || crate::tune("EN", 0.0) > 0.0)
-            && crate::tune("KIN", 0.4) > 0.0
-        {
-            add_guesses(
-                &mut found,
-                self.kin(reader, language)?,
-                Trust { beside_the_word: crate::tune("KIN", 0.4), alone: 0.8 },
-            );
+        if is_plain && !language.is_english() {
+            add_guesses(&mut found, self.kin(reader, language)?, COMPLETION);
         }
         if letters >= 2 && self.unfinished || letters >= 3 && found.is_empty() {
             add_guesses(&mut found, reader.commonest(self.folded(), MAX_GUESSES)?, COMPLETION);
@@ -109,7 +104,8 @@ impl Word {
             _ => postings <= RARE_POSTINGS,
         };
         if may_be_mistyped && (is_plain || postings == 0 && letters > 6) {
-            add_guesses(&mut found, self.corrections(reader, postings == 0)?, CORRECTION);
+            let (terms, trust) = self.corrections(reader, postings == 0)?;
+            add_guesses(&mut found, terms, trust);
         }
         Ok(found)
     }
@@ -164,11 +160,7 @@ impl Word {
     /// in languages that have many endings or compounds.
     fn kin(&self, reader: &Reader, language: Language) -> FileResult<Vec<Term>> {
         let stem = language.stem(spelled_part(&self.term));
-        let kept = stem
-            .chars()
-            .count()
-            .saturating_sub(crate::tune("CUT", 1.0) as usize)
-            .max(crate::tune("KEEP", 5.0) as usize);
+        let kept = stem.chars().count().saturating_sub(1).max(MIN_KIN_CHARS);
         let mut ends = self.folded().char_indices().map(|(at, c)| at + c.len_utf8());
         ends.nth(kept - 1)
             .map_or(Ok(Vec::new()), |end| reader.commonest(&self.folded()[..end], MAX_GUESSES))
@@ -176,7 +168,7 @@ impl Word {
 
     /// The nearest terms. People seldom get the first letter wrong, and trusting it spares most of
     /// the dictionary, so the wider searches run only when nothing else was found.
-    fn corrections(&self, reader: &Reader, is_unknown: bool) -> FileResult<Vec<Term>> {
+    fn corrections(&self, reader: &Reader, is_unknown: bool) -> FileResult<(Vec<Term>, Trust)> {
         let word = self.folded();
         let initial = &word[..word.ceil_char_boundary(1)];
         let near = |prefix: &str, limit: u32| {
@@ -184,13 +176,14 @@ impl Word {
             reader.find(prefix, |term, shared| edits.judge(folded_part(term), shared))
         };
         let mut found = near(initial, 1)?;
-        if is_unknown && found.is_empty() {
-            found = near("", 1)?;
+        if !is_unknown || !found.is_empty() {
+            return Ok((found, CORRECTION));
         }
-        if is_unknown && found.is_empty() && word.chars().count() >= 8 {
+        found = near("", 1)?;
+        if found.is_empty() && word.chars().count() >= 8 {
             found = near(initial, 2)?;
         }
-        Ok(found)
+        Ok((found, FAR_CORRECTION))
     }
 
     /// A Korean noun of one syllable shares no pair with itself under another particle.

@@ -50,9 +50,7 @@ pub fn reward(
                     pairs += weights.occurrence(*document, field_of(place), 1) / (1 + slip) as f32;
                 }
             }
-            let worth = crate::tune("PAIR", PAIR_WORTH)
-                * idf.min(idf_before)
-                * weights.saturate(*document, pairs);
+            let worth = PAIR_WORTH * idf.min(idf_before) * weights.saturate(*document, pairs);
             hit.score += f64::from(worth);
             places.clone_into(before);
         }

@@ -76,8 +76,7 @@ impl Scores {
         let guess_idf = sought.weight * weights.idf(&matching[..all]);
         for &document in &matching[certain..all] {
             let tally = tallies[document as usize];
-            let covered = if certain > 0 { tally.trust * guess_idf } else { guess_idf };
-            self.credit(weights, document, tally, guess_idf, covered);
+            self.credit(weights, document, tally, guess_idf, tally.trust * guess_idf);
         }
         matching[..all].iter().for_each(|&document| tallies[document as usize] = Tally::default());
         self.idfs.push(if certain > 0 { own_idf } else { guess_idf });

@@ -1,9 +1,14 @@
 //! Decides whether the archive has anything on a question. docs/ask.md has the calibration.
 
+use std::ops::RangeInclusive;
+
 use crate::embedding::LOCAL_MODEL;
 use crate::search::{Found, Retrieval};
 
 const PROVIDER_COSINE: f32 = 0.5;
+const KANA_AND_HAN: RangeInclusive<char> = '\u{3040}'..='\u{9fff}';
+/// Those scripts are matched in pairs, and a pair that straddles two words is seldom found again.
+const PAIRED_COVERAGE_WORTH: f32 = 1.75;
 
 /// The strongest signs of relevance among a question's best hits.
 #[derive(Debug, Clone, Copy, Default)]
@@ -19,19 +24,26 @@ pub struct Evidence {
 
 impl Evidence {
     pub const LOCAL_THRESHOLD: f32 = 0.52;
-    pub const COVERAGE_THRESHOLD: f32 = 0.35;
+    pub const COVERAGE_THRESHOLD: f32 = 0.3;
     const COVERAGE_WEIGHT: f32 = 0.25;
 
-    pub(super) fn of(retrieval: &Retrieval, hits: &[&Found], all_embedded: bool) -> Self {
+    pub(super) fn of(
+        question: &str,
+        retrieval: &Retrieval,
+        hits: &[&Found],
+        all_embedded: bool,
+    ) -> Self {
         let best = |sign: fn(&Found) -> Option<f32>| {
             hits.iter().copied().filter_map(sign).reduce(f32::max)
         };
         let is_local = retrieval.model.as_deref() == Some(LOCAL_MODEL);
         let cosine = best(|found| found.evidence.cosine);
+        let is_paired = question.contains(|c| KANA_AND_HAN.contains(&c));
+        let worth = if is_paired { PAIRED_COVERAGE_WORTH } else { 1.0 };
         Self {
             local_cosine: cosine.filter(|_| is_local),
             provider_cosine: cosine.filter(|_| !is_local),
-            coverage: best(|found| Some(found.passage_coverage)).unwrap_or(0.0),
+            coverage: worth * best(|found| Some(found.passage_coverage)).unwrap_or(0.0),
             by_meaning: cosine.is_some() && all_embedded,
         }
     }

@@ -21,7 +21,8 @@ pub fn passages(found: &Found) -> Vec<&str> {
     let mut indexes = if passages.is_empty() { vec![0] } else { passages.clone() };
     // What the user asked matches best, but the answer is in the reply.
     let next = indexes[0] + 1;
-    if indexes.iter().all(|&it| role(it) == Some(Role::User)) && role(next) == Some(Role::Assistant) {
+    if indexes.iter().all(|&it| role(it) == Some(Role::User)) && role(next) == Some(Role::Assistant)
+    {
         indexes = vec![indexes[0], next];
     }
     let texts = indexes.iter().map(|&index| found.body.passage_text(index));

@@ -114,7 +114,7 @@ impl Engine {
         let mut retrieval = self.retrieve(&search).await?;
         let found = std::mem::take(&mut retrieval.found);
         let judge = |hits: Vec<&Found>| {
-            let evidence = Evidence::of(&retrieval, &hits, self.unembedded() == 0);
+            let evidence = Evidence::of(words, &retrieval, &hits, self.unembedded() == 0);
             (evidence, !hits.is_empty() && (words.is_empty() || evidence.passes()))
         };
         let (evidence, is_relevant) = judge(found.iter().collect());

@@ -19,7 +19,7 @@ pub struct Found {
     pub evidence: Evidence,
     /// The best by words and the best by meaning, the one to show first. Empty for a title alone.
     pub passages: Vec<usize>,
-    /// The share of the query's idf in its best passage and its title together.
+    /// The share of the query's idf in its best passage, its title and its address together.
     pub passage_coverage: f32,
     /// `None` in a list for an empty query.
     pub found_by: Option<FoundBy>,
@@ -86,10 +86,16 @@ impl<'a> Reader<'a> {
             }
         }
         passages.dedup();
-        let title_marks = self.words.marker.find(&item.title);
+        let address = if item.site.is_empty() { "" } else { &item.url };
+        let title_marks = [&item.title, address].map(|text| self.words.marker.find(text)).concat();
         let with_title = |passage| excerpt::weight(marks(passage).iter().chain(&title_marks));
         let covered = passages.iter().copied().map(with_title);
         let covered = covered.fold(excerpt::weight(&title_marks), f32::max);
+        let passage_coverage = (covered / self.whole_weight).min(1.0);
+        if evidence.cosine.is_some() {
+            // Words scattered through a long text say little against a likeness.
+            evidence.coverage = evidence.coverage.min(passage_coverage);
+        }
         let found_by = match (evidence.has_words(), evidence.is_near()) {
             (true, true) => FoundBy::Both,
             (true, false) => FoundBy::Words,
@@ -97,7 +103,7 @@ impl<'a> Reader<'a> {
         };
         Some(Found {
             score: evidence.score(BLEND).into(),
-            passage_coverage: (covered / self.whole_weight).min(1.0),
+            passage_coverage,
             found_by: Some(found_by),
             weak: evidence.is_weak(),
             item,

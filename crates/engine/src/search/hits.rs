@@ -31,7 +31,8 @@ impl Retrieval {
             Kind::Page | Kind::Visit => Cow::Borrowed(written),
         };
         let marks = self.words.marker.find(&text);
-        let excerpt = excerpt::shown(&text, &marks);
+        let shown = below_headline(&text, &item.title);
+        let excerpt = excerpt::shown(shown, &self.words.marker.find(shown));
         let turn = body.turns.get(place.part);
         let can_scroll =
             passage.is_some() && item.kind == Kind::Page && item.url.starts_with("http");
@@ -59,6 +60,12 @@ impl Retrieval {
         let marks = self.words.marker.find(text).into_iter();
         marks.map(|mark| span(&text[..mark.range.start], &text[mark.range])).collect()
     }
+}
+
+/// The hit's title already shows the headline.
+fn below_headline<'a>(passage: &'a str, title: &str) -> &'a str {
+    let rest = passage.split_once('\n').filter(|(line, _)| title.starts_with(line));
+    rest.map_or(passage, |(_, rest)| rest.trim_start())
 }
 
 fn span(before: &str, inside: &str) -> Span {

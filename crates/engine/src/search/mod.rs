@@ -30,6 +30,8 @@ use crate::embedding::{LOCAL_MODEL, model_input};
 const SECOND_PASS_ITEMS: usize = 20;
 /// The fewest items read in a further round, once copies have given up their places.
 const MIN_READ: usize = 10;
+/// Reading stops at this many distinct items beyond those wanted, even if a later one could place.
+const MAX_EXTRA_READ: usize = 20;
 
 /// A ranking with its evidence, for features that read more than a list of hits.
 #[derive(Default)]
@@ -174,9 +176,10 @@ impl Engine {
     ) -> Result<Vec<Found>> {
         let reader = Reader::new(&sought.query, words);
         let (mut found, mut shown) = (Vec::<Found>::new(), Vec::<Likeness>::new());
+        let mut originals = 0;
         while let Some(next) = unread.first() {
             let settled = found.iter().filter(|found| found.score >= next.score()).count();
-            if settled >= wanted {
+            if settled >= wanted || originals >= wanted + MAX_EXTRA_READ {
                 break;
             }
             let count = if found.is_empty() { wanted } else { (wanted - settled).max(MIN_READ) };
@@ -193,6 +196,7 @@ impl Engine {
                 let likeness = Likeness::of([&one.item.title, one.best_text()]);
                 let copies = shown.iter().filter(|other| likeness.repeats(other)).take(2).count();
                 one.revise(|evidence| evidence.standing *= ranking::nth_copy(copies));
+                originals += usize::from(copies == 0);
                 shown.push(likeness);
                 found.push(one);
             }

@@ -76,7 +76,7 @@ pub fn exchange(
     chat_id: Option<String>,
     time: Option<Time>,
 ) -> Parsed {
-    let prompt = PROMPT_PREFIXES.iter().find_map(|prefix| title.strip_prefix(prefix));
+    let prompt = PROMPT_PREFIXES.iter().find_map(|prefix| title.trim_start().strip_prefix(prefix));
     if prompt.is_none() && OTHER_ACTIONS.iter().any(|action| title.starts_with(action)) {
         return Parsed::Ignored;
     }
