@@ -11,9 +11,25 @@ const ATTEMPT_MS = 1000;
 
 /** These change nothing, or change nothing more the second time, so they are safe to repeat. */
 const REPEATABLE = new Set<unknown>([
-  "adopt", "configure", "status", "get", "search", "read", "related", "items", "library",
-  "timeline", "activity", "pageState", "held", "rules", "historyCopy", "recordVisits",
-  "capturePage", "captureChat", "historyRemoved",
+  "adopt",
+  "configure",
+  "status",
+  "get",
+  "search",
+  "read",
+  "related",
+  "items",
+  "library",
+  "timeline",
+  "activity",
+  "pageState",
+  "held",
+  "rules",
+  "historyCopy",
+  "recordVisits",
+  "capturePage",
+  "captureChat",
+  "historyRemoved",
 ] satisfies (keyof Api)[]);
 
 let current: EngineLink | undefined;

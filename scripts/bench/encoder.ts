@@ -92,7 +92,9 @@ async function measure<K extends keyof Measurements>(
         globalThis.worker = Object.assign(new Worker("worker.js", { type: "module" }), { onmessage, onerror });
       })`),
     ]);
-    return await worker.evaluate<Awaited<ReturnType<Measurements[K]>>>(`${name}(...${JSON.stringify(args)})`);
+    return await worker.evaluate<Awaited<ReturnType<Measurements[K]>>>(
+      `${name}(...${JSON.stringify(args)})`,
+    );
   } finally {
     await browser.close();
   }

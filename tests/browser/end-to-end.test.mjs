@@ -27,7 +27,9 @@ const ARTICLE_DESCRIPTIONS = {
   ef2b3f26: "runaway feline reappears far away",
   f344ca5f: "steam above icy satellite of a gas giant",
 };
-const CHAT_DESCRIPTIONS = { "claude-2026-10-reconstructed.html": "removing chalky deposits from an appliance" };
+const CHAT_DESCRIPTIONS = {
+  "claude-2026-10-reconstructed.html": "removing chalky deposits from an appliance",
+};
 
 const [pages, chats] = [outsideData("pages"), outsideData("chats")];
 const retrace = await launch({ keepWelcome: true });

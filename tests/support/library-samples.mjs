@@ -84,7 +84,7 @@ export const SAMPLES = [
     "https://windowsill.example/guides/light",
     "How much light do houseplants need?",
     12 * DAY,
-    "Leaves grow small and pale in a dark corner. Most foliage plants do best within a metre of a bright window, out of the midday sun.",
+    "Leaves turn yellow and drop in a dark corner. A potted plant does best within a metre of a bright window, and its roots need less water in winter.",
   ),
 ];
 

@@ -42,7 +42,7 @@ pub struct Blend {
     pub second_pass: f32,
 }
 
-pub const BLEND: Blend = Blend { words: 0.5, second_pass: 0.1 };
+pub const BLEND: Blend = Blend { words: 0.5, second_pass: 0.07 };
 
 /// What is known of one item's match with a query.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]

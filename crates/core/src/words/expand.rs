@@ -23,7 +23,7 @@ const MAX_GUESSED_POSTINGS: u32 = 200_000;
 /// A word in so few items may be a mistake that an author made too.
 const RARE_POSTINGS: u32 = 2;
 const MIN_STEM_CHARS: usize = 3;
-const MIN_KIN_CHARS: usize = 5;
+const MIN_KIN_CHARS: usize = 4;
 /// Those of one syllable.
 const KOREAN_PARTICLES: &str = "은는이가을를의에도와과로만";
 
