@@ -4,7 +4,7 @@
 
 use std::io::Cursor;
 
-use retrace_formats::import::Import;
+use retrace_formats::Import;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let Ok(mut import) = Import::new("export", Cursor::new(file.to_vec()), 0) else { return };
