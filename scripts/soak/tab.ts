@@ -61,15 +61,12 @@ export class Tab {
       url: entry.url,
       openedAt: Date.now(),
     };
-    const inTab = async ([tabId, sent]: readonly [number, object]): Promise<unknown> => {
-      const [frame] = await chrome.scripting.executeScript({
-        target: { tabId },
-        args: [sent],
+    const answer = (): Promise<unknown> =>
+      this.retrace.control.evaluate(`chrome.scripting.executeScript({
+        target: { tabId: ${this.id} },
+        args: [${JSON.stringify(message)}],
         func: (fields) => chrome.runtime.sendMessage(fields),
-      });
-      return frame?.result;
-    };
-    const answer = () => this.retrace.control.evaluate(inTab, [this.id, message] as const);
+      }).then(([frame]) => frame.result)`);
     return this.ledger.write(entry, version, () => this.isAcknowledged(answer()));
   }
 

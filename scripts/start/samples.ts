@@ -45,7 +45,7 @@ export const SAMPLE_PAGES: Sample[] = [
       "A fixed deal keeps the monthly repayment the same for two to ten years, whatever the central bank decides. A tracker follows the base rate up and down.",
       "Compare the arrangement fee and the penalty for leaving early as well as the headline figure, and ask the lender how much you may overpay.",
     ],
-    description: "borrowing to buy a house",
+    description: "interest options on home loans",
   },
 ];
 

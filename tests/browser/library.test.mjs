@@ -200,9 +200,13 @@ test("deleting a project moves its items, or forgets those in no other", async (
   await row(tab, FIG.title).waitFor();
   assert.deepEqual((await get(CHAT)).places, [{ project: 0, room: null }]);
 
+  // A fresh page, whose rows no longer move as the deletion's changes arrive.
+  await tab.reload();
   await rightClick(TRAINS);
   await choose(tab, "Move to project", "New project…");
   await giveName(tab, "Trip");
+  await row(tab, TRAINS.title).waitFor({ state: "detached" });
+  await tab.reload();
   await rightClick(FIG);
   await choose(tab, "Copy to project", "Trip");
   await projectMenu("Trip");

@@ -108,16 +108,16 @@ describe("a real archive", () => {
     await add(
       {
         url: "https://vet.example/",
-        title: "Canine separation anxiety",
-        text: "Dogs that bark and whine once the owner has gone out need calm, gradual training.",
+        title: "Why cats claw furniture",
+        text: "Cats scratch sofas to mark them and to sharpen their claws. Offer a tall post.",
       },
       {
         url: "https://tax.example/",
         title: "Deadlines",
-        text: "Nobody howls at tax day any more.",
+        text: "Keep returns six years before shredding.",
       },
     );
-    const [first] = await search("puppy howls when left by itself");
+    const [first] = await search("kitten shredding my couch");
     assert.deepEqual([first.url, first.foundBy], ["https://vet.example/", "meaning"]);
   });
 

@@ -45,7 +45,7 @@ export async function closeOverlay(page) {
 /** Opens the overlay, types, closes it again, and gives the hits that it showed. */
 export async function searchOverlay(page, query) {
   const frame = await openOverlay(page);
-  await page.keyboard.insertText(query);
+  await page.keyboard.type(query);
   await until(async () => (await frame.getByRole("searchbox").inputValue()) === query);
   const hits = await overlayHits(frame);
   await closeOverlay(page);

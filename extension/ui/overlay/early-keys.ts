@@ -4,27 +4,36 @@
 import { type Press, replay } from "../../content/overlay/link.ts";
 
 export class EarlyKeys {
-  #length = 0;
+  readonly #characters: string[] = [];
+  /** How many of the last have been deleted by Backspaces in the frame, arrived yet or not. */
+  #deleted = 0;
 
-  constructor(private readonly box: HTMLInputElement) {}
+  constructor(private readonly box: HTMLInputElement) {
+    box.addEventListener("beforeinput", ({ inputType }) => {
+      const isAtTheirEnd = box.selectionStart === this.#shown().length;
+      if (inputType === "deleteContentBackward" && isAtTheirEnd) this.#deleted++;
+    });
+  }
 
   type(text: string): void {
-    this.#replaceEnd(0, text.replace(/\s/g, " "));
+    this.#edit(() => {
+      for (const character of text.replace(/\s/g, " ")) this.#characters.push(character);
+    });
   }
 
   press(press: Press): void {
-    if (press.key === "Backspace") {
-      const last = [...this.box.value.slice(0, this.#length)].at(-1) ?? "";
-      this.#replaceEnd(last.length, "");
-    } else {
-      replay(press, this.box);
-    }
+    if (press.key === "Backspace") this.#edit(() => this.#characters.pop());
+    else replay(press, this.box);
   }
 
-  #replaceEnd(removed: number, text: string): void {
-    const start = this.#length - removed;
-    this.box.setRangeText(text, start, this.#length);
-    this.#length = start + text.length;
+  #shown(): string {
+    return this.#characters.slice(0, Math.max(0, this.#characters.length - this.#deleted)).join("");
+  }
+
+  #edit(change: () => void): void {
+    const { length } = this.#shown();
+    change();
+    this.box.setRangeText(this.#shown(), 0, length);
     this.box.setSelectionRange(this.box.value.length, this.box.value.length);
     this.box.dispatchEvent(new InputEvent("input", { bubbles: true }));
   }
