@@ -60,7 +60,11 @@ export class Soak {
     const [stop, before] = [new AbortController(), this.ledger.acknowledged];
     const load = Promise.all(this.tabs.map((tab) => tab.writeUntil(stop.signal)));
     // On a slow machine every kill would otherwise come before the first answer.
-    await until(() => this.ledger.acknowledged > before, "a write to be acknowledged", 120_000);
+    const flows = (): boolean => this.ledger.acknowledged > before;
+    await until(flows, "a write to be acknowledged", 120_000).catch((error) => {
+      stop.abort();
+      throw error;
+    });
     await sleep(random.below(MAX_LOAD_MS));
     if (random.fraction() < LULL_SHARE) {
       stop.abort();

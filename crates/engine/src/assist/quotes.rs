@@ -1,9 +1,9 @@
 //! Chooses the sentences that answer a question when no model does.
 
 use retrace_core::passages::sentence_starts;
+use retrace_core::ranking::excerpt::weight;
 use retrace_core::words::Marker;
 use retrace_protocol::{Kind, Role};
-use rustc_hash::FxHashMap;
 
 use super::markdown;
 use crate::search::Found;
@@ -56,7 +56,7 @@ pub fn opening(kind: Kind, title: &str, passage: &str, bytes: usize) -> String {
 
 /// Best first.
 fn candidates(source: &Found, markers: &[Marker]) -> Vec<(f32, String)> {
-    let score = |text: &str| markers.iter().map(|marker| weight(marker, text)).sum::<f32>();
+    let score = |text: &str| markers.iter().map(|marker| weight(&marker.find(text))).sum::<f32>();
     let best_of = |passage: &str| {
         let sentences = sentences(passage);
         let scored = sentences.iter().map(|sentence| score(sentence)).enumerate().rev();
@@ -80,16 +80,6 @@ fn candidates(source: &Found, markers: &[Marker]) -> Vec<(f32, String)> {
         found.swap(0, 1);
     }
     found
-}
-
-/// The idf of the query's words in `text`, each counted once.
-fn weight(marker: &Marker, text: &str) -> f32 {
-    let mut weights = FxHashMap::default();
-    for mark in marker.find(text) {
-        let known = weights.entry(mark.term).or_insert(0.0);
-        *known = mark.weight.max(*known);
-    }
-    weights.values().sum()
 }
 
 fn sentences(passage: &str) -> Vec<&str> {
