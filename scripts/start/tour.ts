@@ -48,7 +48,7 @@ export async function tour(): Promise<void> {
     say("Searching for them by description");
     for (const sample of SAMPLES) await find(retrace, sample);
     for (const surface of ["popup", "panel", "app"]) {
-      await photograph(retrace, surface, SAMPLE_CHAT.description);
+      await photograph(retrace, surface, (SAMPLES[0] as Sample).description);
     }
   } finally {
     await retrace.close();

@@ -33,7 +33,7 @@ export function ProblemBanner({ status }: { status: Status }): VNode | null {
   if (!problem) return null;
   return (
     <Banner tone="danger" onDismiss={() => request("dismissProblem", {}).then(status.reload)}>
-      {problem.message}
+      {problem.code === "disk_full" ? t("statusDiskFull") : problem.message}
     </Banner>
   );
 }
