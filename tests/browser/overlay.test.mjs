@@ -99,9 +99,7 @@ test("hits show their icon, site, date and marks; the arrows move and Enter open
   assert.match(await otters.locator(".row-date").textContent(), /\w/);
   assert.equal(await otters.locator("mark").textContent(), "kelp");
   await otters.locator('.site-tile[data-letter="r"]').waitFor();
-  await retrace.screenshot(page, "overlay");
-  const emulateMedia = (media) => page.emulateMedia(media);
-  await audit({ evaluate: (...call) => frame.evaluate(...call), emulateMedia }, "the overlay");
+  await audit(page, "overlay", frame);
 
   for (const key of ["ArrowDown", "ArrowDown", "ArrowUp"]) await page.keyboard.press(key);
   await becomes(() => selected(frame).textContent(), hits[1].title);

@@ -70,8 +70,8 @@ export async function openUpset(retrace, address, upsets) {
  * Fails on anything that axe finds serious, light or dark, or that spills out sideways.
  * With RETRACE_SCREENSHOTS set, it also saves what it looked at in dist/screenshots.
  */
-export async function audit(page, name) {
-  if (!(await page.evaluate(() => "axe" in globalThis))) await page.evaluate(axe.source);
+export async function audit(page, name, frame = page) {
+  if (!(await frame.evaluate(() => "axe" in globalThis))) await frame.evaluate(axe.source);
   for (const colorScheme of ["light", "dark"]) {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     if (process.env.RETRACE_SCREENSHOTS) {
@@ -80,7 +80,7 @@ export async function audit(page, name) {
     }
     // Only colours differ between the two.
     const runOnly = colorScheme === "dark" ? ["color-contrast", "link-in-text-block"] : undefined;
-    const found = await page.evaluate(async (options) => {
+    const found = await frame.evaluate(async (options) => {
       const { violations } = await globalThis.axe.run({ ...options, resultTypes: ["violations"] });
       return violations
         .filter(({ impact }) => impact === "serious" || impact === "critical")
@@ -88,7 +88,7 @@ export async function audit(page, name) {
     }, runOnly && { runOnly });
     assert.deepEqual(found, [], `${name}, ${colorScheme}: ${found.join("\n")}`);
   }
-  const spilling = await page.evaluate(() =>
+  const spilling = await frame.evaluate(() =>
     [...document.querySelectorAll("html, main, dialog, .hits, .row, .entry, .reader, .page")]
       .filter((element) => element.scrollWidth > element.clientWidth + 1)
       .map((element) => `${element.tagName}.${element.className}`),
