@@ -25,6 +25,7 @@ const encoders = new EncoderPool();
 const unanswered = new Set<Posted>();
 const busyLanes = new Set<number>();
 let activeAt = Date.now();
+let hasCrashed = false;
 
 function reply(posted: Posted, envelope: Answered["envelope"]): void {
   if (!unanswered.delete(posted)) return;
@@ -50,7 +51,10 @@ const host: EngineHost = {
       port2.postMessage(null);
     }),
   crashed(reason) {
-    const message = `The engine failed (${reason}) and restarts with the next request. Nothing that was saved is lost.`;
+    // One panic sets off others, and then a trap.
+    if (hasCrashed) return;
+    hasCrashed = true;
+    const message = `The engine failed and restarts with the next request. Nothing that was saved is lost. (${reason})`;
     const error: CodedError = { code: "internal", message };
     for (const posted of unanswered) reply(posted, { ok: false, error });
     events.postMessage({ type: "crashed", error } satisfies EngineEvent);

@@ -32,6 +32,9 @@ async function find(retrace: Retrace, { description }: Sample): Promise<void> {
 
 async function photograph(retrace: Retrace, surface: string, query: string): Promise<void> {
   const page = await retrace.open(`${surface}.html`);
+  // The popup describes the tab in front, which would otherwise be its own.
+  await retrace.open(SAMPLE_CHAT.url);
+  await page.reload();
   await page.locator('input[type="search"]').fill(query);
   await page.locator('[role="listbox"][aria-busy="false"]').waitFor();
   await retrace.screenshot(page, `tour-${surface}`);

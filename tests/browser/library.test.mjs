@@ -235,6 +235,7 @@ test("the reader opens at the hit, marks it, and lists what is related", async (
   const { y } = await mark.boundingBox();
   assert.ok(y > 100 && y < tab.viewportSize().height, `the match is at ${y}`);
   assert.ok(await tab.locator(".reader").evaluate((reader) => reader.scrollTop > 1000));
+  assert.equal(await tab.locator("[data-passage] mark").count(), 2);
   await button(tab, "Next match").click();
   await tab.getByText("1 of 2").waitFor();
   await audit(tab, "reader at a hit");

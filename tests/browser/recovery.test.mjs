@@ -76,8 +76,9 @@ test("a panic is reported to the caller and shown, and the next request works", 
   const { error } = await retrace.send({ type: "get", url: SAMPLE_PAGES[0].url });
   assert.equal(error.code, "internal");
   assert.match(error.message, /\.rs:\d+/);
-  await panel.getByText("The engine failed").first().waitFor();
+  await panel.getByText("The engine failed").waitFor();
   await retrace.screenshot(panel, "panel-crashed");
+  assert.equal(await panel.getByText("The engine failed").count(), 1);
   await panel.close();
   await assertAllFound();
 });

@@ -39,8 +39,9 @@ pub fn report_panics_to(host: &JsHost) {
     PANIC_LISTENER.set(Some(host.clone()));
     std::panic::set_hook(Box::new(|panic| {
         // Only the place: a panic's message can quote the user's text.
-        let place = panic.location().map(ToString::to_string).unwrap_or_default();
-        PANIC_LISTENER.with_borrow(|host| host.iter().for_each(|host| host.crashed(&place)));
+        let path = panic.location().map(ToString::to_string).unwrap_or_default();
+        let place = path.rsplit("/src/").next().unwrap_or_default();
+        PANIC_LISTENER.with_borrow(|host| host.iter().for_each(|host| host.crashed(place)));
     }));
 }
 

@@ -102,6 +102,7 @@ export function Workspace({ settings }: { settings: Settings }): VNode {
             query={parameters.get("q") ?? undefined}
             turn={wholeNumber(parameters.get("turn"))}
             at={wholeNumber(parameters.get("at"))}
+            to={wholeNumber(parameters.get("to"))}
             shelves={shelves}
             onBack={() => go(viewRoute(listed.current), false)}
           />

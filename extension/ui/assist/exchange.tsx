@@ -41,11 +41,16 @@ export function ExchangeView({ exchange, inLog }: Props): VNode {
       {model && (
         <div class="exchange-actions">
           {candidates.length > 0 && (
-            <Button small variant="ghost" onClick={() => showCandidates(candidates, question)}>
+            <Button
+              small
+              variant="ghost"
+              icon="layers"
+              onClick={() => showCandidates(candidates, question)}
+            >
               {plural("assistCandidates", candidates.length)}
             </Button>
           )}
-          <Button small variant="ghost" onClick={() => showSent(exchange.id)}>
+          <Button small variant="ghost" icon="upload" onClick={() => showSent(exchange.id)}>
             {t("assistSent")}
           </Button>
         </div>

@@ -42,11 +42,12 @@ export function formatDateTime(time: number): string {
   return `${formatDate(time)}, ${formatTime(time)}`;
 }
 
+/** Only nothing at all reads as 0 kB. */
 export function formatBytes(bytes: number): string {
   const power = bytes < 1e6 ? 1 : bytes < 1e9 ? 2 : 3;
   const unit = ["kilobyte", "megabyte", "gigabyte"][power - 1];
   const options = { style: "unit", unit, maximumFractionDigits: power - 1 } as const;
-  return (bytes / 1000 ** power).toLocaleString(undefined, options);
+  return (Math.max(bytes, bytes && 1000) / 1000 ** power).toLocaleString(undefined, options);
 }
 
 /** Looks up `key` + "One" for exactly one and `key` otherwise; the count is `$1`. */

@@ -2,8 +2,9 @@
 
 export interface Place {
   turn?: number;
-  /** An offset into that turn's text, or the item's. */
+  /** Where the passage starts and ends in that turn's text, or the item's. */
   at?: number;
+  to?: number;
 }
 
 /** The text at `offset` inside a block. Markdown's own signs are not shown, so it can lie late. */
@@ -20,14 +21,16 @@ function textAt(block: Element, offset: number): Range {
 }
 
 /** Flags the passage and scrolls to it; with no passage, to the first match. */
-export function showPassage(scroller: HTMLElement, { turn, at }: Place): void {
+export function showPassage(scroller: HTMLElement, { turn, at, to }: Place): void {
   const part = scroller.querySelector(`[data-part="${turn ?? 0}"]`);
   const start = (block: HTMLElement): number => Number(block.dataset.start);
   const blocks = [...(part?.querySelectorAll<HTMLElement>("[data-start]") ?? [])];
   const block = blocks.findLast((candidate) => start(candidate) <= (at ?? -1));
   const flagged = block ?? (turn === undefined && at === undefined ? undefined : blocks[0]);
-  scroller.querySelector("[data-passage]")?.removeAttribute("data-passage");
-  flagged?.setAttribute("data-passage", "");
+  const rest = blocks.filter((later) => start(later) > (at ?? 0) && start(later) < (to ?? 0));
+  for (const old of scroller.querySelectorAll("[data-passage]"))
+    old.removeAttribute("data-passage");
+  for (const each of [flagged, ...rest]) each?.setAttribute("data-passage", "");
 
   const target = block ? textAt(block, (at ?? 0) - start(block)) : flagged;
   const box = (target ?? scroller.querySelector(".prose mark"))?.getBoundingClientRect();

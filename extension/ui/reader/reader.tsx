@@ -53,7 +53,7 @@ export function Reader(props: ReaderProps): VNode {
 }
 
 function OpenItem(props: ReaderProps & { reading: Reading }): VNode {
-  const { reading, shelves, turn, at, onBack } = props;
+  const { reading, shelves, turn, at, to, onBack } = props;
   const { item, parts } = reading;
   const scroller = useRef<HTMLElement>(null);
   const [chosen, setChosen] = useState(new Set<number>());
@@ -62,10 +62,10 @@ function OpenItem(props: ReaderProps & { reading: Reading }): VNode {
 
   useLayoutEffect(() => {
     if (!scroller.current || editing) return;
-    showPassage(scroller.current, { turn, at });
+    showPassage(scroller.current, { turn, at, to });
     // So that the arrows and the space bar scroll the text.
     scroller.current.focus({ preventScroll: true });
-  }, [turn, at, editing]);
+  }, [turn, at, to, editing]);
 
   useLayoutEffect(() => {
     document.title = `${titleOf(item)} · ${t("appName")}`;

@@ -18,7 +18,8 @@ export function route(
 }
 
 export function readerRoute(id: number, query?: string, passage?: PassageAt | null): string {
-  return route(`item/${id}`, { q: query, turn: passage?.turn, at: passage?.span[0] });
+  const [at, to] = passage?.span ?? [];
+  return route(`item/${id}`, { q: query, turn: passage?.turn, at, to });
 }
 
 export function appUrl(hash: string): string {

@@ -46,7 +46,7 @@ function FileRow({ file }: { file: FileReport }): VNode {
           {name}
         </bdi>
         <span class="muted small grow truncate">
-          {[...formats, formatBytes(Math.max(file.size, file.size && 1000))].join(" · ")}
+          {[...formats, formatBytes(file.size)].join(" · ")}
         </span>
         <Badge tone={TONES[stage]}>{t(`importStage_${stage}`)}</Badge>
       </div>
