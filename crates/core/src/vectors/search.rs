@@ -1,6 +1,6 @@
 //! Finds the items nearest a query in three passes, each truer and over fewer rows than the last:
 //! signs against signs over everything, the whole query against the signs of the nearest runs, and
-//! the cosine of the best rows, read from disk.
+//! the cosines of the best runs, read from disk.
 
 use std::cmp::Reverse;
 
@@ -10,8 +10,10 @@ use super::segment::{Run, Segment};
 use super::{Probe, VectorStore};
 use crate::files::FileResult;
 
-/// Rows read for one item. More would let one long item crowd the others out of the shortlist.
-const ROWS_PER_ITEM: usize = 4;
+/// Reads cost more than all the rest, so a long item gets only this many.
+const RUNS_PER_ITEM: usize = 2;
+/// Items read beyond those wanted. On real vectors the number needed hardly grows with the store.
+const SPARE_ITEMS: usize = 60;
 /// A row this many bits behind its run's nearest may still be the best: twice the noise in a distance.
 const DISTANCE_SLACK: u32 = 18;
 
@@ -29,13 +31,6 @@ struct NearRun<'a> {
     run: Run,
 }
 
-struct Candidate<'a> {
-    estimate: i32,
-    item: u32,
-    segment: &'a Segment,
-    row: u32,
-}
-
 /// The nearest passages that were read, and the items in which a damaged one was met.
 type Rescored = (Vec<Neighbour>, Vec<u32>);
 
@@ -49,11 +44,9 @@ impl VectorStore {
         limit: usize,
     ) -> FileResult<Vec<Neighbour>> {
         self.prepare(probe)?;
-        // More rows put more strangers between a query and its neighbours, so the shortlists grow.
-        let spread = self.rows().isqrt();
-        let runs = self.nearest_runs(probe, accept, 4 * limit + 2 * spread);
-        let candidates = runs.iter().flat_map(|near| candidates(probe, near)).collect();
-        let rescored = rescore(probe, candidates, ROWS_PER_ITEM * limit + spread / 4)?;
+        // More rows put more strangers between a query and its neighbours, so the shortlist grows.
+        let runs = self.nearest_runs(probe, accept, 4 * limit + 2 * self.rows().isqrt());
+        let rescored = rescore(probe, &runs, limit + SPARE_ITEMS)?;
         let mut nearest = self.drop_damaged(rescored)?;
         nearest.truncate(limit);
         Ok(nearest)
@@ -62,14 +55,14 @@ impl VectorStore {
     /// The nearest passage of each of these items that has one, best first.
     pub fn nearest_within(&mut self, probe: &Probe, items: &[u32]) -> FileResult<Vec<Neighbour>> {
         self.prepare(probe)?;
-        let mut rows = Vec::new();
+        let mut runs = Vec::new();
         for at in items.iter().filter_map(|item| self.items.get(item)).flat_map(|held| &held.runs) {
             let segment = &self.segments[&at.segment];
             let run = segment.runs[usize::from(at.run)];
             let distance = nearest_in_run(probe, segment, run);
-            rows.extend(candidates(probe, &NearRun { distance, segment, run }));
+            runs.push(NearRun { distance, segment, run });
         }
-        let rescored = rescore(probe, rows, usize::MAX)?;
+        let rescored = rescore(probe, &runs, usize::MAX)?;
         self.drop_damaged(rescored)
     }
 
@@ -129,32 +122,43 @@ fn nearest_in_run(probe: &Probe, segment: &Segment, run: Run) -> u32 {
     nearest
 }
 
-fn candidates<'a>(probe: &Probe, near: &NearRun<'a>) -> impl Iterator<Item = Candidate<'a>> {
-    let NearRun { distance, segment, run } = *near;
-    run.live_rows().filter_map(move |row| {
-        let sketch = &segment.sketches[row as usize];
-        let close = probe.distance(sketch) <= distance + DISTANCE_SLACK;
-        close.then(|| Candidate { estimate: probe.estimate(sketch), item: run.item, segment, row })
-    })
+/// How near the run's best row is, going by the whole query against its signs.
+fn estimate(probe: &Probe, &NearRun { distance, segment, run }: &NearRun) -> Option<i32> {
+    let sketches = run.live_rows().map(|row| &segment.sketches[row as usize]);
+    let close = sketches.filter(|sketch| probe.distance(sketch) <= distance + DISTANCE_SLACK);
+    close.map(|sketch| probe.estimate(sketch)).max()
 }
 
-fn rescore(probe: &Probe, mut candidates: Vec<Candidate>, reads: usize) -> FileResult<Rescored> {
-    candidates.sort_unstable_by_key(|candidate| (Reverse(candidate.estimate), candidate.item));
+/// Reads the most promising runs of up to `items` items. A whole run costs little more than a row.
+fn rescore(probe: &Probe, runs: &[NearRun], items: usize) -> FileResult<Rescored> {
+    let mut order: Vec<_> =
+        runs.iter().filter_map(|near| Some((estimate(probe, near)?, near))).collect();
+    order.sort_unstable_by_key(|&(estimate, near)| (Reverse(estimate), near.run.item));
     let mut taken: FxHashMap<u32, usize> = FxHashMap::default();
-    let shortlist = candidates.iter().filter(|candidate| {
-        *taken.entry(candidate.item).and_modify(|rows| *rows += 1).or_insert(1) <= ROWS_PER_ITEM
-    });
     let (mut nearest, mut damaged) = (Vec::new(), Vec::new());
-    for &Candidate { item, segment, row, .. } in shortlist.take(reads) {
-        match segment.read_row(row)? {
-            Some(row) => {
-                let cosine = probe.cosine(&row.values, row.inverse_length);
-                nearest.push(Neighbour { item, hash: row.key.hash, cosine });
-            }
-            None => damaged.push(item),
+    for (_, &NearRun { segment, run, .. }) in order {
+        let item = run.item;
+        let is_full = taken.len() == items && !taken.contains_key(&item);
+        if is_full || *taken.entry(item).and_modify(|runs| *runs += 1).or_insert(1) > RUNS_PER_ITEM
+        {
+            continue;
         }
+        let rows = run.rows().zip(segment.read_rows(run.rows())?);
+        let mut best: Option<Neighbour> = None;
+        for (_, row) in rows.filter(|&(number, _)| run.is_live(number)) {
+            let Some(row) = row else {
+                damaged.push(item);
+                continue;
+            };
+            let cosine = probe.cosine(&row.values, row.inverse_length);
+            if best.is_none_or(|best| cosine > best.cosine) {
+                best = Some(Neighbour { item, hash: row.key.hash, cosine });
+            }
+        }
+        nearest.extend(best);
     }
     nearest.sort_by(|a, b| b.cosine.total_cmp(&a.cosine).then(b.item.cmp(&a.item)));
     nearest.retain(|neighbour| taken.remove(&neighbour.item).is_some());
+    damaged.dedup();
     Ok((nearest, damaged))
 }

@@ -203,12 +203,7 @@ impl Segment {
         }
     }
 
-    /// `None` when the row is damaged.
-    pub fn read_row(&self, row: u32) -> FileResult<Option<Row>> {
-        Ok(self.read_bytes(self.offset(row), self.row_bytes)?.and_then(|bytes| Row::read(&bytes)))
-    }
-
-    /// One read for each block that `rows` touches.
+    /// One read for each block that `rows` touches. A damaged row is `None`.
     pub fn read_rows(&self, rows: Range<u32>) -> FileResult<Vec<Option<Row>>> {
         let mut found = Vec::with_capacity(rows.len());
         let mut first = rows.start;
