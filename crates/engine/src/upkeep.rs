@@ -88,6 +88,10 @@ impl Engine {
         if self.save_words(false)? || self.replay_words_step().await? {
             return Ok(true);
         }
+        // A search awaits several times, and would otherwise queue behind a step at each.
+        if self.searches.any_running() {
+            return Ok(false);
+        }
         if self.save_catalog(quiet >= LULL)?
             || self.save_words(quiet >= LULL)?
             || self.merge_words(false)?

@@ -142,7 +142,7 @@ impl Engine {
         if caught_up {
             spaces.finish_switch()?;
         }
-        Ok(spaces.compact_step()?)
+        Ok(!self.searches.any_running() && spaces.compact_step()?)
     }
 
     /// True while vectors of deleted text remain on disk.
