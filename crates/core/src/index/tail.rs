@@ -2,6 +2,7 @@
 //!
 //! Each spelling is analysed once: after that, a token costs one table lookup and one append.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -25,7 +26,7 @@ pub struct Tail {
 
 #[derive(Default)]
 struct FieldTail {
-    short_spellings: FxHashMap<[u64; 2], Spelling>,
+    short_spellings: FxHashMap<InlineToken, Spelling>,
     long_spellings: FxHashMap<Box<str>, Spelling>,
     lists: Lists,
     tokens: usize,
@@ -45,11 +46,24 @@ struct Lists {
     all: Vec<GrowingList>,
 }
 
-#[derive(Default)]
 struct GrowingList {
-    postings: SmallVec<[Posting; 1]>,
+    /// Kept apart from the others, which spares most tokens a trip to the heap.
+    latest: Posting,
+    earlier: Vec<Posting>,
     positions: SmallVec<[u8; 8]>,
     last_position: u32,
+}
+
+/// A token of up to 16 bytes, padded with 0xFF, which UTF-8 never uses.
+#[derive(PartialEq, Eq)]
+struct InlineToken([u64; 2]);
+
+impl Hash for InlineToken {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // As two numbers: an array would be hashed as bytes, which is slower.
+        (self.0[0], self.0[1]).hash(state);
+    }
 }
 
 impl Tail {
@@ -86,9 +100,11 @@ impl Tail {
             }
         }
         sorted.sort_unstable_by_key(|&(head, term, field, _)| (head, term, field));
-        let mut writer = SegmentWriter::default();
+        let (mut writer, mut postings) = (SegmentWriter::default(), Vec::new());
         for (_, term, field, list) in sorted {
-            writer.add(term, field, &list.postings, &list.positions);
+            postings.clone_from(&list.earlier);
+            postings.push(list.latest);
+            writer.add(term, field, &postings, &list.positions);
         }
         Segment::new(writer.finish(&self.documents).into_memory(), self.documents)
     }
@@ -98,7 +114,7 @@ impl FieldTail {
     fn add<A: Analysis>(&mut self, document: u32, text: &str) -> u32 {
         let (mut position, mut distinct) = (0, 0);
         for token in A::tokens(text) {
-            let mut analyse = || self.lists.analyse::<A>(&text[token.clone()]);
+            let mut analyse = || self.lists.analyse::<A>(&text[token.clone()], document);
             let spelling = if token.len() <= INLINE_TOKEN_BYTES {
                 self.short_spellings.entry(inline_key(text, &token)).or_insert_with(analyse)
             } else if let Some(known) = self.long_spellings.get_mut(&text[token.clone()]) {
@@ -121,11 +137,11 @@ impl FieldTail {
 
 impl Lists {
     #[cold]
-    fn analyse<A: Analysis>(&mut self, token: &str) -> Spelling {
+    fn analyse<A: Analysis>(&mut self, token: &str, document: u32) -> Spelling {
         let start = self.spelled.len() as u32;
         A::terms(token, |term| {
             self.spelled.push(*self.by_term.entry(term.into()).or_insert_with(|| {
-                self.all.push(GrowingList::default());
+                self.all.push(GrowingList::new(document));
                 self.all.len() as u32 - 1
             }));
         });
@@ -134,26 +150,28 @@ impl Lists {
 }
 
 impl GrowingList {
+    fn new(document: u32) -> Self {
+        let latest = Posting { document, frequency: 0, extra_bytes: 0 };
+        Self { latest, earlier: Vec::new(), positions: SmallVec::new(), last_position: 0 }
+    }
+
     #[inline]
     fn record<A: Analysis>(&mut self, document: u32, position: u32) {
-        let mut place = |previous: u32| match A::POSITIONS {
-            true => encode_position(position - previous, &mut self.positions),
-            false => 0,
-        };
-        match self.postings.last_mut() {
-            Some(posting) if posting.document == document => {
-                posting.frequency += 1;
-                posting.extra_bytes += place(self.last_position);
-            }
-            _ => self.postings.push(Posting { document, frequency: 1, extra_bytes: place(0) }),
+        if self.latest.document != document {
+            self.earlier.push(self.latest);
+            self.latest = Posting { document, frequency: 0, extra_bytes: 0 };
+            self.last_position = 0;
         }
-        self.last_position = position;
+        self.latest.frequency += 1;
+        if A::POSITIONS {
+            let step = position - std::mem::replace(&mut self.last_position, position);
+            self.latest.extra_bytes += encode_position(step, &mut self.positions);
+        }
     }
 }
 
-/// The token's bytes, padded with 0xFF, which UTF-8 never uses.
 #[inline]
-fn inline_key(text: &str, token: &Range<usize>) -> [u64; 2] {
+fn inline_key(text: &str, token: &Range<usize>) -> InlineToken {
     const PADDING: [[u64; 2]; INLINE_TOKEN_BYTES + 1] = {
         let mut padding = [[0; 2]; INLINE_TOKEN_BYTES + 1];
         let mut length = 0;
@@ -170,7 +188,7 @@ fn inline_key(text: &str, token: &Range<usize>) -> [u64; 2] {
         _ => padded(&text.as_bytes()[token.clone()], u8::MAX),
     };
     let padding = PADDING[token.len()];
-    [u64::from_le_bytes(low) | padding[0], u64::from_le_bytes(high) | padding[1]]
+    InlineToken([u64::from_le_bytes(low) | padding[0], u64::from_le_bytes(high) | padding[1]])
 }
 
 fn padded(bytes: &[u8], padding: u8) -> [[u8; 8]; 2] {

@@ -45,8 +45,56 @@ struct Tokens<'a> {
 impl Iterator for Tokens<'_> {
     type Item = Token;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Token> {
+        self.short_ascii_word().or_else(|| self.any_token())
+    }
+}
+
+/// The high bit of each byte that is an ASCII letter or digit. Bytes past ASCII spoil later ones.
+#[inline(always)]
+fn letters_and_digits(bytes: u64) -> u64 {
+    let at_least = |bytes: u64, least: u8| bytes.wrapping_add(EACH_BYTE * u64::from(128 - least));
+    let between = |bytes, first, last: u8| at_least(bytes, first) & !at_least(bytes, last + 1);
+    let lower_case = bytes | (EACH_BYTE * 0x20);
+    (between(lower_case, b'a', b'z') | between(bytes, b'0', b'9')) & !bytes & HIGH_BITS
+}
+
+const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
+const HIGH_BITS: u64 = EACH_BYTE * 128;
+
+const ASCII_WORD: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric();
+        byte += 1;
+    }
+    table
+};
+
+impl Tokens<'_> {
+    /// The usual token, found eight bytes at a time, so that its length needs no guessed branch.
+    #[inline(always)]
+    fn short_ascii_word(&mut self) -> Option<Token> {
+        let bytes = self.text.as_bytes();
+        let eight = |at: usize| Some(u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
+        let bytes_before = |flags: u64| flags.trailing_zeros() as usize / 8;
+        let ahead = eight(self.at)?;
+        let start = self.at + bytes_before(letters_and_digits(ahead) | ahead & HIGH_BITS);
+        let run = |at| Some(bytes_before(!letters_and_digits(eight(at)?) & HIGH_BITS));
+        let (first, second) = (run(start)?, run(start + 8)?);
+        let end = start + first + first / 8 * second;
+        let next = *bytes.get(end)?;
+        if first == 0 || end == start + 16 || matches!(next, b'+' | b'#' | 128..) {
+            return None;
+        }
+        self.at = end;
+        Some(Token { range: start..end, kind: TokenKind::Word })
+    }
+
+    #[inline(never)]
+    fn any_token(&mut self) -> Option<Token> {
         let bytes = self.text.as_bytes();
         loop {
             let start = self.at;
@@ -68,19 +116,7 @@ impl Iterator for Tokens<'_> {
             }
         }
     }
-}
 
-const ASCII_WORD: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0u8;
-    while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric();
-        byte += 1;
-    }
-    table
-};
-
-impl Tokens<'_> {
     #[inline]
     fn word(&mut self, start: usize) -> Token {
         let bytes = self.text.as_bytes();
@@ -172,4 +208,24 @@ pub fn is_unspaced(c: char) -> bool {
         | '\u{ff66}'..='\u{ff9d}' // Half-width kana
         | '\u{20000}'..='\u{3ffff}' // Rare Han
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn the_fast_path_gives_the_plain_tokens(
+            text in "([a-zA-Z0-9]{1,20}|[\\x00-\\x7f]{1,3}| {1,10}|[+#é語\u{301}\u{ffff}☀]){0,60}",
+        ) {
+            let mut plain = Tokens { text: &text, at: 0, in_run: false };
+            prop_assert!(tokens(&text).eq(std::iter::from_fn(|| plain.any_token())));
+        }
+    }
 }
