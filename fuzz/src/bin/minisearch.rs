@@ -11,7 +11,7 @@ fn config() -> Config {
 
 libfuzzer_sys::fuzz_target!(|saved: &str| {
     let Ok((mut index, _)) = MiniSearch::load(saved, config()) else { return };
-    let query = from_value(json!("grey hero")).unwrap();
+    let query = from_value(json!({"text": "grey hero"})).unwrap();
     let options = from_value(json!({"prefix": true, "fuzzy": 0.3})).unwrap();
     index.search(&query, &options).unwrap();
     index.suggest(&query, &options).unwrap();

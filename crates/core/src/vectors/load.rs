@@ -62,9 +62,7 @@ impl VectorStore {
         for _ in 0..BLOCKS_PER_STEP {
             let Some((&number, segment)) = self.segments.iter_mut().find(|(_, s)| unread(s) > 0)
             else {
-                self.segments.values_mut().for_each(|segment| segment.must_go |= segment.is_torn());
-                self.dead_rows.saved.clear();
-                self.loaded = true;
+                self.finish_loading();
                 return Ok(false);
             };
             segment.sketches.reserve_exact(unread(segment));
@@ -72,14 +70,20 @@ impl VectorStore {
             let dead = self.dead_rows.saved.remove(&number).unwrap_or_default();
             let live = (first..).map(|row| dead.binary_search(&(row as u16)).is_err());
             self.take_in(number, entries.into_iter().zip(live));
-            // Rows that the record names but a cut-off file lacks must not be written again.
-            if let Some(segment) = self.segments.get_mut(&number) {
-                segment.must_go |=
-                    dead.last().is_some_and(|&row| u32::from(row) >= segment.rows_on_disk());
-            }
             self.dead_rows.saved.insert(number, dead);
         }
         Ok(true)
+    }
+
+    fn finish_loading(&mut self) {
+        let saved = std::mem::take(&mut self.dead_rows.saved);
+        for (number, segment) in &mut self.segments {
+            // Rows that the record names but a cut-off file lacks must not be written again.
+            let last_dead = saved.get(number).and_then(|dead| dead.last());
+            let is_cut_off = last_dead.is_some_and(|&row| u32::from(row) >= segment.rows());
+            segment.must_go |= is_cut_off || segment.is_torn();
+        }
+        self.loaded = true;
     }
 
     pub(super) fn load(&mut self) -> FileResult<()> {

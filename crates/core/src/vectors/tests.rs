@@ -275,3 +275,16 @@ fn a_search_that_meets_a_damaged_row_reports_it_and_still_answers() {
     assert_eq!((owned.store.damage_found(), owned.catch_up()), (1, Ok(1)));
     owned.assert_in_step();
 }
+
+#[test]
+fn rows_that_were_out_of_use_in_an_emptied_file_do_not_hide_new_ones() {
+    let mut owned = Owned::with_items(2, 10);
+    owned.set(0, 5..10);
+    owned.catch_up().unwrap();
+    let segment = owned.files.list().into_iter().find(|name| name.ends_with("-1")).unwrap();
+    owned.files.open(&segment).unwrap().truncate(0).unwrap();
+    owned.restart();
+    assert_eq!(owned.catch_up(), Ok(15));
+    owned.restart();
+    assert_eq!(owned.catch_up(), Ok(0));
+}
