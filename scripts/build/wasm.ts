@@ -10,6 +10,7 @@ import {
   utimesSync,
   writeFileSync,
 } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { sha256Of } from "../support/download.ts";
 import { cacheDir, generatedDir, root } from "../support/paths.ts";
@@ -37,6 +38,9 @@ const INDEX_PACKAGE: WasmPackage = {
 };
 
 const PROFILE = process.env.RETRACE_QUICK ? ["--profile", "quick"] : ["--release"];
+const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
+/** A panic names its source file, and a package should not carry the builder's home folder. */
+const REMAP = JSON.stringify([`--remap-path-prefix=${cargoHome}=cargo`]);
 const builds = join(cacheDir, "builds");
 const BUILDS_KEPT = 60;
 
@@ -71,13 +75,14 @@ export function buildPackage({ name, crate, uses, features }: WasmPackage): void
     `crates/${dir}/src`,
     `crates/${dir}/Cargo.toml`,
   ]);
-  const built = cached([name, features, PROFILE].join(), sources, (folder) => {
+  const built = cached([name, features, PROFILE, REMAP].join(), sources, (folder) => {
     say(`Compiling the ${name} module`);
     run("wasm-pack", [
       ...["--quiet", "build", `crates/${crate}`, "--target", "web", ...PROFILE],
       // wasm-opt costs minutes of build time and gains no speed.
       ...["--mode", "no-install", "--no-opt", "--no-pack", "--out-dir", folder, "--out-name", name],
-      ...["--", ...(features ? ["--features", features] : [])],
+      ...["--", "--config", `target.wasm32-unknown-unknown.rustflags=${REMAP}`],
+      ...(features ? ["--features", features] : []),
     ]);
   });
   cpSync(built, join(generatedDir, name), { recursive: true });
