@@ -92,6 +92,21 @@ test("the popup shows its box and the newest six before the engine has started",
   assert.ok(opened.startsWith(TRAINS.url), opened);
 });
 
+test("a search that an older one overtakes and cancels is made again", async () => {
+  const popup = await retrace.open("popup.html");
+  await popup.evaluate(() => {
+    const send = chrome.runtime.sendMessage;
+    chrome.runtime.sendMessage = async (message) => {
+      if (message.query !== "couchette") return send(message);
+      chrome.runtime.sendMessage = send;
+      return { ok: false, error: { code: "cancelled", message: "a newer search has replaced it" } };
+    };
+  });
+  await search(popup, "couchette");
+  assert.equal(await popup.getByText("a newer search has replaced it").count(), 0);
+  assert.equal((await titles(popup))[0], TRAINS.title);
+});
+
 test("the popup finds by description, narrows by time and leads to the rest", async () => {
   const popup = await retrace.open("popup.html");
   await search(popup, "baking bread fermentation");

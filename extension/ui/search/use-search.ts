@@ -57,6 +57,10 @@ function reranked(shown: Shown, results: SearchResults, mode: Mode): Shown {
   return { ...next, chosen, results: { ...results, hits: others.toSpliced(chosen, 0, kept) } };
 }
 
+function unlessCancelled(failure: unknown): undefined {
+  if (codedError(failure).code !== "cancelled") throw failure;
+}
+
 /** Searches by words at each keystroke, then by meaning too. It makes only `search` requests. */
 export function useSearch(query: string, options: SearchOptions = {}): Search {
   const { filter, limit, initial, enabled = true, onOpen = openHit } = options;
@@ -77,8 +81,11 @@ export function useSearch(query: string, options: SearchOptions = {}): Search {
     refresher.current = startRefresher(async (stopped) => {
       async function ask(mode: Mode): Promise<void> {
         if (stopped.aborted) return;
-        const results = await request("search", { query, mode, filter, limit, searchBox });
+        const fields = { query, mode, filter, limit, searchBox };
+        const results = await request("search", fields).catch(unlessCancelled);
         if (stopped.aborted) return;
+        // An older search that was delayed on its way to the engine has cancelled this one.
+        if (!results) return ask(mode);
         setShown((old) => reranked(old.key === key ? old : { key }, results, mode));
       }
       try {
