@@ -2,7 +2,6 @@
 //!
 //! Each spelling is analysed once: after that, a token costs one table lookup and one append.
 
-use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -55,16 +54,8 @@ struct GrowingList {
 }
 
 /// A token of up to 16 bytes, padded with 0xFF, which UTF-8 never uses.
-#[derive(PartialEq, Eq)]
-struct InlineToken([u64; 2]);
-
-impl Hash for InlineToken {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        // As two numbers: an array would be hashed as bytes, which is slower.
-        (self.0[0], self.0[1]).hash(state);
-    }
-}
+/// A pair, because an array would be hashed as bytes, which is slower.
+type InlineToken = (u64, u64);
 
 impl Tail {
     pub fn new(fields: usize) -> Self {
@@ -188,7 +179,7 @@ fn inline_key(text: &str, token: &Range<usize>) -> InlineToken {
         _ => padded(&text.as_bytes()[token.clone()], u8::MAX),
     };
     let padding = PADDING[token.len()];
-    InlineToken([u64::from_le_bytes(low) | padding[0], u64::from_le_bytes(high) | padding[1]])
+    (u64::from_le_bytes(low) | padding[0], u64::from_le_bytes(high) | padding[1])
 }
 
 fn padded(bytes: &[u8], padding: u8) -> [[u8; 8]; 2] {

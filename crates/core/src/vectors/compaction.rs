@@ -55,8 +55,7 @@ impl VectorStore {
         let segment = &self.segments[&number];
         let (mut rows, mut places, mut damaged) = (Vec::new(), Vec::new(), Vec::new());
         for (index, &run) in segment.runs.iter().enumerate().filter(|(_, run)| run.live != 0) {
-            let read = run.rows().zip(segment.read_rows(run.rows())?);
-            for (place, row) in read.filter(|&(place, _)| run.is_live(place)) {
+            for (place, row) in segment.read_live_rows(run)? {
                 let Some(row) = row else {
                     damaged.push(run.item);
                     continue;

@@ -185,8 +185,7 @@ impl VectorStore {
             if run.live == 0 {
                 continue;
             }
-            let rows = run.rows().zip(segment.read_rows(run.rows())?);
-            for (number, row) in rows.filter(|&(number, _)| run.is_live(number)) {
+            for (number, row) in segment.read_live_rows(run)? {
                 self.damage_found += u64::from(row.is_none());
                 match row {
                     Some(row) if wanted(row.key.hash) && hashes.insert(row.key.hash) => {

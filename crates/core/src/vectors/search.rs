@@ -143,9 +143,8 @@ fn rescore(probe: &Probe, runs: &[NearRun], items: usize) -> FileResult<Rescored
         {
             continue;
         }
-        let rows = run.rows().zip(segment.read_rows(run.rows())?);
         let mut best: Option<Neighbour> = None;
-        for (_, row) in rows.filter(|&(number, _)| run.is_live(number)) {
+        for (_, row) in segment.read_live_rows(run)? {
             let Some(row) = row else {
                 damaged.push(item);
                 continue;

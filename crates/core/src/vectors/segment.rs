@@ -204,7 +204,7 @@ impl Segment {
     }
 
     /// One read for each block that `rows` touches. A damaged row is `None`.
-    pub fn read_rows(&self, rows: Range<u32>) -> FileResult<Vec<Option<Row>>> {
+    fn read_rows(&self, rows: Range<u32>) -> FileResult<Vec<Option<Row>>> {
         let mut found = Vec::with_capacity(rows.len());
         let mut first = rows.start;
         while first < rows.end {
@@ -216,6 +216,15 @@ impl Segment {
             first += count;
         }
         Ok(found)
+    }
+
+    /// The run's rows that are in use, each with its number. A damaged row is `None`.
+    pub fn read_live_rows(
+        &self,
+        run: Run,
+    ) -> FileResult<impl Iterator<Item = (u32, Option<Row>)> + use<>> {
+        let rows = run.rows().zip(self.read_rows(run.rows())?);
+        Ok(rows.filter(move |&(number, _)| run.is_live(number)))
     }
 
     fn entries_from_rows(&self, rows: Range<u32>) -> FileResult<Vec<Entry>> {
