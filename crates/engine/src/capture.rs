@@ -1,4 +1,4 @@
-//! What open tabs and the browser's history send in.
+//! What open tabs send in.
 
 use retrace_core::privacy::governing_rule;
 use retrace_core::urls;
@@ -7,7 +7,7 @@ use retrace_protocol::privacy::RuleLevel;
 use retrace_protocol::{Error, NewItem, Result, Time};
 
 use crate::Engine;
-use crate::ingest::{Incoming, Origin, Outcome, fallback_key, tombstone_key};
+use crate::ingest::{Origin, Outcome, fallback_key, tombstone_key};
 use crate::platform::Table;
 use crate::requests::{Reply, answer};
 
@@ -23,20 +23,11 @@ impl Engine {
             CaptureRequest::GetPageState(call) => {
                 answer(call, async |call| self.page_state(&call.url).await).await
             }
-            CaptureRequest::RecordVisits(call) => {
-                answer(call, async |call| {
-                    self.record_visits(call).await.inspect_err(|error| self.report(error.clone()))
-                })
-                .await
-            }
-            CaptureRequest::GetHistoryCopy(call) => {
-                answer(call, async |_| Ok(self.meta.borrow().history_copy.clone())).await
-            }
         }
     }
 
     async fn capture_page(&self, page: CapturePage) -> Result<PageState> {
-        let CapturePage { url, title, text, opened_at, manual, notice } = page;
+        let CapturePage { url, title, text, opened_at, manual, notice, .. } = page;
         let item = NewItem {
             url,
             title,
@@ -52,7 +43,7 @@ impl Engine {
     }
 
     async fn capture_chat(&self, chat: CaptureChat) -> Result<PageState> {
-        let CaptureChat { url, title, turns, reaches_end, live, opened_at, manual } = chat;
+        let CaptureChat { url, title, turns, reaches_end, live, opened_at, manual, .. } = chat;
         if !urls::identify(&url).is_ok_and(|address| address.is_chat) {
             return Ok(PageState { item: None, skipped: Some(Skip::NeverKept) });
         }
@@ -114,20 +105,5 @@ impl Engine {
             })
             .or((forgotten && item.is_none()).then_some(Skip::Forgotten));
         Ok(PageState { item: item.map(|stored| stored.item), skipped })
-    }
-
-    async fn record_visits(&self, RecordVisits { visits, copy }: RecordVisits) -> Result<()> {
-        let mut transaction = self.begin().await;
-        self.ingest(
-            &mut transaction,
-            visits.into_iter().map(Incoming::from).collect(),
-            Origin::History,
-        )
-        .await?;
-        // With the source off the batch was dropped, so the copy has not got this far.
-        if copy.is_some() && self.settings.borrow().history {
-            transaction.meta.history_copy = copy;
-        }
-        transaction.commit().await
     }
 }

@@ -9,6 +9,7 @@ mod blocks;
 mod capture;
 mod catalog;
 pub mod embedding;
+mod history;
 mod ingest;
 mod library;
 pub mod platform;

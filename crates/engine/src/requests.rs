@@ -32,6 +32,7 @@ impl Engine {
             Request::Archive(request) => self.handle_archive(request).await,
             Request::Search(request) => self.handle_search(request).await,
             Request::Capture(request) => self.handle_capture(request).await,
+            Request::History(request) => self.handle_history(request).await,
             Request::Library(request) => self.handle_library(request).await,
             Request::Privacy(request) => self.handle_privacy(request).await,
             Request::Assist(request) => self.handle_assist(request).await,

@@ -1,15 +1,14 @@
-//! What content scripts and the browser's history send in.
+//! What content scripts send in: what they saw, and when.
 
 use crate::privacy::Rule;
-use crate::{Item, NewItem, Notice, Shortcut, Time, Turn};
+use crate::private_page::{PageSigns, PrivatePlace};
+use crate::{Item, Notice, Shortcut, Time, Turn};
 
 requests! {
     CaptureRequest {
         "capturePage" => CapturePage -> PageState,
         "captureChat" => CaptureChat -> PageState,
         "pageState" => GetPageState -> PageState,
-        "recordVisits" => RecordVisits -> (),
-        "historyCopy" => GetHistoryCopy -> Option<HistoryCopy>,
     }
 }
 
@@ -26,9 +25,21 @@ wire! {
         /// "Save now": overrides pause, the capture mode and an earlier forgetting.
         pub manual: Option<bool>,
         pub notice: Option<Notice>,
+        /// One for each paragraph of `text`, as blank lines part them. Left out, all appeared at
+        /// some time since `openedAt`.
+        pub arrivals: Option<Vec<Arrival>>,
+        /// Paragraphs reported earlier in this visit that the page has since written over, as a
+        /// ticking figure is, rather than taken out of view.
+        pub rewritten: Option<Vec<String>>,
+        pub signs: Option<PageSigns>,
     }
 
-    /// The turns that a chat page has mounted at one moment, finished ones only, in order.
+    /// Something appeared in the page between these two times. They differ only where no script
+    /// was watching.
+    #[derive(Copy, Eq)]
+    pub struct Arrival(pub Time, pub Time);
+
+    /// The turns that a chat page has mounted at one moment, in order.
     #[ts(optional_fields)]
     pub struct CaptureChat {
         pub url: String,
@@ -42,6 +53,10 @@ wire! {
         /// When the user arrived at this chat. Erasing everything shuts out chats already open.
         pub opened_at: Option<Time>,
         pub manual: Option<bool>,
+        /// One for each turn. Left out, all appeared just now.
+        pub arrivals: Option<Vec<Arrival>>,
+        /// The last of `turns` is a reply that was still being written.
+        pub unfinished: Option<bool>,
     }
 
     pub struct GetPageState { pub url: String }
@@ -58,29 +73,16 @@ wire! {
         /// A search-result, redirect, browser or local page, or a temporary chat.
         NeverKept,
         Rule { rule: Rule },
+        /// It looks like a private place that no rule names, so only its title is kept.
+        Private { place: PrivatePlace },
         Paused,
+        /// Opened during a pause, or while its source was off. Loading it again saves it.
+        OpenedWhileOff,
         SourceOff,
         ManualOnly,
         NotAllowListed,
         Forgotten,
     }
-
-    #[ts(optional_fields)]
-    pub struct RecordVisits {
-        pub visits: Vec<NewItem>,
-        /// Present for a batch of the history copy, and stored with it.
-        pub copy: Option<HistoryCopy>,
-    }
-
-    /// The copy walks back from `startedAt`, so it can resume at `reached`.
-    pub struct HistoryCopy {
-        pub started_at: Time,
-        pub reached: Time,
-        /// From 0 to 1; done at 1.
-        pub progress: f64,
-    }
-
-    pub struct GetHistoryCopy {}
 
     /// All that a content script may know. The service worker answers this without the engine.
     pub struct SiteSettings {

@@ -14,7 +14,6 @@ requests! {
         "removeRule" => RemoveRule -> (),
         "resetRules" => ResetRules -> (),
         "purgeRule" => PurgeRule -> Forgotten,
-        "historyRemoved" => HistoryRemoved -> (),
         "held" => GetHeld -> Option<Held>,
         "settleHeld" => SettleHeld -> (),
         "countTooOld" => CountTooOld -> u32,
@@ -75,7 +74,7 @@ wire! {
     pub enum RuleLevel { Allow, TitleOnly, Nothing }
 
     #[derive(Copy, Eq)]
-    pub enum RuleGroup { Webmail, Banks, PasswordManagers, Health, SignIn }
+    pub enum RuleGroup { Webmail, Messaging, Banks, PasswordManagers, Health, SignIn }
 
     pub struct GetRules {}
 
@@ -93,9 +92,6 @@ wire! {
     pub struct ResetRules {}
 
     pub struct PurgeRule { pub pattern: String }
-
-    /// The payload of `chrome.history.onVisitRemoved`.
-    pub struct HistoryRemoved { pub all_history: bool, pub urls: Vec<String> }
 
     pub struct GetHeld {}
 

@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::archive::ArchiveRequest;
 use crate::assist::AssistRequest;
 use crate::capture::CaptureRequest;
+use crate::history::HistoryRequest;
 use crate::library::LibraryRequest;
 use crate::privacy::PrivacyRequest;
 use crate::search::SearchRequest;
@@ -23,6 +24,7 @@ pub enum Request {
     Archive(ArchiveRequest),
     Search(SearchRequest),
     Capture(CaptureRequest),
+    History(HistoryRequest),
     Library(LibraryRequest),
     Privacy(PrivacyRequest),
     Assist(AssistRequest),
@@ -44,7 +46,7 @@ impl Request {
         first_group_that_knows_it!(
             Archive: ArchiveRequest, Search: SearchRequest, Capture: CaptureRequest,
             Library: LibraryRequest, Privacy: PrivacyRequest, Assist: AssistRequest,
-            Transfer: TransferRequest
+            Transfer: TransferRequest, History: HistoryRequest
         );
         Err(Error::new(ErrorCode::UnknownType, format!("type: {name:.60} is not a known request")))
     }

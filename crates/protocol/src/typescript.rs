@@ -46,6 +46,7 @@ pub fn module() -> String {
     archive::ArchiveRequest::describe(&mut api);
     search::SearchRequest::describe(&mut api);
     capture::CaptureRequest::describe(&mut api);
+    history::HistoryRequest::describe(&mut api);
     library::LibraryRequest::describe(&mut api);
     privacy::PrivacyRequest::describe(&mut api);
     assist::AssistRequest::describe(&mut api);

@@ -1,6 +1,6 @@
 //! Erasing everything.
 
-use retrace_protocol::capture::HistoryCopy;
+use retrace_protocol::history::HistoryCopy;
 use retrace_protocol::{Event, Result};
 
 use super::{Meta, remove_every_file};

@@ -1,7 +1,7 @@
 //! The archive's small global state, kept in memory and rewritten with the changes it belongs to.
 
 use retrace_core::privacy::default_rules;
-use retrace_protocol::capture::HistoryCopy;
+use retrace_protocol::history::HistoryCopy;
 use retrace_protocol::library::{Project, Room};
 use retrace_protocol::privacy::Rule;
 use retrace_protocol::{DEFAULT_PROJECT, Error, ErrorCode, ItemId, Result, Time};

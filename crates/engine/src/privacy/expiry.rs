@@ -3,8 +3,8 @@
 use retrace_protocol::{DAY, ItemId, Result, Time};
 
 use super::Forgetting;
-use super::history_link::HOLD;
 use crate::Engine;
+use crate::history::HOLD;
 
 impl Engine {
     pub(super) fn too_old(&self, days: u32) -> Vec<ItemId> {

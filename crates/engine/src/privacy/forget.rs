@@ -38,7 +38,7 @@ impl Engine {
         if items.is_empty() { Ok(()) } else { self.assist_forget(transaction, items).await }
     }
 
-    pub(super) async fn forget_ids_in(
+    pub(crate) async fn forget_ids_in(
         &self,
         transaction: &mut Transaction<'_>,
         ids: &[ItemId],

@@ -2,7 +2,6 @@
 
 mod expiry;
 mod forget;
-mod history_link;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -32,11 +31,6 @@ impl Engine {
             ResetRules(call) => answer(call, async |_| self.reset_rules().await).await,
             PurgeRule(call) => {
                 answer(call, async |call| self.purge_rule(&call.pattern).await).await
-            }
-            HistoryRemoved(call) => {
-                let replied = answer(call, async |call| self.history_removed(call).await).await;
-                // Nobody waits for this reply, and the user believes that the pages are gone.
-                replied.inspect_err(|error| self.report(error.clone()))
             }
             GetHeld(call) => answer(call, async |_| Ok(self.held())).await,
             SettleHeld(call) => {

@@ -1,21 +1,22 @@
 //! Follows deletions from the browser's history.
 
 use retrace_core::urls;
-use retrace_protocol::privacy::{Held, HistoryRemoved};
+use retrace_protocol::history::HistoryRemoved;
+use retrace_protocol::privacy::Held;
 use retrace_protocol::{DAY, ItemId, Kind, Result, Time};
 use rustc_hash::FxHashSet;
 
-use super::Forgetting;
 use crate::Engine;
 use crate::archive::{Spelling, Stored};
 use crate::catalog::Entry;
+use crate::privacy::Forgetting;
 
 /// Chrome expires an entry after 90 days with the same event as a user's deletion, so a deletion
 /// is believed only for an entry known to be well short of that.
 const SURELY_NOT_EXPIRED: Time = 85 * DAY;
 /// From this many pages on, a deletion may have been a slip, and can be undone.
 const MANY: usize = 10;
-pub(super) const HOLD: Time = 7 * DAY;
+pub(crate) const HOLD: Time = 7 * DAY;
 
 fn follows_history(entry: &Entry) -> bool {
     matches!(entry.kind, Kind::Page | Kind::Visit)
@@ -25,7 +26,7 @@ fn follows_history(entry: &Entry) -> bool {
 }
 
 impl Engine {
-    pub(super) async fn history_removed(
+    pub(crate) async fn history_removed(
         &self,
         HistoryRemoved { all_history, urls }: HistoryRemoved,
     ) -> Result<()> {
@@ -62,7 +63,7 @@ impl Engine {
         Ok(ids.filter(|&id| self.catalog.borrow().get(id).is_some_and(follows_history)).collect())
     }
 
-    pub(super) fn held(&self) -> Option<Held> {
+    pub(crate) fn held(&self) -> Option<Held> {
         let catalog = self.catalog.borrow();
         let times = || catalog.even_hidden().filter_map(|(_, entry)| entry.hidden_at);
         Some(Held {
@@ -72,7 +73,7 @@ impl Engine {
         })
     }
 
-    pub(super) async fn settle_held(&self, restore: bool) -> Result<()> {
+    pub(crate) async fn settle_held(&self, restore: bool) -> Result<()> {
         let mut transaction = self.begin().await;
         let held = self.ids_where(|entry| entry.hidden_at.is_some());
         if restore {
