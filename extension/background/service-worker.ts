@@ -5,7 +5,7 @@ import "./assist/index.ts";
 import "./capture/index.ts";
 import { engine } from "./engine.ts";
 import "./forgetting.ts";
-import "./history.ts";
+import "./history/index.ts";
 import "./reach/index.ts";
 import { listen, route } from "./router.ts";
 import { applySettings } from "./settings.ts";
@@ -21,8 +21,6 @@ declare module "../shared/messages.ts" {
 const UPKEEP_ALARM = "upkeep";
 
 route("startedAt", { from: ["page"], handle: () => performance.timeOrigin });
-route("recordVisits", { from: [] });
-route("historyRemoved", { from: [] });
 listen();
 
 async function setUp(): Promise<void> {

@@ -6,7 +6,7 @@ import { ALL_SITES, readSettings } from "../shared/settings.ts";
 import { isPaused, showPause } from "./badge.ts";
 import { applySources } from "./capture/index.ts";
 import { adoptStored, engine } from "./engine.ts";
-import { copyHistory } from "./history-copy.ts";
+import { copyHistory } from "./history/copy.ts";
 import { route } from "./router.ts";
 
 const RESUME_ALARM = "resume";

@@ -1,11 +1,12 @@
 // Follows the browser's history, and lends it to searches until the copy is done.
 
-import { RequestError } from "../shared/messages.ts";
-import { readSettings } from "../shared/settings.ts";
-import { isPaused } from "./badge.ts";
-import { engine } from "./engine.ts";
-import { copyHistory, historyCopyIsUnfinished, toVisit } from "./history-copy.ts";
-import { route } from "./router.ts";
+import { RequestError } from "../../shared/messages.ts";
+import { readSettings } from "../../shared/settings.ts";
+import { isPaused } from "../badge.ts";
+import { engine } from "../engine.ts";
+import { route } from "../router.ts";
+import { copyHistory, historyCopyIsUnfinished, toVisit } from "./copy.ts";
+import "./deletions.ts";
 
 /** A visit is reported before its page has a title, so the title is looked up this much later. */
 const TITLE_DELAYS_MS = [1000, 10_000];
@@ -80,3 +81,6 @@ route("status", {
     return status;
   },
 });
+
+route("recordVisits", { from: [] });
+route("historyRemoved", { from: [] });

@@ -1,8 +1,8 @@
 // Copies the browser's history in, newest first, from wherever an earlier attempt stopped.
 
-import type { HistoryCopy, NewItem } from "../generated/protocol.ts";
-import { readSettings } from "../shared/settings.ts";
-import { engine } from "./engine.ts";
+import type { HistoryCopy, NewItem } from "../../generated/protocol.ts";
+import { readSettings } from "../../shared/settings.ts";
+import { engine } from "../engine.ts";
 
 type Entry = chrome.history.HistoryItem;
 
