@@ -3,6 +3,7 @@
 pub mod budget;
 pub mod files;
 pub mod index;
+pub mod paragraphs;
 pub mod passages;
 pub mod privacy;
 pub mod query;

@@ -9,12 +9,16 @@
 //! by something other than what followed it before.
 
 mod align;
+mod attachments;
+mod cut;
 mod splice;
 #[cfg(test)]
 mod tests;
 
 use retrace_protocol::{Role, Turn};
 
+pub use attachments::attach;
+pub use cut::cut_to_fit;
 use splice::Splice;
 
 #[derive(Default)]

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use retrace_protocol::{Role, Turn};
 
-use super::{fuller, merge_window};
+use super::{attach, cut_to_fit, fuller, merge_window};
 
 /// Reads `"| q1 a1 | q3#x"`: a bar is a gap, `q` starts a prompt, and `#` gives an id.
 fn chat(script: &str) -> Vec<Turn> {
@@ -118,6 +118,31 @@ fn a_later_export_wins_even_on_a_shorter_branch() {
     };
     let later = at(2, "q1 a1 qx ax");
     assert_eq!(fuller(&at(1, "q1 a1 q2 a2 q3 a3"), &later), later);
+}
+
+#[test]
+fn the_longest_attachment_is_cut_before_any_turn() {
+    let mut turns = chat("q1 a1 q2 a2");
+    attach(&mut turns[0].text, "big.log", &"é".repeat(5000));
+    attach(&mut turns[0].text, "small.txt", "a short file");
+    turns[1].text = "long reply ".repeat(70);
+    let whole = turns.clone();
+    assert!(cut_to_fit(&mut turns, 1000));
+    assert_eq!(turns.iter().map(|turn| turn.text.chars().count()).sum::<usize>(), 1000);
+    assert_eq!(turns[1..], whole[1..]);
+    assert!(turns[0].text.starts_with("q1\n\n[Attached: big.log]\n\néé"));
+    assert!(turns[0].text.ends_with("é\n\n[Attached: small.txt]\n\na short file"));
+    assert!(!cut_to_fit(&mut turns, 1000));
+}
+
+#[test]
+fn a_huge_turn_is_cut_and_those_after_it_stay() {
+    let mut turns = chat("q1 a1 q2 a2");
+    turns[0].text = "q".repeat(5000);
+    assert!(cut_to_fit(&mut turns, 10));
+    assert_eq!(turns, chat("qqqq a1 q2 a2"));
+    assert!(cut_to_fit(&mut turns, 2));
+    assert_eq!(turns, chat("q a"));
 }
 
 /// A chat site that mounts `MOUNTED` turns at a time.
