@@ -1,57 +1,78 @@
-//! Site rules: reading a pattern, and finding the rule that governs an address.
+//! Site rules: finding the one that governs an address.
+
+use std::borrow::Cow;
+use std::net::Ipv4Addr;
 
 use retrace_protocol::privacy::{Rule, RuleLevel};
 use url::Url;
 
+use super::pattern::parts;
 use crate::urls::site_of;
-
-const MAX_PATTERN_BYTES: usize = 300;
-
-/// Turns what a person types or pastes into `host` or `host/path`, or says what is wrong with it.
-pub fn read_pattern(typed: &str) -> Result<String, &'static str> {
-    const NOT_A_SITE: &str = "must be a site such as example.com, optionally with a path";
-    // Stands in for `*`, which a host may not hold.
-    const STAR: &str = "any-run-of-characters";
-    let typed = typed.trim();
-    if typed.len() > MAX_PATTERN_BYTES {
-        return Err("is longer than 300 characters");
-    }
-    let bare = typed.split_once("://").map_or(typed, |(_, rest)| rest);
-    let bare = bare.strip_prefix("*.").unwrap_or(bare).replace('*', STAR);
-    let url = Url::parse(&format!("https://{bare}")).map_err(|_| NOT_A_SITE)?;
-    if site_of(&url).is_empty() || bare.starts_with('/') {
-        return Err(NOT_A_SITE);
-    }
-    let pattern = format!("{}{}", site_of(&url), url.path().to_lowercase()).replace(STAR, "*");
-    Ok(pattern.trim_end_matches("/*").trim_end_matches('/').to_owned())
-}
 
 /// The strictest matching rule, leaving out those that a more specific `allow` rule overrides.
 pub fn governing_rule<'a>(rules: &'a [Rule], url: &str) -> Option<&'a Rule> {
     let url = Url::parse(url).ok()?;
-    let (site, path) = (site_of(&url), url.path().to_lowercase());
-    let matching = || rules.iter().filter(|rule| matches(&rule.pattern, site, &path));
-    let allowed = matching().filter(|rule| rule.level == RuleLevel::Allow).map(specificity).max();
-    matching().filter(|rule| Some(specificity(rule)) >= allowed).max_by_key(|rule| rule.level)
+    let path = url.path().to_lowercase();
+    let (site, port, path) = (site_of(&url), url.port_or_known_default(), unescaped(&path));
+    let matches = |rule: &&Rule| {
+        let (host_pattern, port_pattern, path_pattern) = parts(&rule.pattern);
+        covers_site(host_pattern, site)
+            && port_pattern.is_none_or(|wanted| wanted.parse().ok() == port)
+            && covers_path(&unescaped(path_pattern), &path)
+    };
+    let matching: Vec<&Rule> = rules.iter().filter(matches).collect();
+    let allowing = matching.iter().filter(|rule| rule.level == RuleLevel::Allow);
+    let allowed = allowing.map(|rule| specificity(rule)).max();
+    matching
+        .into_iter()
+        .filter(|rule| Some(specificity(rule)) >= allowed)
+        .max_by_key(|rule| rule.level)
 }
 
-fn split(pattern: &str) -> (&str, &str) {
-    pattern.split_at(pattern.find('/').unwrap_or(pattern.len()))
+/// Whether `pattern` can match an address on `site`, whatever its port and path.
+pub fn rule_may_cover_site(pattern: &str, site: &str) -> bool {
+    covers_site(parts(pattern).0, site)
 }
 
 /// The path counts first, so allowing a site does not let its sign-in page through.
-fn specificity(rule: &Rule) -> (usize, usize) {
-    let (host, path) = split(&rule.pattern);
-    (path.len(), host.len())
+fn specificity(rule: &Rule) -> (usize, usize, bool) {
+    let (host, port, path) = parts(&rule.pattern);
+    (path.len(), host.len(), port.is_some())
 }
 
-fn matches(pattern: &str, site: &str, path: &str) -> bool {
-    let (host_pattern, path_pattern) = split(pattern);
+/// `reddit` and `news.ycombinator` were typed without their ending, so any may follow.
+fn lacks_ending(host_pattern: &str) -> bool {
+    const LONG_ENDINGS: &[&str] = &["info", "local", "internal", "test", "example", "localhost"];
+    host_pattern
+        .rsplit_once('.')
+        .is_none_or(|(start, last)| start != "*" && last.len() > 3 && !LONG_ENDINGS.contains(&last))
+}
+
+fn covers_site(host_pattern: &str, site: &str) -> bool {
+    if site.is_empty() || site.parse::<Ipv4Addr>().is_ok() {
+        return !site.is_empty() && glob(host_pattern, site);
+    }
+    let any_ending = lacks_ending(host_pattern);
     let parents = site.match_indices('.').map(|(dot, _)| &site[dot + 1..]);
-    let path_ends = path.match_indices(['/', '.']).map(|(end, _)| end).chain([path.len()]);
-    !site.is_empty()
-        && [site].into_iter().chain(parents).any(|host| glob(host_pattern, host))
-        && path_ends.into_iter().any(|end| glob(path_pattern, &path[..end]))
+    [site].into_iter().chain(parents).any(|host| {
+        glob(host_pattern, host)
+            || (any_ending
+                && host.match_indices('.').any(|(dot, _)| glob(host_pattern, &host[..dot])))
+    })
+}
+
+fn covers_path(path_pattern: &str, path: &str) -> bool {
+    let mut ends = path.match_indices(['/', '.', ';']).map(|(end, _)| end).chain([path.len()]);
+    ends.any(|end| glob(path_pattern, &path[..end]))
+}
+
+/// `/%40ann` and `/@ann` are one path, and so are `/%c3%84` and `/%c3%a4`.
+fn unescaped(path: &str) -> Cow<'_, str> {
+    if path.contains('%') {
+        percent_encoding::percent_decode_str(path).decode_utf8_lossy().to_lowercase().into()
+    } else {
+        path.into()
+    }
 }
 
 fn glob(pattern: &str, text: &str) -> bool {
@@ -67,7 +88,7 @@ fn glob(pattern: &str, text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::privacy::default_rules;
+    use crate::privacy::{default_rules, read_pattern};
 
     fn level(own: &[(&str, RuleLevel)], url: &str) -> Option<RuleLevel> {
         let mut rules = default_rules();
@@ -82,7 +103,7 @@ mod tests {
     #[test]
     fn patterns_are_read_as_people_type_them() {
         for typed in
-            ["Bücher.test", "https://www.bücher.test/", "*.bücher.test/*", " bücher.test:8080 "]
+            ["Bücher.test", "https://www.bücher.test/", "*.bücher.test/*", " bücher.test:* "]
         {
             assert_eq!(read_pattern(typed).as_deref(), Ok("xn--bcher-kva.test"), "{typed}");
         }

@@ -4,6 +4,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::numbers::account_numbers;
+
 const MASK: &str = "[secret removed]";
 
 /// A prefix, and the fewest token characters that follow it in a real key.
@@ -19,8 +21,19 @@ const PREFIXES: &[(&str, usize)] = &[
 /// Text after which a long token is a secret, whatever its shape.
 const LABELS: &[(&str, usize)] = &[("bearer", 24), ("aws_secret_access_key", 40)];
 
-/// Linear in the text, and allocates only when there is something to mask.
+/// Masks keys, card numbers and IBANs. Linear in the text, which is copied only if it holds one.
 pub fn mask_secrets(text: &str) -> Cow<'_, str> {
+    let text = mask_keys(text);
+    let (mut masked, mut copied) = (String::new(), 0);
+    for number in account_numbers(&text) {
+        masked.extend([&text[copied..number.start.max(copied)], MASK]);
+        copied = number.end;
+    }
+    if copied == 0 { text } else { Cow::Owned(masked + &text[copied..]) }
+}
+
+/// Keys alone, for parts of an address, where a long number is an id.
+pub fn mask_keys(text: &str) -> Cow<'_, str> {
     let bytes = text.as_bytes();
     let (mut masked, mut copied, mut at) = (String::new(), 0, 0);
     // The end of the last run that held no secret; looking inside it again would be quadratic.

@@ -2,7 +2,7 @@
 //!
 //! They are handled as written. Decoding would merge addresses whose bytes are not UTF-8.
 
-use crate::privacy::mask_secrets;
+use crate::privacy::mask_keys;
 
 const TRACKING_PREFIXES: &[&str] = &["utm_", "pk_", "mtm_", "hsa_", "_hs", "__hs", "vero_", "oly_"];
 #[rustfmt::skip]
@@ -43,7 +43,7 @@ fn credential_test(list: &str) -> impl Fn(&str, &str) -> bool + use<> {
         let suspect = CREDENTIALS_WHEN_LONG.contains(&name) || (oauth && name == "code");
         CREDENTIALS.contains(&name)
             || (suspect && value.len() >= LONG_VALUE)
-            || mask_secrets(value) != value
+            || mask_keys(value) != value
     }
 }
 
