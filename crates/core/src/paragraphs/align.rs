@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What each side has between two paragraphs that they share.
 pub(super) struct Gap {
@@ -14,8 +14,11 @@ pub(super) struct Gap {
 }
 
 /// In order, and some may be empty. One shared paragraph lies between each gap and the next.
-pub(super) fn gaps(stored: &[&str], shown: &[&str]) -> Vec<Gap> {
-    let anchors = longest_rising(&unique_pairs(stored, shown));
+/// `stale` texts place nothing.
+pub(super) fn gaps(stored: &[&str], shown: &[&str], stale: &FxHashSet<&str>) -> Vec<Gap> {
+    let mut pairs = unique_pairs(stored, shown);
+    pairs.retain(|&(at, _)| !stale.contains(stored[at]));
+    let anchors = longest_rising(&pairs);
     let mut gaps = Vec::new();
     let mut from = (0, 0);
     for to in anchors.into_iter().chain([(stored.len(), shown.len())]) {

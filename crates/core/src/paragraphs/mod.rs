@@ -10,13 +10,15 @@ mod likeness;
 #[cfg(test)]
 mod tests;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use align::Gap;
 use likeness::{is_edit, is_opening_of};
 
 /// How far a repeated line, such as a name or "Reply", may stand from the new text it comes with.
 const REPEAT_REACH: usize = 4;
+/// This little, such as "Loading…", may go with nothing in its place.
+const LABEL_BYTES: usize = 40;
 
 /// A paragraph of the merged text, by its place in one of the two lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,17 +38,43 @@ pub struct Context<'a> {
 /// The merged text in order, naming `Stored` for what both have. `None` if `shown` is another
 /// version of the page, which never happens within a visit. Takes O(n log n) time.
 pub fn merge(stored: &[&str], shown: &[&str], context: Context) -> Option<Vec<Pick>> {
-    let gaps = align::gaps(stored, shown);
+    let rewritten = believed(context, stored, shown);
+    // A figure that was written over may turn up elsewhere by chance, and has not moved there.
+    let stale = all_rewritten(stored, rewritten);
+    let gaps = align::gaps(stored, shown, &stale);
     let mut merger = Merger::new(stored, shown, &gaps);
+    merger.drop_rewritten(rewritten, |text| stale.contains(text));
     merger.find_moved();
     merger.keep_fuller_forms();
     if context.same_visit {
-        merger.drop_rewritten(context.rewritten);
+        merger.drop_rewritten(rewritten, |text| !stale.contains(text));
     } else if !merger.drop_edited() {
         return None;
     }
     merger.add_repeats();
     Some(merger.picks())
+}
+
+/// What was written over, unless too little stands in its place: then it was taken away.
+fn believed<'a>(context: Context<'a>, stored: &[&str], shown: &[&str]) -> &'a [&'a str] {
+    let lost = size(context.rewritten, 0..context.rewritten.len());
+    let stored: FxHashSet<_> = stored.iter().collect();
+    let replaced =
+        shown.iter().any(|text| !stored.contains(text)) && lost <= 3 * size(shown, 0..shown.len());
+    if context.same_visit && (replaced || lost <= LABEL_BYTES) { context.rewritten } else { &[] }
+}
+
+fn counts<'a>(texts: &[&'a str]) -> FxHashMap<&'a str, usize> {
+    let mut counts = FxHashMap::default();
+    texts.iter().for_each(|text| *counts.entry(*text).or_default() += 1);
+    counts
+}
+
+/// The texts of which every stored copy was written over.
+fn all_rewritten<'a>(stored: &[&str], rewritten: &[&'a str]) -> FxHashSet<&'a str> {
+    let stored = counts(stored);
+    let all = |(text, count)| stored.get(text).is_some_and(|&has| has <= count).then_some(text);
+    counts(rewritten).into_iter().filter_map(all).collect()
 }
 
 /// What becomes of a stored paragraph.
@@ -138,15 +166,9 @@ impl<'a> Merger<'a> {
         }
     }
 
-    fn drop_rewritten(&mut self, rewritten: &[&str]) {
-        // A page left with far less than it wrote over has taken its text away.
-        if size(rewritten, 0..rewritten.len()) > 3 * size(self.shown, 0..self.shown.len()) {
-            return;
-        }
-        let mut counts = FxHashMap::<&str, usize>::default();
-        for text in rewritten {
-            *counts.entry(text).or_default() += 1;
-        }
+    fn drop_rewritten(&mut self, rewritten: &[&str], wanted: impl Fn(&str) -> bool) {
+        let mut counts = counts(rewritten);
+        counts.retain(|text, _| wanted(text));
         // Of two equal paragraphs, the one with something new in its place is meant.
         let (replaced, vacated): (Vec<_>, Vec<_>) =
             self.gaps.iter().partition(|gap| !gap.shown.is_empty());
@@ -220,9 +242,13 @@ impl<'a> Merger<'a> {
 
     /// What is new takes the place of what is dropped, or else follows what is out of view.
     fn picks(&self) -> Vec<Pick> {
+        let mut dropped: FxHashMap<&str, usize> =
+            places_of(&self.old, Old::Dropped).map(|at| (self.stored[at], at)).collect();
+        let mut pick =
+            |at: usize| dropped.remove(self.shown[at]).map_or(Pick::Shown(at), Pick::Stored);
         let mut picks = Vec::with_capacity(self.stored.len());
         for gap in self.gaps {
-            let mut added = self.open(gap).1.into_iter().map(Pick::Shown);
+            let mut added = self.open(gap).1.into_iter().map(&mut pick);
             for at in gap.stored.clone() {
                 let dropped = self.old[at] == Old::Dropped;
                 picks.extend(if dropped { added.next() } else { Some(Pick::Stored(at)) });

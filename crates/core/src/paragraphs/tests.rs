@@ -77,10 +77,18 @@ fn within_a_visit_only_what_was_written_over_goes() {
 }
 
 #[test]
+fn a_figure_stays_under_its_own_label() {
+    let ticked = Context { same_visit: true, rewritten: &["42", "17"] };
+    assert_merges(ticked, "CPU 42 Disk 17", "CPU 17 Disk 9", "CPU 17 Disk 9");
+    assert_merges(ticked, "CPU 42 Disk 17", "CPU 17 Disk 42", "CPU 17 Disk 42");
+}
+
+#[test]
 fn text_taken_away_stays_even_if_it_is_said_to_be_rewritten() {
     let article = page("A B C");
     let context = Context { same_visit: true, rewritten: &refs(&article) };
     assert_merges(context, "A B C", "Subscribe", "A B C Subscribe");
+    assert_merges(context, "A B C D", "D", "A B C D");
 }
 
 #[test]

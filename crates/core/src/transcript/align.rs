@@ -7,14 +7,18 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use retrace_protocol::{Role, Turn};
-use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::attachments::is_only_attached;
+use super::likeness::{abridges, breaks_off, key, opening_key};
 use super::{Run, starts_chat};
 
-/// These two keep a chat that says the same thing a thousand times linear.
+/// These three keep a chat that says the same thing a thousand times linear.
 const MAX_OCCURRENCES: usize = 32;
 const MAX_OVERLAYS: usize = 16;
+const MAX_FORMS: usize = 4;
+/// A turn this long is not repeated by chance.
+pub(super) const TELLING_BYTES: usize = 80;
 /// How far a turn may sit from where it is expected, when one side lacks a turn or two.
 const SLACK: [isize; 5] = [0, 1, -1, 2, -2];
 
@@ -42,15 +46,27 @@ pub(super) fn anchors(runs: &[Run], piece: &[Turn]) -> Vec<Anchor> {
     aligner.found.into_values().collect()
 }
 
-pub(super) fn same_words(one: &Turn, other: &Turn) -> bool {
-    key(one) == key(other)
-}
-
-/// Ignores spacing and punctuation, in which a page's Markdown differs from an export's.
-fn key(turn: &Turn) -> u64 {
-    let letters: String = turn.text.chars().filter(|c| c.is_alphanumeric()).collect();
-    let text = if letters.is_empty() { &turn.text } else { &letters };
-    xxh3_64_with_seed(text.as_bytes(), turn.role as u64)
+/// The window's keys, where a turn that is stored in another form has the key of that form.
+fn shown_keys(runs: &[Run], stored_keys: &[Vec<u64>], piece: &[Turn]) -> Vec<u64> {
+    let mut keys: Vec<u64> = piece.iter().map(key).collect();
+    let shown: FxHashSet<u64> = keys.iter().copied().collect();
+    let stored: FxHashSet<u64> = stored_keys.iter().flatten().copied().collect();
+    let mut unseen = FxHashMap::<u64, Vec<_>>::default();
+    for (run, keys) in runs.iter().zip(stored_keys) {
+        for (at, (turn, key)) in run.turns.iter().zip(keys).enumerate() {
+            if !shown.contains(key) {
+                let ends_run = at + 1 == keys.len();
+                unseen.entry(opening_key(turn)).or_default().push((turn, *key, ends_run));
+            }
+        }
+    }
+    for (new, key) in piece.iter().zip(&mut keys).filter(|(_, key)| !stored.contains(key)) {
+        let mut forms = unseen.get(&opening_key(new)).into_iter().flatten().rev().take(MAX_FORMS);
+        let form = forms
+            .find(|(old, _, ends_run)| abridges(new, old) || (*ends_run && breaks_off(old, new)));
+        *key = form.map_or(*key, |form| form.1);
+    }
+    keys
 }
 
 struct Aligner<'a> {
@@ -74,7 +90,7 @@ impl<'a> Aligner<'a> {
                 places.entry(key).or_default().push((run, at));
             }
         }
-        let shown_keys: Vec<u64> = piece.iter().map(key).collect();
+        let shown_keys = shown_keys(runs, &stored_keys, piece);
         let mut shown_counts = FxHashMap::default();
         for &key in &shown_keys {
             *shown_counts.entry(key).or_default() += 1;
@@ -176,7 +192,19 @@ impl<'a> Aligner<'a> {
         // A branch differs only after what it shares; an export differs mostly in its replies.
         let earlier_prompt_differs = (different.iter())
             .any(|pair| pair.shown < first.shown && self.piece[pair.shown].role == Role::User);
-        let convincing = if Some(overlay) == self.start_on_start() && first.shown == 0 {
+        let shown = &self.piece[first.shown];
+        let telling = self.is_unique(first.shown) && shown.text.len() >= TELLING_BYTES;
+        // A page leaves out a prompt that is only a file, which shifts all beyond it.
+        let beside = [first.at.wrapping_sub(1), first.at + 1];
+        let beside_file = beside.iter().filter_map(|&at| stored.get(at)).any(is_only_attached);
+        let starts = self.start_on_start().is_some() && overlay.run == 0;
+        let at_start = match (first.at, first.shown) {
+            (0, 0) => starts,
+            (1, 0) => starts && is_only_attached(&stored[0]),
+            (1, 1) => starts && telling,
+            _ => false,
+        };
+        let convincing = if at_start || (telling && beside_file && !earlier_prompt_differs) {
             true
         } else if ids_differ && (ids_agree || equal.len() == 1) {
             false

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use retrace_protocol::Turn;
+
 const LABEL: &str = "[Attached";
 
 /// Adds a file's text to what was said.
@@ -26,4 +28,14 @@ pub(super) fn contents(text: &str) -> Vec<Range<usize>> {
     let labels: Vec<_> = labels(text).collect();
     let ends = labels.iter().skip(1).map(|next| next.start).chain([text.len()]);
     labels.iter().zip(ends).map(|(label, end)| label.end..end).collect()
+}
+
+/// What was said, without what was attached to it.
+pub(super) fn spoken(text: &str) -> &str {
+    labels(text).next().map_or(text, |label| &text[..label.start])
+}
+
+/// A page has no text for such a prompt.
+pub(super) fn is_only_attached(turn: &Turn) -> bool {
+    spoken(&turn.text).is_empty()
 }

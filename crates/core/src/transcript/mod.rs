@@ -11,6 +11,7 @@
 mod align;
 mod attachments;
 mod cut;
+mod likeness;
 mod splice;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ use retrace_protocol::{Role, Turn};
 
 pub use attachments::attach;
 pub use cut::cut_to_fit;
+use likeness::{abridges, breaks_off};
 use splice::Splice;
 
 #[derive(Default)]
@@ -29,7 +31,8 @@ struct Run {
 }
 
 /// Adds the turns that a page shows now to the stored ones. `reaches_end` says that the window's
-/// last turn is the chat's last. Takes time linear in the text for each run of the window.
+/// last turn is the chat's last, and finished: without it, a last reply never replaces a fuller
+/// one or starts a branch. Takes time linear in the text for each run of the window.
 pub fn merge_window(stored: &[Turn], window: &[Turn], reaches_end: bool) -> Vec<Turn> {
     if reaches_end && restarts(stored, window) {
         return window.to_vec();
@@ -70,14 +73,26 @@ fn restarts(stored: &[Turn], window: &[Turn]) -> bool {
     }
     let is_same = |old: &Turn, new: &Turn| match (&old.id, &new.id) {
         (Some(old_id), Some(new_id)) => old_id == new_id,
-        _ => align::same_words(old, new),
+        _ => abridges(new, old),
     };
-    // The edited prompt may have been stored alone while its reply streamed.
+    // The edited prompt may have been stored while its reply streamed, alone or with its start.
     let old_branch = match stored {
         [first, next, ..] if next.gap_before && is_same(first, prompt) => &stored[1..],
+        [first, start, next, ..]
+            if next.gap_before
+                && is_same(first, prompt)
+                && start.text != reply.text
+                && (is_same(start, reply) || breaks_off(start, reply)) =>
+        {
+            &stored[2..]
+        }
         _ => stored,
     };
-    old_branch.first().is_some_and(|first| !align::same_words(first, prompt))
+    let same_reply = old_branch
+        .get(1)
+        .is_some_and(|old| reply.text.len() >= align::TELLING_BYTES && abridges(reply, old));
+    old_branch.first().is_some_and(|first| !abridges(prompt, first))
+        && !same_reply
         && !old_branch.iter().any(|old| is_same(old, prompt) || is_same(old, reply))
 }
 

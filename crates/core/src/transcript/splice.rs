@@ -4,6 +4,8 @@ use retrace_protocol::{Role, Turn};
 use rustc_hash::FxHashSet;
 
 use super::align::Anchor;
+use super::attachments::is_only_attached;
+use super::likeness::{breaks_off, fuller_text, is_same_turn};
 use super::{Run, starts_chat};
 
 #[derive(Clone, Copy)]
@@ -16,9 +18,11 @@ pub(super) struct Splice {
 impl Splice {
     /// Replaces the runs that `anchors` name by one run, marked as holding piece `number`.
     pub fn apply(self, runs: &mut Vec<Run>, piece: &[Turn], anchors: &[Anchor], number: usize) {
+        let further =
+            anchors.last().map(|&last| self.carried_on(&runs[last.run].turns, piece, last));
         let mut turns = Vec::new();
         let mut previous: Option<Anchor> = None;
-        for &anchor in anchors {
+        for &anchor in anchors.iter().chain(further.iter().flatten()) {
             let stored = &runs[anchor.run].turns;
             // On moving to another run, what is left of the last one was another branch.
             let stored_from = previous.filter(|p| p.run == anchor.run).map_or(0, |p| p.at + 1);
@@ -26,7 +30,11 @@ impl Splice {
             turns.extend(
                 self.leading_to(&stored[stored_from..anchor.at], &piece[shown_from..anchor.shown]),
             );
-            turns.push(self.refreshed(&stored[anchor.at], &piece[anchor.shown]));
+            let (old, new) = (&stored[anchor.at], &piece[anchor.shown]);
+            let falls_short =
+                self.may_be_unfinished(piece, anchor.shown) && new.text.len() < old.text.len();
+            let keeps_stored_text = self.keeps_stored_text || falls_short;
+            turns.push(Self { keeps_stored_text, ..self }.refreshed(old, new));
             previous = Some(anchor);
         }
         let Some(last) = previous else { return };
@@ -56,12 +64,32 @@ impl Splice {
         }
     }
 
+    /// A reply that is still being written comes last, in a window that does not reach the end.
+    fn may_be_unfinished(self, piece: &[Turn], shown: usize) -> bool {
+        !self.reaches_end && shown + 1 == piece.len() && piece[shown].role == Role::Assistant
+    }
+
+    /// The turns after the last anchor that are stored there in another form.
+    fn carried_on(self, stored: &[Turn], piece: &[Turn], last: Anchor) -> Vec<Anchor> {
+        let next = |from: &Anchor| {
+            let (shown, new) = (from.shown + 1, piece.get(from.shown + 1)?);
+            let unshown = |old: &Turn| old.role != new.role && is_only_attached(old);
+            let at = (from.at + 1..stored.len()).find(|&at| !unshown(&stored[at]))?;
+            let old = &stored[at];
+            let same = is_same_turn(new, old)
+                || (at + 1 == stored.len() && (breaks_off(old, new) || is_same_turn(old, new)))
+                || (self.may_be_unfinished(piece, shown) && breaks_off(new, old));
+            same.then_some(Anchor { shown, run: from.run, at })
+        };
+        std::iter::successors(next(&last), next).collect()
+    }
+
     /// Whether the window continues differently from the stored chat after their last shared turn.
     /// One differing turn in the middle of a chat may only be rendered differently.
     fn branches(self, stored: &[Turn], shown: &[Turn]) -> bool {
         match (stored, shown) {
             ([], _) | (_, []) => false,
-            ([old, ..], [new]) => self.reaches_end && !abridges(new, old),
+            (_, [_]) => self.reaches_end,
             _ => true,
         }
     }
@@ -71,6 +99,13 @@ impl Splice {
     fn leading_to(self, mut stored: &[Turn], shown: &[Turn]) -> Vec<Turn> {
         let mut turns = Vec::new();
         for new in shown.iter().rev() {
+            if let Some((old, earlier)) = stored.split_last()
+                && old.role != new.role
+                && is_only_attached(old)
+            {
+                turns.push(old.clone());
+                stored = earlier;
+            }
             match stored.split_last() {
                 Some((old, earlier)) if old.role == new.role => {
                     turns.push(self.refreshed(old, new));
@@ -85,28 +120,12 @@ impl Splice {
     }
 
     fn refreshed(self, old: &Turn, new: &Turn) -> Turn {
-        let keeps_text = self.keeps_stored_text || abridges(new, old);
         Turn {
             role: old.role,
-            text: if keeps_text { &old.text } else { &new.text }.clone(),
+            text: if self.keeps_stored_text { old.text.clone() } else { fuller_text(old, new) },
             id: new.id.clone().or_else(|| old.id.clone()),
             time: old.time.or(new.time),
             gap_before: old.gap_before && new.gap_before,
         }
     }
-}
-
-/// Whether `new` is a lesser rendering of the reply `old`: a long code block only partly mounted,
-/// or a card where the export has the whole document.
-fn abridges(new: &Turn, old: &Turn) -> bool {
-    const MIN_WORDS: usize = 8;
-    fn words(text: &str) -> FxHashSet<&str> {
-        text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect()
-    }
-    let replies = new.role == Role::Assistant && old.role == Role::Assistant;
-    if !replies || new.text.len() > old.text.len() / 5 * 4 {
-        return false;
-    }
-    let (shown, stored) = (words(&new.text), words(&old.text));
-    shown.len() >= MIN_WORDS && shown.intersection(&stored).count() * 10 >= shown.len() * 9
 }

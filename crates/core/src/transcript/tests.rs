@@ -95,7 +95,7 @@ fn a_page_meets_an_imported_chat_whose_ids_and_markdown_differ() {
     assert_merges(
         "q1#e1 a1#e2 q2#e3 a*2*#e4 q3#e5 a3#e6",
         "| q2#p3 a2#p4 q3#p5 a3cited#p6 q4#p7 a4#p8 $",
-        "q1#e1 a1#e2 q2#p3 a2#p4 q3#p5 a3cited#p6 q4#p7 a4#p8",
+        "q1#e1 a1#e2 q2#p3 a*2*#p4 q3#p5 a3cited#p6 q4#p7 a4#p8",
     );
 }
 
@@ -118,6 +118,76 @@ fn a_later_export_wins_even_on_a_shorter_branch() {
     };
     let later = at(2, "q1 a1 qx ax");
     assert_eq!(fuller(&at(1, "q1 a1 q2 a2 q3 a3"), &later), later);
+}
+
+/// An exported chat and what its page shows. Each exchange's kind is a number whose bits say:
+/// it has an attachment, the attachment is all of the prompt, and the reply holds an artifact.
+fn export_and_page(kinds: &[u8], labelled: bool, page_ids: Option<&str>) -> [Vec<Turn>; 2] {
+    let prose = |what: &str, n: usize| -> String {
+        (0..14).map(|word| format!("{what}{n}x{word}")).collect::<Vec<_>>().join(" ")
+    };
+    let (mut export, mut page) = (Vec::new(), Vec::new());
+    for (n, kind) in kinds.iter().enumerate() {
+        let asked =
+            if kind & 3 == 3 && labelled { String::new() } else { format!("Look at no. {n}") };
+        let mut prompt = asked.clone();
+        match (kind & 1 == 1, labelled) {
+            (true, true) => attach(&mut prompt, "notes.txt", &prose("file", n)),
+            (true, false) => prompt += &format!("\n\n{}", prose("file", n)),
+            (false, _) => {}
+        }
+        let (intro, outro) = (prose("intro", n), prose("outro", n));
+        let (artifact, card) = match kind & 4 {
+            0 => (String::new(), ""),
+            _ => (prose("code", n) + "\n\n", "Script Code\n\n"),
+        };
+        let reply = format!("**{intro}**\n\n{artifact}{outro}");
+        let shown = format!("{intro}\n\n{card}[{outro}](https://a.test/)");
+        let shown = if kind & 4 == 0 { reply.replace('*', "") } else { shown };
+        for (role, whole, shown) in [(Role::User, prompt, asked), (Role::Assistant, reply, shown)] {
+            let id = |prefix: &str| format!("{prefix}{n}{role:?}");
+            export.push(Turn { id: Some(id("e")), ..Turn::new(role, &whole) });
+            if !shown.is_empty() {
+                page.push(Turn { id: page_ids.map(id), ..Turn::new(role, &shown) });
+            }
+        }
+    }
+    [export, page]
+}
+
+fn texts(turns: &[Turn]) -> Vec<(&str, bool)> {
+    turns.iter().map(|turn| (turn.text.as_str(), turn.gap_before)).collect()
+}
+
+#[test]
+fn a_reply_so_far_grows_until_the_finished_one_replaces_it() {
+    assert_merges("q1", "q1 an", "q1 an");
+    assert_merges("q1 an", "q1 answ", "q1 answ");
+    assert_merges("q1 answ", "q1 answer $", "q1 answer");
+    assert_merges("q1 answ#1", "q1 another#1 $", "q1 another#1");
+    assert_merges("q1 answ", "q1 answer q2 a2 $", "q1 answer q2 a2");
+    assert_merges("qx an | q1 a1 q2 a2", "qx answer $", "qx answer");
+    assert_merges(
+        "| answerthatbeginsalone",
+        "| answerthatbeginsaloneandends",
+        "| answerthatbeginsaloneandends",
+    );
+    assert_eq!(fuller(&chat("q1 answ"), &chat("q1 answer q2 a2")), chat("q1 answer q2 a2"));
+}
+
+#[test]
+fn a_reply_so_far_displaces_nothing() {
+    assert_merges("q1 answer q2 a2", "q1 answ", "q1 answer q2 a2");
+    assert_merges("q1 answer q2 a2", "q1 again", "q1 answer q2 a2");
+    assert_merges("q1#1 answer#2", "q1#1 ag#2", "q1#1 answer#2");
+}
+
+#[test]
+fn a_prompt_edited_in_place_keeps_its_attachment() {
+    let (mut stored, mut expected) = (chat("q1#1 a1#2"), chat("qx#1 ax#2"));
+    attach(&mut stored[0].text, "", "a file");
+    attach(&mut expected[0].text, "", "a file");
+    assert_eq!(merge_window(&stored, &chat("qx#1 ax#2"), true), expected);
 }
 
 #[test]
@@ -267,11 +337,26 @@ proptest! {
         let renamed = |(n, turn): (usize, &Turn)| Turn { id: Some(format!("e{n}")), ..turn.clone() };
         let export: Vec<Turn> = site.turns.iter().enumerate().map(renamed).collect();
         let merged = fuller(&stored, &export);
-        let texts = |turns: &[Turn]| -> Vec<_> {
-            turns.iter().map(|turn| (turn.text.clone(), turn.gap_before)).collect()
-        };
         prop_assert_eq!(texts(&merged), texts(&export));
         prop_assert_eq!(&fuller(&merged, &export), &merged);
+    }
+
+    #[test]
+    fn a_page_neither_shrinks_nor_doubles_an_export_in_either_order(
+        kinds in prop::collection::vec(0..8u8, 1..6),
+        labelled: bool,
+        page_ids in prop::sample::select(vec![None, Some("e"), Some("p")]),
+        unmounted in 0..8usize,
+    ) {
+        let [export, page] = export_and_page(&kinds, labelled, page_ids);
+        let from = unmounted.min(page.len().saturating_sub(3));
+        let mut window = page[from..].to_vec();
+        window[0].gap_before = from > 0;
+        let opened = merge_window(&export, &window, true);
+        let (again, imported) = (merge_window(&opened, &window, true), fuller(&window, &export));
+        for merged in [&opened, &again, &imported, &fuller(&opened, &export)] {
+            prop_assert_eq!(texts(merged), texts(&export));
+        }
     }
 
     #[test]

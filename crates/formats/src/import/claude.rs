@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use retrace_core::transcript::attach;
 use retrace_protocol::Role;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -58,6 +59,7 @@ struct Artifact {
 
 #[derive(Deserialize)]
 struct Attachment {
+    file_name: Option<Text>,
     extracted_content: Option<Text>,
 }
 
@@ -101,11 +103,16 @@ impl Message<'_> {
         let flat = self.text.filter(|_| blocks.is_empty());
         let flat = flat.and_then(|json| serde_json::from_str::<Text>(json.get()).ok());
         let shown = blocks.iter().filter_map(|block| parse::<Block>(block.get()).ok()?.words());
-        let attached = self.attachments.take().into_iter().flatten();
-        let parts =
-            flat.into_iter().chain(shown).chain(attached.filter_map(|a| a.extracted_content));
-        let parts = parts.map(|part| part.0).filter(|part| !part.trim().is_empty());
-        parts.reduce(|words, part| words + "\n\n" + &part).unwrap_or_default()
+        let parts = flat.into_iter().chain(shown).map(|part| part.0);
+        let parts = parts.filter(|part| !part.trim().is_empty());
+        let mut words = parts.reduce(|words, part| words + "\n\n" + &part).unwrap_or_default();
+        for file in self.attachments.take().into_iter().flatten() {
+            let content = text(&file.extracted_content);
+            if !content.trim().is_empty() {
+                attach(&mut words, text(&file.file_name), content);
+            }
+        }
+        words
     }
 }
 

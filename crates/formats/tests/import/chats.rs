@@ -55,7 +55,7 @@ fn claude_follows_the_newest_branch_with_its_attachments_and_artifacts() {
     };
     let text = |text| json!({"type": "text", "text": text});
     let mut prompt = said("p", "root", "human", 0, json!([text("Fix this")]));
-    prompt["attachments"] = json!([{"extracted_content": "fn main("}]);
+    prompt["attachments"] = json!([{"file_name": "main.rs", "extracted_content": "fn main("}]);
     let artifact = json!({"type": "tool_use", "name": "artifacts", "input": {"content": "fixed"}});
     let blocks = json!([{"type": "thinking", "thinking": "hmm"}, text("Done"), artifact]);
     let newer = said("r2", "p", "assistant", 5, blocks);
@@ -69,7 +69,10 @@ fn claude_follows_the_newest_branch_with_its_attachments_and_artifacts() {
         json!({"uuid": "b", "chat_messages": old_style}),
     ]));
     assert_eq!(found[0].url, "https://claude.ai/chat/a");
-    assert_eq!(transcript(&found[0]), ["U: Fix this\n\nfn main(", "A: Done\n\nfixed"]);
+    assert_eq!(
+        transcript(&found[0]),
+        ["U: Fix this\n\n[Attached: main.rs]\n\nfn main(", "A: Done\n\nfixed"]
+    );
     assert_eq!(transcript(&found[1]), ["U: Hi", "A: Poem"]);
 }
 
