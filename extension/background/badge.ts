@@ -1,8 +1,13 @@
-// The toolbar icon's badge: pause for all tabs, and trouble for one.
+// The toolbar icon's badge: a pause or something to attend to for all tabs, and trouble for one.
 
-import type { PageState, Settings } from "../generated/protocol.ts";
+import type { ArchiveStatus, PageState, Settings } from "../generated/protocol.ts";
+import { onEngineEvent } from "../shared/events.ts";
 import { t } from "../shared/i18n.ts";
 import { readSettings } from "../shared/settings.ts";
+import { readBackupState } from "./transfer/backup-state.ts";
+
+/** Kept in `chrome.storage`, so that the badge can be shown without starting the engine. */
+type Trash = { undecided?: number };
 
 const PAUSED_COLOUR = "#5f6368";
 const WARNING_COLOUR = "#b45309";
@@ -19,10 +24,32 @@ export function isPaused({ pausedUntil }: Settings): boolean {
   return pausedUntil !== null && Date.now() < pausedUntil;
 }
 
-export function showPause(settings: Settings): Promise<void> {
-  return isPaused(settings)
-    ? show("II", t("badgePaused"), PAUSED_COLOUR)
-    : show("", t("appName"), PAUSED_COLOUR);
+let lastShown: Promise<void> = Promise.resolve();
+
+async function showMostPressing(): Promise<void> {
+  const [settings, { failure }, { undecided }] = await Promise.all([
+    readSettings(),
+    readBackupState(),
+    chrome.storage.local.get<Trash>("undecided"),
+  ]);
+  if (isPaused(settings)) return show("II", t("badgePaused"), PAUSED_COLOUR);
+  if (undecided) return show("!", t("badgeTrash"), WARNING_COLOUR);
+  if (failure && settings.backup.everyDays) return show("!", t("badgeBackup"), WARNING_COLOUR);
+  return show("", t("appName"), PAUSED_COLOUR);
+}
+
+/** One at a time, so that an older state is never shown last. */
+export function showBadge(): Promise<void> {
+  lastShown = lastShown.then(showMostPressing, showMostPressing);
+  return lastShown;
+}
+
+let noted: number | undefined;
+
+export function noteStatus({ undecided }: ArchiveStatus): void {
+  if (undecided === noted) return;
+  noted = undecided;
+  void chrome.storage.local.set<Trash>({ undecided });
 }
 
 /** Warns on one tab, or with `null` lets it show the common badge again. */
@@ -44,5 +71,10 @@ export function showPageState(tabId: number, { item }: PageState): Promise<void>
   return showWarning(tabId, unrecognised ? t("badgeLayoutNotRecognised") : null);
 }
 
+onEngineEvent((event) => event.type === "progress" && noteStatus(event.status));
+chrome.storage.local.onChanged.addListener((changes) => {
+  if ("undecided" in changes || "backupState" in changes) void showBadge();
+});
+
 // Enabling the extension again clears the badge, and fires no event.
-void readSettings().then(showPause);
+void showBadge();

@@ -1,9 +1,10 @@
 // The service worker's side of the engine: starts it on demand and passes requests to it.
 
-import type { Api } from "../generated/protocol.ts";
+import type { Api, ArchiveStatus } from "../generated/protocol.ts";
 import { EngineLink } from "../shared/engine-link.ts";
 import { RequestError } from "../shared/messages.ts";
 import { readSettings } from "../shared/settings.ts";
+import { noteStatus } from "./badge.ts";
 import { startEngineWorker } from "./worker-life.ts";
 
 const START_ATTEMPTS = 30;
@@ -23,7 +24,7 @@ const REPEATABLE = new Set<unknown>([
   "timeline",
   "activity",
   "pageState",
-  "held",
+  "trash",
   "rules",
   "historyCopy",
   "recordVisits",
@@ -67,6 +68,11 @@ async function connect(): Promise<EngineLink> {
     if (!link) continue;
     await link.post({ type: "adopt", ...fields });
     current = link;
+    // The Trash may have changed while this worker was not there to hear of it.
+    link.post({ type: "status" }).then(
+      ({ value }) => noteStatus(value as ArchiveStatus),
+      () => {},
+    );
     return link;
   }
   throw new RequestError("engine_stopped", `The engine could not be started: ${reason}`);

@@ -1,10 +1,12 @@
 // Every listener is added while this module loads: one added later misses the event that woke it.
 
+import { onEngineEvent } from "../shared/events.ts";
 import { readSettings } from "../shared/settings.ts";
 import "./assist/index.ts";
 import "./capture/index.ts";
 import { engine } from "./engine.ts";
 import "./forgetting.ts";
+import { copyHistory } from "./history/copy.ts";
 import "./history/index.ts";
 import "./reach/index.ts";
 import { listen, route } from "./router.ts";
@@ -38,6 +40,11 @@ async function setUp(): Promise<void> {
 function upkeep(): Promise<unknown> {
   return engine("status", {});
 }
+
+// A restore starts the copy over when its rules let in more of the history.
+onEngineEvent((event) => {
+  if (event.type === "progress" && event.status.historyCopy === 0) void copyHistory();
+});
 
 chrome.alarms.onAlarm.addListener(({ name }) => name === UPKEEP_ALARM && void upkeep());
 chrome.runtime.onStartup.addListener(setUp);

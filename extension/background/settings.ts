@@ -2,8 +2,8 @@
 
 import { DEVICE_ONLY_SETTINGS, type Settings } from "../generated/protocol.ts";
 import { RequestError } from "../shared/messages.ts";
-import { ALL_SITES, readSettings } from "../shared/settings.ts";
-import { isPaused, showPause } from "./badge.ts";
+import { ALL_SITES, ONCE_SYNCED, readSettings } from "../shared/settings.ts";
+import { isPaused, showBadge } from "./badge.ts";
 import { applySources } from "./capture/index.ts";
 import { adoptStored, engine } from "./engine.ts";
 import { copyHistory } from "./history/copy.ts";
@@ -23,7 +23,9 @@ function inTurn<T>(change: () => Promise<T>): Promise<T> {
 
 async function save(settings: Settings, before: Settings): Promise<void> {
   const changed = (Object.keys(settings) as (keyof Settings)[]).filter(
-    (name) => JSON.stringify(settings[name]) !== JSON.stringify(before[name]),
+    (name) =>
+      JSON.stringify(settings[name]) !== JSON.stringify(before[name]) ||
+      (settings.onboarded && ONCE_SYNCED.includes(name)),
   );
   for (const area of ["local", "sync"] as const) {
     const names = changed.filter(
@@ -39,7 +41,7 @@ export async function applySettings(settings: Settings): Promise<void> {
   if (isPaused(settings) && when < Date.now() + LONGEST_TIMED_PAUSE_MS) {
     await chrome.alarms.create(RESUME_ALARM, { when });
   }
-  await Promise.all([showPause(settings), applySources(settings)]);
+  await Promise.all([showBadge(), applySources(settings)]);
   if (settings.history) void copyHistory();
 }
 
@@ -63,6 +65,12 @@ export function configure(changes: Partial<Settings>): Promise<Settings> {
 
 route("configure", { from: ["page"], handle: ({ settings }) => configure(settings) });
 route("adopt", { from: [] });
+
+// From now on no other device can change what this one saves or deletes.
+void inTurn(async () => {
+  const settings = await readSettings();
+  await save(settings, settings);
+});
 
 // Preferences can arrive from another device.
 chrome.storage.sync.onChanged.addListener(() => void inTurn(adoptStored));

@@ -1,6 +1,7 @@
 //! Text analysis, the inverted index, the vector store and other logic that needs no browser.
 
 pub mod budget;
+pub mod exclusion;
 pub mod files;
 pub mod index;
 pub mod paragraphs;
@@ -8,8 +9,10 @@ pub mod passages;
 pub mod privacy;
 pub mod query;
 pub mod ranking;
+pub mod stamp;
 pub mod text;
 pub mod transcript;
 pub mod urls;
 pub mod vectors;
+pub mod versions;
 pub mod words;

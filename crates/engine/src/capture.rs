@@ -1,15 +1,41 @@
 //! What open tabs send in.
 
-use retrace_core::privacy::governing_rule;
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
+use retrace_core::exclusion::{Tombstone, tombstone_key};
 use retrace_core::urls;
 use retrace_protocol::capture::*;
 use retrace_protocol::privacy::RuleLevel;
 use retrace_protocol::{Error, NewItem, Result, Time};
 
 use crate::Engine;
-use crate::ingest::{Origin, Outcome, fallback_key, tombstone_key};
+use crate::archive::Spelling;
+use crate::ingest::{Gate, Incoming, Origin, Outcome, fallback_key};
 use crate::platform::Table;
 use crate::requests::{Reply, answer};
+
+/// The latest pages that were refused for when they were opened, so that the popup can say why.
+/// By hash and in memory alone, since nothing of a pause is stored.
+#[derive(Default)]
+pub struct OpenedWhileOff(RefCell<VecDeque<u64>>);
+
+impl OpenedWhileOff {
+    const REMEMBERED: usize = 256;
+
+    fn set(&self, key: &str, was: bool) {
+        let (mut hashes, hash) = (self.0.borrow_mut(), Spelling::hash_of(key));
+        hashes.retain(|other| *other != hash);
+        if was {
+            hashes.push_front(hash);
+            hashes.truncate(Self::REMEMBERED);
+        }
+    }
+
+    fn has(&self, key: &str) -> bool {
+        self.0.borrow().contains(&Spelling::hash_of(key))
+    }
+}
 
 impl Engine {
     pub(crate) async fn handle_capture(&self, request: CaptureRequest) -> Result<Reply> {
@@ -27,49 +53,55 @@ impl Engine {
     }
 
     async fn capture_page(&self, page: CapturePage) -> Result<PageState> {
-        let CapturePage { url, title, text, opened_at, manual, notice, .. } = page;
-        let item = NewItem {
-            url,
-            title,
-            text: Some(text),
-            notices: Some(Vec::from_iter(notice)),
-            ..NewItem::default()
+        let CapturePage { url, title, text, opened_at, manual, notice, arrivals, rewritten, signs } =
+            page;
+        let notices = Some(Vec::from_iter(notice));
+        let new = Incoming {
+            item: NewItem { url, title, text: Some(text), notices, ..NewItem::default() },
+            arrivals: arrivals.unwrap_or_default(),
+            rewritten: rewritten.unwrap_or_default(),
+            signs: signs.unwrap_or_default(),
+            ..Incoming::default()
         };
-        self.capture(
-            item,
-            Origin::Page { opened_at: opened_at.min(self.now()), manual: manual == Some(true) },
-        )
-        .await
+        let opened_at = opened_at.clamp(0, self.now());
+        self.capture(new, Origin::Page { opened_at, manual: manual == Some(true) }).await
     }
 
     async fn capture_chat(&self, chat: CaptureChat) -> Result<PageState> {
-        let CaptureChat { url, title, turns, reaches_end, live, opened_at, manual, .. } = chat;
+        let CaptureChat { url, title, turns, reaches_end, live, .. } = chat;
         if !urls::identify(&url).is_ok_and(|address| address.is_chat) {
             return Ok(PageState { item: None, skipped: Some(Skip::NeverKept) });
         }
         if turns.is_empty() {
             return self.page_state(&url).await;
         }
-        let opened_at = opened_at.unwrap_or(Time::MAX).min(self.now());
+        let origin = Origin::Chat {
+            opened_at: chat.opened_at.unwrap_or(Time::MAX).clamp(0, self.now()),
+            manual: chat.manual == Some(true),
+            unfinished: chat.unfinished == Some(true),
+            reaches_end,
+            live,
+        };
         let item = NewItem { url, title, turns: Some(turns), ..NewItem::default() };
-        self.capture(
-            item,
-            Origin::Chat { opened_at, manual: manual == Some(true), reaches_end, live },
-        )
-        .await
+        let arrivals = chat.arrivals.unwrap_or_default();
+        self.capture(Incoming { arrivals, ..item.into() }, origin).await
     }
 
-    async fn capture(&self, item: NewItem, origin: Origin) -> Result<PageState> {
-        let url = item.url.clone();
+    async fn capture(&self, new: Incoming, origin: Origin) -> Result<PageState> {
+        let url = new.item.url.clone();
         let stored = async {
             let mut transaction = self.begin().await;
-            let mut outcomes = self.ingest(&mut transaction, vec![item.into()], origin).await?;
+            let mut outcomes = self.ingest(&mut transaction, vec![new], origin).await?;
             transaction.commit().await?;
             Ok(outcomes.remove(0))
         };
         // Nobody watches a content script's reply, so a failure to save is shown elsewhere.
         let outcome: Outcome =
             stored.await.inspect_err(|error: &Error| self.report(error.clone()))?;
+        if let Ok(address) = urls::identify(&url) {
+            self.opened_while_off
+                .set(&address.key, outcome == Outcome::Skipped(Skip::OpenedWhileOff));
+        }
         let mut state = self.page_state(&url).await?;
         match outcome {
             Outcome::Skipped(skip) => state.skipped = Some(skip),
@@ -82,28 +114,27 @@ impl Engine {
         let Ok(address) = urls::identify(url) else {
             return Ok(PageState { item: None, skipped: Some(Skip::NeverKept) });
         };
-        let stored = self.stored_by_key(&[fallback_key(&address.key), address.key.clone()]).await?;
-        let forgotten =
-            self.records::<Time>(Table::Tombstones, &[tombstone_key(&address.key)]).await?[0]
-                .is_some();
+        let key = &address.key;
+        let stored = self.stored_by_key(&[fallback_key(key), key.clone()]).await?;
+        let tombstone = self.records::<Tombstone>(Table::Tombstones, &[tombstone_key(key)]).await?;
         // Of a chat and its fallback page, the one written last tells how the site looks today.
-        let item = stored
-            .into_iter()
-            .filter(|stored| stored.hidden_at.is_none())
-            .max_by_key(|stored| stored.revision);
-        let meta = self.meta.borrow();
-        let rule =
-            governing_rule(&meta.rules, &address.url).filter(|rule| rule.level != RuleLevel::Allow);
-        let skipped = rule
+        let stored = stored.into_iter().max_by_key(|stored| stored.revision);
+        let is_forgotten = stored.is_none() && tombstone.iter().flatten().any(|it| it.at > 0);
+        let gate = Gate {
+            meta: &self.meta.borrow(),
+            settings: &self.settings.borrow(),
+            host: &*self.host,
+            address: &address,
+            origin: Origin::Page { opened_at: self.now(), manual: false },
+        };
+        let private = stored.as_ref().and_then(|it| it.private).filter(|_| gate.rule().is_none());
+        let skipped = (gate.rule().filter(|rule| rule.level != RuleLevel::Allow))
             .map(|rule| Skip::Rule { rule: rule.clone() })
-            .or_else(|| {
-                self.held_back(
-                    &meta,
-                    &address,
-                    Origin::Page { opened_at: self.now(), manual: false },
-                )
-            })
-            .or((forgotten && item.is_none()).then_some(Skip::Forgotten));
-        Ok(PageState { item: item.map(|stored| stored.item), skipped })
+            .or_else(|| gate.held_back())
+            .or(gate.is_paused().then_some(Skip::Paused))
+            .or(self.opened_while_off.has(key).then_some(Skip::OpenedWhileOff))
+            .or(private.map(|place| Skip::Private { place }))
+            .or(is_forgotten.then_some(Skip::Forgotten));
+        Ok(PageState { item: stored.map(|stored| stored.item), skipped })
     }
 }

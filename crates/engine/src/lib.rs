@@ -17,8 +17,11 @@ mod privacy;
 mod reader;
 mod requests;
 pub mod search;
+mod settings;
 pub mod testing;
 pub mod transfer;
+mod trash;
+mod undo;
 mod upkeep;
 mod word_follower;
 
@@ -27,19 +30,20 @@ use std::rc::Rc;
 
 use retrace_core::files::Files;
 use retrace_protocol::assist::ProviderKeys;
-use retrace_protocol::{Error, Result, Settings, Time};
+use retrace_protocol::{Error, Event, Result, Settings, Time};
 
 pub use crate::archive::FORMAT_VERSION;
-use crate::platform::{Host, Platform, Store};
+use crate::platform::{Host, Platform};
 pub use crate::requests::Reply;
 pub use crate::upkeep::Lane;
 
 pub struct Engine {
-    store: Rc<dyn Store>,
+    store: Rc<archive::ReservedStore>,
     files: Rc<dyn Files>,
     host: Rc<dyn Host>,
     /// Held by whoever is writing.
     writer: futures::lock::Mutex<()>,
+    subscribers: Vec<Box<dyn archive::Subscriber>>,
     meta: RefCell<archive::Meta>,
     catalog: RefCell<catalog::Catalog>,
     words: RefCell<word_follower::WordFollower>,
@@ -47,6 +51,8 @@ pub struct Engine {
     settings: RefCell<Settings>,
     keys: RefCell<ProviderKeys>,
     problem: RefCell<Option<Error>>,
+    opened_while_off: capture::OpenedWhileOff,
+    undo: undo::State,
     embedding: embedding::State,
     searches: search::Searches,
     assist: assist::State,
@@ -57,12 +63,26 @@ impl Engine {
     /// Reads the catalog and the index's manifest, and replays the changes they have not seen.
     pub async fn open(platform: Platform) -> Result<Self> {
         let Platform { store, files, host, embedder, http } = platform;
-        let meta = archive::Meta::load(&*store).await?;
+        let store = Rc::new(archive::ReservedStore::open(store, files.clone()).await?);
+        let meta = archive::Meta::load(&*store, &*host).await?;
+        if meta.upgrade.is_some() {
+            host.announce(Event::Upgrading { progress: 0.0 });
+        }
         if meta.revision == 0 {
             // Files without their database describe nothing.
-            archive::remove_every_file(&*files)?;
+            archive::remove_derived_files(&*files)?;
         }
         let engine = Self {
+            subscribers: vec![
+                Box::new(word_follower::WordSubscriber),
+                Box::new(embedding::VectorSubscriber),
+                Box::new(library::GlanceSubscriber),
+                Box::new(assist::LogSubscriber),
+                Box::new(transfer::TransferSubscriber),
+                Box::new(undo::UndoSubscriber),
+            ],
+            opened_while_off: Default::default(),
+            undo: Default::default(),
             catalog: RefCell::new(catalog::Catalog::open(files.clone(), meta.revision)),
             words: RefCell::new(word_follower::WordFollower::open(files.clone(), meta.revision)?),
             upkeep: RefCell::new(upkeep::Upkeep::new(host.now())),
@@ -80,16 +100,12 @@ impl Engine {
             host,
         };
         engine.replay_into_catalog().await?;
+        engine.upgrade().await?;
         engine.replay_recent_words().await?;
         Ok(engine)
     }
 
     fn now(&self) -> Time {
         self.host.now()
-    }
-
-    /// Days since 1970 on the user's calendar.
-    fn local_day(&self, time: Time) -> i64 {
-        (time + self.host.utc_offset(time)).div_euclid(retrace_protocol::DAY)
     }
 }

@@ -7,6 +7,7 @@ use async_trait::async_trait;
 use retrace_core::files::Files;
 use retrace_protocol::{Event, Result, Time};
 use retrace_providers::Http;
+use serde::{Deserialize, Serialize};
 
 use crate::embedding::Embedder;
 
@@ -23,22 +24,29 @@ pub trait Host {
     fn now(&self) -> Time;
     /// Local time minus UTC at that moment, in milliseconds.
     fn utc_offset(&self, at: Time) -> i64;
+    /// Unguessable, and different each time.
+    fn random_id(&self) -> String;
     fn announce(&self, event: Event);
     /// Lets waiting requests run. Long work calls this between its steps.
     async fn breathe(&self);
+
+    /// Days since 1970 on the user's calendar.
+    fn local_day(&self, time: Time) -> i64 {
+        (time + self.utc_offset(time)).div_euclid(retrace_protocol::DAY)
+    }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Table {
     /// Id to everything about an item but its text.
     Items,
     /// Id to text or turns, with the passage offsets.
     Bodies,
-    /// An item's key to its id.
+    /// An item's key to its id, after `trash:` for one in the Trash.
     Keys,
     /// Revision to the id of the item that it changed. Only an item's latest change is kept.
     Changes,
-    /// The hash of a forgotten key to when it was forgotten.
+    /// The hash of a key to what must stay out of that item.
     Tombstones,
     Meta,
     /// Whatever else a feature keeps, under a key prefix of its own.

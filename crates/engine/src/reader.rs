@@ -16,10 +16,15 @@ impl Engine {
         let query = query::parse(query.as_deref().unwrap_or(""), now, self.host.utc_offset(now));
         let marker = self.search_words(&query, &|other| other == id, 1).await?.marker;
         let marks = |text: &str| marker.find(text).into_iter().map(|mark| mark.range).collect();
-        let lay_out =
-            if item.kind == Kind::Page { blocks::from_plain_text } else { blocks::from_markdown };
-        let parts = body.parts().map(|part| lay_out(part, &marks)).collect();
-        Ok(Some(Reading { item: body.into_full(item), parts }))
+        let lay_out = |part: &str, is_turn: bool| match is_turn || item.kind == Kind::Locus {
+            true => blocks::from_markdown(part, &marks),
+            false => blocks::from_plain_text(part, &marks),
+        };
+        let parts = body.parts().map(|part| lay_out(part, !body.turns.is_empty())).collect();
+        let copies = (body.copy_parts().zip(&body.copies))
+            .map(|(parts, copy)| parts.map(|part| lay_out(part, !copy.turns.is_empty())).collect())
+            .collect();
+        Ok(Some(Reading { item: body.into_full(item), parts, copies }))
     }
 
     pub(crate) async fn related(&self, id: ItemId) -> Result<RelatedItems> {

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use retrace_protocol::archive::{Adopt, ArchiveRequest, Configure};
+use retrace_protocol::archive::ArchiveRequest;
 use retrace_protocol::search::SearchRequest;
-use retrace_protocol::{Call, Request, Result, Settings};
-use serde_json::Map;
+use retrace_protocol::undo::UndoRequest;
+use retrace_protocol::{Call, Request, Result};
 
 use crate::Engine;
 use crate::transfer::Source;
@@ -37,12 +37,18 @@ impl Engine {
             Request::Privacy(request) => self.handle_privacy(request).await,
             Request::Assist(request) => self.handle_assist(request).await,
             Request::Transfer(request) => self.handle_transfer(request, files).await,
+            Request::Trash(request) => self.handle_trash(request).await,
+            Request::Undo(UndoRequest::Undo(call)) => {
+                answer(call, async |call| self.undo(call.id).await).await
+            }
         }
     }
 
     async fn handle_archive(&self, request: ArchiveRequest) -> Result<Reply> {
         match request {
-            ArchiveRequest::Adopt(call) => answer(call, async |call| Ok(self.adopt(call))).await,
+            ArchiveRequest::Adopt(call) => {
+                answer(call, async |call| Ok(self.adopt(call).await)).await
+            }
             ArchiveRequest::Configure(call) => {
                 answer(call, async |call| self.configure(call).await).await
             }
@@ -66,45 +72,14 @@ impl Engine {
                 answer(call, async |call| self.related(call.id).await).await
             }
             SearchRequest::GetItems(call) => {
-                answer(call, async |call| self.items(&call.ids).await).await
+                answer(call, async |call| match call.trashed {
+                    Some(true) => {
+                        Ok(self.stored(&call.ids).await?.into_iter().map(|it| it.item).collect())
+                    }
+                    _ => self.items(&call.ids).await,
+                })
+                .await
             }
         }
-    }
-
-    fn adopt(&self, Adopt { settings, keys }: Adopt) -> Settings {
-        // One at a time, so that a value synced from another release spoils only itself.
-        let mut adopted = Settings::default();
-        let onboarded = settings.get("onboarded").and_then(|value| value.as_bool());
-        for change in settings {
-            adopted = adopted.with(&Map::from_iter([change])).unwrap_or(adopted);
-        }
-        adopted.onboarded = onboarded.unwrap_or(adopted.onboarded);
-        self.keys.replace(keys);
-        self.put_in_force(adopted)
-    }
-
-    async fn configure(&self, Configure { settings: changes }: Configure) -> Result<Settings> {
-        let settings = self.settings.borrow().with(&changes)?;
-        if changes.contains_key("activeProject") {
-            crate::library::require_project(
-                &self.meta.borrow(),
-                "settings.activeProject",
-                settings.active_project,
-            )?;
-        }
-        if settings.history && !self.settings.borrow().history {
-            // Visits made while it was off are missing, so the copy starts over.
-            let mut transaction = self.begin().await;
-            transaction.meta.history_copy = None;
-            transaction.commit().await?;
-        }
-        Ok(self.put_in_force(settings))
-    }
-
-    fn put_in_force(&self, settings: Settings) -> Settings {
-        self.settings.replace(settings.clone());
-        self.upkeep.borrow_mut().note_settings_change();
-        self.assist_settings_changed();
-        settings
     }
 }

@@ -3,10 +3,11 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use async_trait::async_trait;
 use futures::executor::block_on;
-use retrace_core::files::{Faults, MemoryFiles};
+use retrace_core::files::{Faults, FileError, MemoryFiles};
 use retrace_protocol::{Event, Request, Result, Time};
 use retrace_providers::Http;
 use retrace_providers::scripted::ScriptedHttp;
@@ -21,6 +22,8 @@ use crate::{Engine, Lane};
 pub struct MemoryStore {
     pub rows: RefCell<BTreeMap<(Table, String), Vec<u8>>>,
     pub faults: Faults,
+    /// While set, only a write that just deletes succeeds.
+    pub is_full: Cell<bool>,
 }
 
 #[async_trait(?Send)]
@@ -47,6 +50,9 @@ impl Store for MemoryStore {
 
     async fn commit(&self, batch: Batch) -> Result<()> {
         self.faults.admit()?;
+        if self.is_full.get() && batch.values().any(Option::is_some) {
+            return Err(FileError::Full.into());
+        }
         let mut rows = self.rows.borrow_mut();
         for (key, value) in batch {
             match value {
@@ -79,6 +85,11 @@ impl Host for TestHost {
 
     fn utc_offset(&self, _: Time) -> i64 {
         self.utc_offset.get()
+    }
+
+    fn random_id(&self) -> String {
+        static ISSUED: AtomicU64 = AtomicU64::new(0);
+        format!("id-{}", ISSUED.fetch_add(1, Ordering::Relaxed))
     }
 
     fn announce(&self, event: Event) {

@@ -4,6 +4,7 @@ use retrace_protocol::archive::ArchiveStatus;
 use retrace_protocol::{Error, Event, Result, Time};
 
 use crate::Engine;
+use crate::platform::{Batch, Store};
 
 /// Saving the index and the catalog waits for this long a lull, so that a burst is saved once.
 const LULL: Time = 1_500;
@@ -56,6 +57,7 @@ impl Upkeep {
 impl Engine {
     /// Does one step and says whether to call again at once. Call it every second or so anyway.
     pub async fn step(&self, lane: Lane) -> bool {
+        self.undo.expire(self.now());
         if self.now() < self.upkeep.borrow().retry_at[lane as usize] {
             return false;
         }
@@ -101,7 +103,17 @@ impl Engine {
         if quiet < LULL {
             return Ok(false);
         }
-        Ok(self.expire_if_due().await? || self.purge_step().await?)
+        self.settle_reserve().await?;
+        Ok(self.expire_if_due().await? || self.purge_step().await? || self.store.prepare()?)
+    }
+
+    /// Hands the store what it had no room for.
+    async fn settle_reserve(&self) -> Result<()> {
+        if !self.store.owes() {
+            return Ok(());
+        }
+        let _no_writes = self.writer.lock().await;
+        self.store.commit(Batch::new()).await
     }
 
     fn save_words(&self, even_if_small: bool) -> Result<bool> {
@@ -131,11 +143,14 @@ impl Engine {
     }
 
     async fn expire_if_due(&self) -> Result<bool> {
-        if self.now() < self.upkeep.borrow().expiry_due_at {
+        // Removing anything ends the chance to undo.
+        if self.now() < self.upkeep.borrow().expiry_due_at || self.undo.is_possible() {
             return Ok(false);
         }
         self.upkeep.borrow_mut().expiry_due_at = self.now() + EXPIRY_INTERVAL;
-        self.expire().await?;
+        while self.expire().await? {
+            self.host.breathe().await;
+        }
         Ok(true)
     }
 
@@ -150,6 +165,7 @@ impl Engine {
         }
         self.catalog.borrow_mut().save()?;
         transaction.meta.purge_due = false;
+        transaction.meta.stripped.clear();
         transaction.commit().await?;
         Ok(true)
     }
@@ -164,6 +180,8 @@ impl Engine {
             pending: unindexed.max(unembedded) + running,
             unindexed,
             unembedded,
+            trashed: self.catalog.borrow().trashed(),
+            undecided: self.catalog.borrow().undecided(),
             history_copy,
             problem: self.problem.borrow().clone(),
         }

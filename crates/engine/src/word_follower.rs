@@ -9,7 +9,7 @@ use retrace_core::words::{WordIndex, WordResults};
 use retrace_protocol::{ItemId, Result};
 
 use crate::Engine;
-use crate::archive::{Body, Stored};
+use crate::archive::{Body, Change, Stored, Subscriber};
 
 /// Up to this many changes are replayed before the first answer; more, in the background.
 const REPLAYED_AT_ONCE: u64 = 500;
@@ -64,6 +64,20 @@ impl WordFollower {
             }
             result => result.map(Some),
         }
+    }
+}
+
+pub struct WordSubscriber;
+
+impl Subscriber for WordSubscriber {
+    fn changed(&self, engine: &Engine, change: &Change) {
+        engine.words.borrow_mut().follow(change.puts, change.deleted, change.revisions.clone());
+    }
+
+    fn files_removed(&self, engine: &Engine) -> Result<()> {
+        let revision = engine.meta.borrow().revision;
+        engine.words.replace(WordFollower::open(engine.files.clone(), revision)?);
+        Ok(())
     }
 }
 

@@ -1,10 +1,16 @@
 //! Retrace's own JSON, for backups and for exports of some items. docs/import-export.md defines it.
 
+use std::collections::BTreeMap;
+
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD as BASE64;
+use retrace_core::exclusion::{Span, Tombstone};
+use retrace_core::stamp::{LabelStamps, ShelfIdentity, Stamp};
+use retrace_core::versions::{Read, Version};
 use retrace_protocol::assist::SavedExchange;
 use retrace_protocol::library::{Project, Room};
 use retrace_protocol::privacy::Rule;
+use retrace_protocol::trash::Trashed;
 use retrace_protocol::{FullItem, Kind, Link, Notice, Place, ProjectId, Time, Turn};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -19,9 +25,17 @@ const SIGNATURE: &str = "retrace";
 
 pub(crate) const ITEMS: &str = "items";
 pub(crate) const QUESTIONS: &str = "questions";
-pub(crate) const LISTS: [&str; 5] = [ITEMS, QUESTIONS, "projects", "rooms", "rules"];
+/// A list of its own, so that a reader which knows no Trash does not take it for items.
+pub(crate) const TRASH: &str = "trash";
+pub(crate) const TOMBSTONES: &str = "tombstones";
+pub(crate) const LISTS: [&str; 8] =
+    [ITEMS, QUESTIONS, TRASH, TOMBSTONES, "projects", "rooms", "rules", "pauses"];
 
-/// Everything in the file but its items and Ask chats.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Everything in the file but its tombstones, items and Ask chats.
 #[derive(Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Header {
@@ -30,7 +44,14 @@ pub struct Header {
     pub backup: bool,
     pub projects: Vec<Project>,
     pub rooms: Vec<Room>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub shelves: BTreeMap<u32, ShelfIdentity>,
     pub rules: Vec<Rule>,
+    /// When each pattern was last set or removed. The first release did not record that.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rule_edits: Option<BTreeMap<String, Stamp>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub pauses: Vec<Span>,
     pub settings: Map<String, Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub vector_model: Option<VectorModel>,
@@ -61,13 +82,48 @@ pub struct Item {
     pub text: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turns: Option<Vec<Turn>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub more: More,
     /// Base64.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     vectors: String,
 }
 
+/// What a restore needs beyond the item as it is shown.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct More {
+    #[serde(skip_serializing_if = "is_default")]
+    pub copies: Vec<Version>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub read: Vec<Read>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub sightings: Vec<Time>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub trashed: Option<Trashed>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub taken: Vec<Span>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub kept: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub wanted_at: Time,
+    #[serde(skip_serializing_if = "is_default")]
+    pub touched_at: Time,
+    /// It already honours all that was forgotten at its address up to this time.
+    #[serde(skip_serializing_if = "is_default")]
+    pub judged: Time,
+    #[serde(skip_serializing_if = "is_default")]
+    pub stamps: LabelStamps,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct KeyedTombstone {
+    pub hash: String,
+    pub tombstone: Tombstone,
+}
+
 impl Item {
-    pub fn new(FullItem { item, text, turns }: FullItem, vectors: &[u8]) -> Self {
+    pub fn new(FullItem { item, text, turns, .. }: FullItem, more: More, vectors: &[u8]) -> Self {
         Self {
             kind: item.kind,
             url: item.url,
@@ -82,6 +138,7 @@ impl Item {
             source: item.source,
             text: text.filter(|text| !text.is_empty()),
             turns,
+            more,
             vectors: BASE64.encode(vectors),
         }
     }
@@ -99,11 +156,12 @@ pub struct Question {
     pub exchange: SavedExchange,
 }
 
-/// Writes one record a line: the header, then every item, then every question.
+/// Writes one record a line: the header, then the tombstones, items, Trash and questions.
 pub struct Writer {
     bytes: Vec<u8>,
-    list: &'static str,
+    list: Option<&'static str>,
     separator: &'static str,
+    has_items: bool,
 }
 
 impl Writer {
@@ -115,23 +173,25 @@ impl Writer {
             #[serde(flatten)]
             header: &'a Header,
         }
-        let mut writer = Self { bytes: Vec::new(), list: ITEMS, separator: "" };
+        let mut writer = Self { bytes: Vec::new(), list: None, separator: "", has_items: false };
         writer.record(&Opening { format: SIGNATURE, version: VERSION, header });
         // The lists are members of the same object.
         writer.bytes.pop();
-        writer.open_list(ITEMS);
         writer
     }
 
-    pub fn item(&mut self, item: &Item) {
+    pub fn tombstone(&mut self, tombstone: &KeyedTombstone) {
+        self.enter(TOMBSTONES);
+        self.record(tombstone);
+    }
+
+    pub fn item(&mut self, item: &Item, in_trash: bool) {
+        self.enter(if in_trash { TRASH } else { ITEMS });
         self.record(item);
     }
 
     pub fn question(&mut self, question: &Question) {
-        if self.list != QUESTIONS {
-            self.bytes.extend(b"\n]");
-            self.open_list(QUESTIONS);
-        }
+        self.enter(QUESTIONS);
         self.record(question);
     }
 
@@ -141,13 +201,22 @@ impl Writer {
     }
 
     pub fn finish(mut self) -> Vec<u8> {
+        if !self.has_items {
+            self.enter(ITEMS);
+        }
         self.bytes.extend(b"\n]}\n");
         self.bytes
     }
 
-    fn open_list(&mut self, list: &'static str) {
+    fn enter(&mut self, list: &'static str) {
+        match self.list.replace(list) {
+            Some(open) if open == list => return,
+            Some(_) => self.bytes.extend(b"\n]"),
+            None => {}
+        }
         self.bytes.extend(format!(",\n\"{list}\":[").bytes());
-        (self.list, self.separator) = (list, "\n");
+        self.separator = "\n";
+        self.has_items |= list == ITEMS;
     }
 
     fn record(&mut self, record: &impl Serialize) {
@@ -180,6 +249,9 @@ impl HeaderReader {
             "projects" => budget.parse().map(|project| header.projects.push(project)),
             "rooms" => budget.parse().map(|room| header.rooms.push(room)),
             "rules" => budget.parse().map(|rule| header.rules.push(rule)),
+            "ruleEdits" => budget.parse().map(|edits| header.rule_edits = edits),
+            "shelves" => budget.parse().map(|shelves| header.shelves = shelves),
+            "pauses" => budget.parse().map(|pause| header.pauses.push(pause)),
             "settings" => budget.parse().map(|settings| header.settings = settings),
             "vectorModel" => budget.parse().map(|model| header.vector_model = model),
             _ => Ok(()),

@@ -53,6 +53,10 @@ wire! {
         /// Items that the word index has still to read, as when it is rebuilt.
         pub unindexed: u32,
         pub unembedded: u32,
+        /// Items in the Trash.
+        pub trashed: u32,
+        /// Those of them that wait for the person to restore or erase them.
+        pub undecided: u32,
         /// How far the copy of the browser's history is, from 0 to 1, while it runs.
         pub history_copy: Option<f64>,
         /// The latest failure of background work or of a capture, until it is dismissed.

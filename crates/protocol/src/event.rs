@@ -11,6 +11,8 @@ wire! {
         Changed,
         /// Background work has advanced, finished or failed.
         Progress { status: ArchiveStatus },
+        /// The archive is being brought to this release's format. Requests wait until it is at 1.
+        Upgrading { progress: f64 },
         /// Sent by the worker script. The next request starts the engine again.
         Crashed { error: crate::Error },
         Assist { event: AssistEvent },

@@ -60,6 +60,8 @@ wire! {
         UnreadablePdf,
         /// The site gave no date, so `firstSeen` is only when Retrace first saw the chat.
         Undated,
+        /// A chat that lacks turns first seen during a pause. "Save now" keeps them.
+        Withheld,
     }
 
     #[derive(Eq)]
@@ -100,6 +102,19 @@ wire! {
         pub text: Option<String>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub turns: Option<Vec<Turn>>,
+        /// Newest first.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[ts(as = "Option<Vec<DatedCopy>>", optional)]
+        pub copies: Vec<DatedCopy>,
+    }
+
+    /// What a page said on another visit, or the turns of a branch that a chat has left.
+    pub struct DatedCopy {
+        /// When it was last read.
+        pub time: Time,
+        pub title: String,
+        pub text: String,
+        pub turns: Vec<Turn>,
     }
 
     /// An item on its way in. With neither `text` nor `turns` it is a visit.

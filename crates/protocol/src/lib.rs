@@ -20,7 +20,9 @@ mod saved_exchange;
 pub mod search;
 mod settings;
 pub mod transfer;
+pub mod trash;
 pub mod typescript;
+pub mod undo;
 
 pub use error::*;
 pub use event::*;

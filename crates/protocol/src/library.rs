@@ -1,6 +1,7 @@
 //! Requests that organise items: projects, rooms, tags, loci and the timeline.
 
 use crate::search::Filter;
+use crate::undo::Done;
 use crate::{Item, ItemId, Link, ProjectId, RoomId, Time};
 
 pub const MAX_NAME_CHARS: usize = 100;
@@ -12,15 +13,15 @@ requests! {
         "activity" => Activity -> Vec<DayCount>,
         "createProject" => CreateProject -> Project,
         "renameProject" => RenameProject -> (),
-        "deleteProject" => DeleteProject -> (),
-        "placeItems" => PlaceItems -> (),
+        "deleteProject" => DeleteProject -> Done,
+        "placeItems" => PlaceItems -> Done,
         "createRoom" => CreateRoom -> Room,
         "renameRoom" => RenameRoom -> (),
-        "deleteRoom" => DeleteRoom -> (),
-        "assignRoom" => AssignRoom -> (),
-        "tagItems" => TagItems -> (),
-        "renameTag" => RenameTag -> (),
-        "deleteTag" => DeleteTag -> (),
+        "deleteRoom" => DeleteRoom -> Done,
+        "assignRoom" => AssignRoom -> Done,
+        "tagItems" => TagItems -> Done,
+        "renameTag" => RenameTag -> Done,
+        "deleteTag" => DeleteTag -> Done,
         "crystallise" => Crystallise -> Item,
         "saveLocus" => SaveLocus -> Item,
         "locusFile" => GetLocusFile -> TextFile,
@@ -57,6 +58,8 @@ wire! {
         #[serde(flatten)]
         pub project: Project,
         pub items: u32,
+        /// Those that deleting the project would move to the Trash.
+        pub only_here: u32,
     }
 
     pub struct RoomCount {
@@ -89,7 +92,7 @@ wire! {
 
     pub struct DeleteProject {
         pub id: ProjectId,
-        /// With `null`, items in no other project are forgotten, and loci go to the default project.
+        /// With `null`, items in no other project go to the Trash, and loci to the default project.
         pub move_to: Option<ProjectId>,
     }
 
@@ -132,6 +135,9 @@ wire! {
         pub title: String,
         pub text: String,
         pub source: Option<Link>,
+        /// The text that this edit began from. If the locus has changed or gone since, the edit
+        /// becomes a locus of its own, and the reply has another id.
+        pub edited_from: Option<String>,
     }
 
     pub struct GetLocusFile { pub id: ItemId }

@@ -1,6 +1,7 @@
 //! Requests that keep things out of the archive, or take them out.
 
 use crate::search::Filter;
+use crate::undo::UndoId;
 use crate::{Item, ItemId, Time};
 
 requests! {
@@ -13,9 +14,7 @@ requests! {
         "setRule" => SetRule -> RuleSet,
         "removeRule" => RemoveRule -> (),
         "resetRules" => ResetRules -> (),
-        "purgeRule" => PurgeRule -> Forgotten,
-        "held" => GetHeld -> Option<Held>,
-        "settleHeld" => SettleHeld -> (),
+        "purgeRule" => PurgeRule -> ForgottenItems,
         "countTooOld" => CountTooOld -> u32,
         "usage" => GetUsage -> Usage,
     }
@@ -31,20 +30,28 @@ wire! {
         pub ids: Vec<ItemId>,
         /// Delete their entries in the browser's history too.
         pub browser_history: Option<bool>,
+        /// With either of these, only what was read in that time goes.
+        pub after: Option<Time>,
+        pub before: Option<Time>,
     }
 
     pub struct ForgottenItems {
         pub forgotten: u32,
         /// Loci made from these items, which still hold their text.
         pub loci: Vec<Item>,
-        /// Every spelling of their addresses that the browser's history is known to hold.
+        /// Every spelling that the browser's history is known to hold, of those that went whole.
         pub urls: Vec<String>,
+        pub undo: Option<UndoId>,
     }
 
-    /// Lists what a bulk forget would cover, in all projects: a search's hits, or all that the
-    /// filter admits. Loci are never listed.
+    /// Lists what a bulk forget would cover: a search's hits, or all that the filter admits.
     #[ts(optional_fields)]
-    pub struct PreviewForget { pub query: Option<String>, pub filter: Filter }
+    pub struct PreviewForget {
+        pub query: Option<String>,
+        pub filter: Filter,
+        /// For a site or a time rather than a list in view: takes in the Trash, and no locus.
+        pub all_reading: Option<bool>,
+    }
 
     pub struct ForgetPreview {
         pub candidates: Vec<ForgetCandidate>,
@@ -56,6 +63,7 @@ wire! {
         pub id: ItemId,
         /// False for a hit found only by meaning.
         pub ticked: bool,
+        pub in_trash: bool,
     }
 
     /// Deletes the database and every file: items, loci, projects, rules and Ask chats.
@@ -82,8 +90,8 @@ wire! {
 
     pub struct RuleSet {
         pub rule: Rule,
-        /// Stored items that `purgeRule` would forget or strip to their title.
-        pub matches: u32,
+        /// Stored items, in the Trash too, that `purgeRule` would forget or strip to their title.
+        pub matches: Vec<ItemId>,
     }
 
     pub struct RemoveRule { pub pattern: String }
@@ -91,21 +99,10 @@ wire! {
     /// Brings back the default rules; the user's own stay.
     pub struct ResetRules {}
 
-    pub struct PurgeRule { pub pattern: String }
+    /// Touches only those of `ids` that the rule still matches.
+    pub struct PurgeRule { pub pattern: String, pub ids: Vec<ItemId> }
 
-    pub struct GetHeld {}
-
-    /// Pages hidden because they were deleted from the browser's history.
-    pub struct Held {
-        pub hidden: u32,
-        /// Items that the deletion did not touch.
-        pub remaining: u32,
-        pub erases_at: Time,
-    }
-
-    pub struct SettleHeld { pub restore: bool }
-
-    /// How many items an age limit of `days` would forget now.
+    /// How many items an age limit of `days` would move to the Trash now.
     pub struct CountTooOld { pub days: u32 }
 
     pub struct GetUsage {}

@@ -12,6 +12,8 @@ use crate::library::LibraryRequest;
 use crate::privacy::PrivacyRequest;
 use crate::search::SearchRequest;
 use crate::transfer::TransferRequest;
+use crate::trash::TrashRequest;
+use crate::undo::UndoRequest;
 use crate::{Error, ErrorCode, Result};
 
 /// Ties a request's fields to the type of its reply.
@@ -29,6 +31,8 @@ pub enum Request {
     Privacy(PrivacyRequest),
     Assist(AssistRequest),
     Transfer(TransferRequest),
+    Trash(TrashRequest),
+    Undo(UndoRequest),
 }
 
 impl Request {
@@ -46,7 +50,8 @@ impl Request {
         first_group_that_knows_it!(
             Archive: ArchiveRequest, Search: SearchRequest, Capture: CaptureRequest,
             Library: LibraryRequest, Privacy: PrivacyRequest, Assist: AssistRequest,
-            Transfer: TransferRequest, History: HistoryRequest
+            Transfer: TransferRequest, History: HistoryRequest, Trash: TrashRequest,
+            Undo: UndoRequest
         );
         Err(Error::new(ErrorCode::UnknownType, format!("type: {name:.60} is not a known request")))
     }

@@ -92,6 +92,8 @@ wire! {
 
     /// Where a passage is.
     pub struct PassageAt {
+        /// Set when it is in one of the item's dated copies, to which `turn` and `span` then refer.
+        pub copy: Option<CopyAt>,
         /// Index into a conversation's turns.
         pub turn: Option<u32>,
         /// The site's id for that turn.
@@ -99,6 +101,8 @@ wire! {
         /// Within that turn's text, or the item's.
         pub span: Span,
     }
+
+    pub struct CopyAt { pub index: u32, pub time: Time }
 
     /// Fetches an item for the reader.
     #[ts(optional_fields)]
@@ -112,6 +116,8 @@ wire! {
         pub item: FullItem,
         /// One list for each turn, or a single list for `text`.
         pub parts: Vec<Vec<Block>>,
+        /// The same for each of the item's dated copies.
+        pub copies: Vec<Vec<Vec<Block>>>,
     }
 
     /// Stored text laid out for display. It holds no markup, so a view builds only elements it knows.
@@ -142,7 +148,12 @@ wire! {
     }
 
     /// Ids that name nothing are left out.
-    pub struct GetItems { pub ids: Vec<ItemId> }
+    #[ts(optional_fields)]
+    pub struct GetItems {
+        pub ids: Vec<ItemId>,
+        /// Give those in the Trash too.
+        pub trashed: Option<bool>,
+    }
 
     pub struct Related { pub id: ItemId }
 

@@ -6,9 +6,20 @@ use crate::assist::AssistSettings;
 use crate::transfer::BackupSettings;
 use crate::{DEFAULT_PROJECT, Error, ProjectId, Result, Time, read_fields};
 
-/// Consent, and anything that names this device's data, never syncs and is never restored.
-pub const DEVICE_ONLY_SETTINGS: &[&str] =
-    &["onboarded", "pages", "chats", "history", "pausedUntil", "activeProject", "assist", "backup"];
+/// Consent, whatever can delete or widen capture, and what names this device's data never sync.
+pub const DEVICE_ONLY_SETTINGS: &[&str] = &[
+    "onboarded",
+    "pages",
+    "chats",
+    "history",
+    "captureMode",
+    "pausedUntil",
+    "followDeletions",
+    "maxAgeDays",
+    "activeProject",
+    "assist",
+    "backup",
+];
 
 /// The value of `pausedUntil` that means "until resumed": the last time a JavaScript date can hold.
 pub const UNTIL_RESUMED: Time = 8_640_000_000_000_000;
@@ -25,7 +36,7 @@ wire! {
         pub paused_until: Option<Time>,
         /// Deleting from the browser's history forgets here too.
         pub follow_deletions: bool,
-        /// Pages, visits and chats not seen for this long are forgotten, unless tagged or in a room.
+        /// Pages, visits and chats not seen for this long go to the Trash, unless kept on purpose.
         pub max_age_days: Option<u32>,
         pub embedding_paused: bool,
         /// Opens the overlay on the chat sites; `null` turns the key off.

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::search::Filter;
-use crate::{Error, ItemId, Time};
+use crate::{Error, ItemId, Kind, Time};
 
 pub type ExportId = u32;
 
@@ -12,6 +12,8 @@ requests! {
         "importFiles" => ImportFiles -> (),
         "importReport" => GetImportReport -> Vec<FileReport>,
         "cancelImport" => CancelImport -> (),
+        "leftOut" => GetLeftOut -> Vec<LeftOut>,
+        "bringBack" => BringBack -> (),
         "takeRestoredSettings" => TakeRestoredSettings -> RestoredSettings,
         "startExport" => StartExport -> StartedExport,
         "continueExport" => ContinueExport -> ExportProgress,
@@ -63,8 +65,10 @@ wire! {
         pub unchanged: u32,
         /// Left out because the user had forgotten them.
         pub forgotten: u32,
-        /// Left out by a site rule, or because the address is of a kind that is never kept.
+        /// Left out by a site rule or a pause, or because the address is of a kind that is never kept.
         pub excluded: u32,
+        /// Items that were here already, and that a backup's rules or forgetting sent to the Trash.
+        pub trashed: u32,
         /// Ask chats added from a backup.
         pub questions: u32,
         pub skipped: u32,
@@ -75,6 +79,15 @@ wire! {
 
     #[derive(Eq)]
     pub struct SkippedRecord { pub name: String, pub reason: String }
+
+    /// What the backup at index `file` of the report holds that the person has since forgotten,
+    /// wholly or in part. The names are held in memory alone, so they go when the engine stops.
+    pub struct GetLeftOut { pub file: u32 }
+
+    pub struct LeftOut { pub url: String, pub title: String, pub kind: Kind }
+
+    /// Reads that backup again for these items, and restores them whole.
+    pub struct BringBack { pub file: u32, pub urls: Vec<String> }
 
     /// The engine cannot write to `chrome.storage`, so the service worker collects these.
     pub struct TakeRestoredSettings {}

@@ -51,6 +51,8 @@ pub fn module() -> String {
     privacy::PrivacyRequest::describe(&mut api);
     assist::AssistRequest::describe(&mut api);
     transfer::TransferRequest::describe(&mut api);
+    trash::TrashRequest::describe(&mut api);
+    undo::UndoRequest::describe(&mut api);
     api.visit::<Error>();
     api.visit::<Event>();
     api.visit::<capture::SiteSettings>();
@@ -69,5 +71,6 @@ pub fn module() -> String {
         writeln!(module, "export const DEVICE_ONLY_SETTINGS: (keyof Settings)[] = {device_only};");
     let _ = writeln!(module, "export const MAX_TEXT_CHARS = {MAX_TEXT_CHARS};");
     let _ = writeln!(module, "export const UNTIL_RESUMED = {UNTIL_RESUMED};");
+    let _ = writeln!(module, "export const UNDO_TIME = {};", undo::UNDO_TIME);
     module
 }

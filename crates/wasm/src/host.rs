@@ -29,6 +29,9 @@ extern "C" {
     fn breathe(this: &JsHost) -> Promise;
     #[wasm_bindgen(method)]
     fn crashed(this: &JsHost, reason: &str);
+
+    #[wasm_bindgen(js_namespace = crypto, js_name = randomUUID)]
+    fn random_uuid() -> String;
 }
 
 thread_local! {
@@ -55,6 +58,10 @@ impl Host for WorkerHost {
 
     fn utc_offset(&self, at: Time) -> i64 {
         (Date::new(&(at as f64).into()).get_timezone_offset() * -60_000.0) as i64
+    }
+
+    fn random_id(&self) -> String {
+        random_uuid()
     }
 
     fn announce(&self, event: Event) {

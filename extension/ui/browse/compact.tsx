@@ -8,7 +8,6 @@ import { useSettings } from "../hooks/index.ts";
 import { Button, IconButton, Segmented } from "../kit/index.ts";
 import { ProjectMenu } from "../library/project-menu.tsx";
 import type { Shelves } from "../library/use-library.ts";
-import { HeldBanner } from "../privacy/index.tsx";
 import { openApp } from "../search/index.ts";
 import { BackupBanner } from "../transfer/index.tsx";
 import { ProblemBanner, type Status } from "./status.tsx";
@@ -40,7 +39,6 @@ export function Banners({ status }: { status: Status }): VNode {
   return (
     <div class="banners">
       <ProblemBanner status={status} />
-      <HeldBanner />
       <BackupBanner />
     </div>
   );

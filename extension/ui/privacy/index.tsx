@@ -5,7 +5,6 @@ import "./privacy.css";
 
 export { CaptureSettings } from "./capture-settings.tsx";
 export { ForgetDialog } from "./forget-dialog.tsx";
-export { HeldBanner } from "./held-banner.tsx";
 export { PageStatus } from "./page-status.tsx";
 export { RetentionSettings } from "./retention-settings.tsx";
 export { RulesSettings } from "./rules-settings.tsx";

@@ -5,7 +5,6 @@ import { t } from "../../shared/i18n.ts";
 import { request } from "../../shared/messages.ts";
 import { configure } from "../hooks/index.ts";
 import { FormDialog, plural, Select, SettingRow, SettingsSection, Toggle } from "../kit/index.ts";
-import { HeldBanner } from "./held-banner.tsx";
 
 const AGE_LIMITS_DAYS = [30, 90, 180, 365, 730, 1825];
 
@@ -52,7 +51,6 @@ function AgeLimit({ inForce }: { inForce: number | null }): VNode {
 export function RetentionSettings({ settings }: { settings: Settings }): VNode {
   return (
     <>
-      <HeldBanner />
       <SettingsSection title={t("privacyRetention")} description={t("privacyRetentionHint")}>
         <Toggle
           label={t("privacyFollowDeletions")}

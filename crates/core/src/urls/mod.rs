@@ -23,6 +23,12 @@ pub struct Address {
     pub is_chat: bool,
 }
 
+impl Address {
+    pub fn is_locus(&self) -> bool {
+        self.key.starts_with("retrace:locus/")
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
     #[error("is not an absolute URL")]

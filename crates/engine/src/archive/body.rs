@@ -1,8 +1,10 @@
-//! An item's text or turns, and the passages that it is cut into.
+//! An item's text or turns with its dated copies, and the passages that it is cut into.
 
 use retrace_core::passages;
+use retrace_core::versions::{Read, Version, Versions};
 use retrace_core::words::Document;
-use retrace_protocol::{FullItem, Item, Kind, Result, Role, Turn};
+use retrace_protocol::{DatedCopy, FullItem, Item, Kind, Result, Role, Time, Turn};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -15,12 +17,17 @@ pub struct Body {
     pub text: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub turns: Vec<Turn>,
+    /// See [`Version::read`]. One may stand for all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub read: Vec<Read>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub copies: Vec<Version>,
     /// Never empty: an item with no text has one empty passage, which stands for its title.
     /// They are stored so that a release which cuts differently embeds nothing again.
     pub passages: Vec<Passage>,
 }
 
-/// Bytes `start..end` of a part: the turn with that index, or the text.
+/// Bytes `start..end` of a part: a turn or a text, counted through the main text and then the copies.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[usize; 3]", into = "[usize; 3]")]
 pub struct Passage {
@@ -41,45 +48,97 @@ impl From<Passage> for [usize; 3] {
     }
 }
 
+/// Where a part is.
+pub struct Part<'a> {
+    pub text: &'a str,
+    /// With its index in the main text or the copy.
+    pub turn: Option<(usize, &'a Turn)>,
+    pub copy: Option<usize>,
+}
+
+fn parts_of<'a>(text: &'a str, turns: &'a [Turn]) -> impl Iterator<Item = &'a str> {
+    (0..turns.len().max(1)).map(move |at| turns.get(at).map_or(text, |turn| &turn.text))
+}
+
 impl Default for Body {
     fn default() -> Self {
-        Self::new(String::new(), Vec::new())
+        let (text, passages) = (String::new(), vec![Passage::default()]);
+        Self { text, turns: Vec::new(), read: Vec::new(), copies: Vec::new(), passages }
     }
 }
 
 impl Body {
-    pub fn new(text: String, turns: Vec<Turn>) -> Self {
-        let mut body = Self { text, turns, passages: Vec::new() };
-        let cut = |(part, text)| {
-            passages::cut(text).into_iter().map(move |at| Passage {
-                part,
-                start: at.start,
-                end: at.end,
-            })
-        };
-        body.passages = body.parts().enumerate().flat_map(cut).collect();
-        if body.passages.is_empty() {
-            body.passages.push(Passage::default());
+    pub fn set(&mut self, Versions { main, copies }: Versions) {
+        let Version { text, turns, mut read, .. } = main;
+        if read.windows(2).all(|pair| pair[0] == pair[1]) {
+            read.truncate(1);
         }
-        body
+        let old = std::mem::replace(self, Self { text, turns, read, copies, passages: Vec::new() });
+        self.passages = if self.has_words_of(&old) { old.passages } else { self.cut() };
+    }
+
+    /// Whether the two differ at most in when they were read.
+    pub fn has_words_of(&self, other: &Self) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|it| it.copies.iter().map(|it| (&it.text, &it.turns)));
+        (&self.text, &self.turns) == (&other.text, &other.turns) && ours.eq(theirs)
+    }
+
+    /// A copy adds only the passages that hold a paragraph which is nowhere before it.
+    fn cut(&self) -> Vec<Passage> {
+        let (mut cut, mut known) = (Vec::new(), FxHashSet::default());
+        let main_parts = self.parts().count();
+        let copies = self.copies.iter().flat_map(|copy| parts_of(&copy.text, &copy.turns));
+        for (part, text) in self.parts().chain(copies).enumerate() {
+            let (mut novel, mut start) = (Vec::new(), 0);
+            for paragraph in text.split("\n\n").filter(|_| !self.copies.is_empty()) {
+                novel.extend(known.insert(paragraph).then_some(start..start + paragraph.len()));
+                start += paragraph.len() + 2;
+            }
+            for at in passages::cut(text) {
+                let next = novel.get(novel.partition_point(|range| range.end <= at.start));
+                if part < main_parts || next.is_some_and(|range| range.start < at.end) {
+                    cut.push(Passage { part, start: at.start, end: at.end });
+                }
+            }
+        }
+        if cut.is_empty() { vec![Passage::default()] } else { cut }
     }
 
     pub fn is_empty(&self) -> bool {
         self.text.is_empty() && self.turns.is_empty()
     }
 
-    /// Each turn's text, or the one text.
+    /// Each main turn's text, or the one main text.
     pub fn parts(&self) -> impl Iterator<Item = &str> {
-        (0..self.turns.len().max(1)).map(|part| self.part(part))
+        parts_of(&self.text, &self.turns)
     }
 
-    pub fn part(&self, part: usize) -> &str {
-        self.turns.get(part).map_or(&self.text, |turn| &turn.text)
+    /// The same for each copy.
+    pub fn copy_parts(&self) -> impl Iterator<Item = impl Iterator<Item = &str>> {
+        self.copies.iter().map(|copy| parts_of(&copy.text, &copy.turns))
+    }
+
+    pub fn part(&self, mut part: usize) -> Part<'_> {
+        let copies = self.copies.iter().enumerate().map(|(at, it)| (Some(at), &it.text, &it.turns));
+        for (copy, text, turns) in [(None, &self.text, &self.turns)].into_iter().chain(copies) {
+            match turns.get(part) {
+                Some(turn) => return Part { text: &turn.text, turn: Some((part, turn)), copy },
+                None if part == 0 => return Part { text, turn: None, copy },
+                None => part -= turns.len().max(1),
+            }
+        }
+        Part { text: "", turn: None, copy: None }
+    }
+
+    /// Who said a passage, if it is from a turn.
+    pub fn speaker(&self, passage: usize) -> Option<Role> {
+        Some(self.part(self.passages.get(passage)?.part).turn?.1.role)
     }
 
     pub fn passage_text(&self, index: usize) -> &str {
         let Passage { part, start, end } = self.passages[index];
-        self.part(part).get(start..end).unwrap_or("")
+        self.part(part).text.get(start..end).unwrap_or("")
     }
 
     /// Only the first covers the title, so a renamed item has just that one embedded again.
@@ -97,24 +156,41 @@ impl Body {
     }
 
     pub fn as_document<T>(&self, item: &Item, read: impl FnOnce(&Document) -> T) -> T {
-        let said_by = |role| {
-            let turns = self.turns.iter().filter(|turn| turn.role == role);
-            turns.map(|turn| turn.text.as_str()).collect::<Vec<_>>().join("\n\n")
+        let main_parts = self.parts().count();
+        let said = |by_user: bool| {
+            let main = (0..main_parts).map(|part| self.part(part));
+            let main = main.map(|part| (part.turn.map(|(_, turn)| turn.role), part.text));
+            let copied =
+                (0..self.passages.len()).filter(|&at| self.passages[at].part >= main_parts);
+            let all = main.chain(copied.map(|at| (self.speaker(at), self.passage_text(at))));
+            let texts = all.filter(|(role, _)| (*role == Some(Role::User)) == by_user);
+            texts.map(|(_, text)| text).collect::<Vec<_>>().join("\n\n")
         };
-        let (replies, prompts) = (said_by(Role::Assistant), said_by(Role::User));
         read(&Document {
             title: &item.title,
             url: if item.site.is_empty() { "" } else { &item.url },
-            text: if self.turns.is_empty() { &self.text } else { &replies },
-            own_text: &prompts,
+            text: &said(false),
+            own_text: &said(true),
             conversation: !self.turns.is_empty(),
         })
     }
 
+    /// The date to show for a copy.
+    pub fn time_of(copy: &Version, item: &Item) -> Time {
+        copy.time().max(item.first_seen)
+    }
+
     pub fn into_full(self, item: Item) -> FullItem {
+        let dated = |copy: Version| DatedCopy {
+            time: Self::time_of(&copy, &item),
+            title: copy.title,
+            text: copy.text,
+            turns: copy.turns,
+        };
+        let copies = self.copies.into_iter().map(dated).collect();
         match item.kind {
-            Kind::Conversation => FullItem { item, text: None, turns: Some(self.turns) },
-            _ => FullItem { item, text: Some(self.text), turns: None },
+            Kind::Conversation => FullItem { item, text: None, turns: Some(self.turns), copies },
+            _ => FullItem { item, text: Some(self.text), turns: None, copies },
         }
     }
 
@@ -122,7 +198,7 @@ impl Body {
         lz4_flex::compress_prepend_size(&encode(self))
     }
 
-    pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self> {
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self> {
         // LZ4 cannot grow data by more than this, so a larger claim is not worth allocating for.
         const MAX_RATIO: usize = 256;
         let (size, packed) = lz4_flex::block::uncompressed_size(bytes).map_err(damaged)?;

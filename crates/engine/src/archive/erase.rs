@@ -1,18 +1,18 @@
 //! Erasing everything.
 
+use retrace_core::exclusion::{Span, Tombstone};
 use retrace_protocol::history::HistoryCopy;
 use retrace_protocol::{Event, Result};
 
-use super::{Meta, remove_every_file};
+use super::{LAST_KEY, Meta, decode, encode, remove_derived_files};
 use crate::Engine;
 use crate::catalog::Catalog;
-use crate::platform::Batch;
-use crate::word_follower::WordFollower;
+use crate::platform::{Batch, Store, Table};
 
 impl Engine {
+    /// An error means that the items are still there.
     pub(crate) async fn erase_everything(&self) -> Result<()> {
-        self.transfer_erase();
-        self.assist_erase();
+        self.subscribers.iter().for_each(|subscriber| subscriber.erasing(self));
         let _no_writes = self.writer.lock().await;
         let erased = self.erase_files_then_store().await;
         // A failure leaves the items, whose files are then made again.
@@ -24,29 +24,50 @@ impl Engine {
 
     /// In this order, because a file that outlived the store would be taken to describe the next.
     async fn erase_files_then_store(&self) -> Result<()> {
-        let Meta { revision, next_item, .. } = *self.meta.borrow();
-        let removed = remove_every_file(&*self.files);
-        self.embedding_erase();
-        self.catalog.replace(Catalog::open(self.files.clone(), revision));
-        self.words.replace(WordFollower::open(self.files.clone(), revision)?);
+        let mut batch = self.turns_withheld_for_pauses().await.unwrap_or_default();
+        let removed = remove_derived_files(&*self.files);
+        self.catalog.replace(Catalog::open(self.files.clone(), self.meta.borrow().revision));
+        self.subscribers.iter().try_for_each(|subscriber| subscriber.files_removed(self))?;
         removed?;
 
         if let Err(error) = self.store.erase().await {
-            self.meta.replace(Meta::load(&*self.store).await?);
+            self.meta.replace(Meta::load(&*self.store, &*self.host).await?);
             return Err(error);
         }
+        let (now, old) = (self.now(), self.meta.borrow().clone());
         let meta = Meta {
-            erased_at: self.now(),
+            erased_at: now,
             // The user asked for an empty archive, not for the history to be copied in again.
-            history_copy: Some(HistoryCopy { started_at: self.now(), reached: 0, progress: 1.0 }),
+            history_copy: Some(HistoryCopy { started_at: now, reached: 0, progress: 1.0 }),
             // A view that is still open must not find another item under an id it holds.
-            next_item,
-            ..Meta::default()
+            next_item: old.next_item,
+            ledger: old.ledger.after_erasing(now),
+            ..Meta::new(&*self.host)
         };
-        let mut batch = Batch::new();
-        meta.write(&mut batch);
+        meta.write(&mut batch, None);
         self.meta.replace(meta);
         self.problem.take();
-        self.store.commit(batch).await
+        // The archive is gone whether or not this can be written yet.
+        if let Err(error) = self.store.commit_even_if_full(batch.clone()).await {
+            self.store.owe(batch);
+            self.report(error);
+        }
+        Ok(())
+    }
+
+    /// What a pause kept out stays out of the next archive too.
+    async fn turns_withheld_for_pauses(&self) -> Result<Batch> {
+        let mut kept = Batch::new();
+        if !self.meta.borrow().ledger.was_paused(Span { from: 0, until: self.now() }) {
+            return Ok(kept);
+        }
+        for (key, bytes) in self.store.scan(Table::Tombstones, "", LAST_KEY, u32::MAX).await? {
+            let Tombstone { withheld, .. } = decode(&bytes)?;
+            if !withheld.is_empty() {
+                let tombstone = Tombstone { withheld, ..Tombstone::default() };
+                kept.insert((Table::Tombstones, key), Some(encode(&tombstone)));
+            }
+        }
+        Ok(kept)
     }
 }

@@ -4,12 +4,9 @@ use retrace_core::urls::{self, Refusal};
 use retrace_protocol::{Error, ErrorCode, FullItem, Item, ItemId, Result};
 use serde::de::DeserializeOwned;
 
-use super::{Body, Stored, decode, number_key};
+use super::{Body, LAST_KEY, Stored, decode, number_key};
 use crate::Engine;
-use crate::platform::Table;
-
-/// Sorts after every key.
-const LAST_KEY: &str = "\u{7f}";
+use crate::platform::{Store, Table};
 
 fn id_keys(ids: &[ItemId]) -> Vec<String> {
     ids.iter().map(|&id| number_key(id)).collect()
@@ -37,7 +34,7 @@ impl Engine {
         found.into_iter().map(|(key, bytes)| Ok((key, decode(&bytes)?))).collect()
     }
 
-    /// In the order asked, hidden ones included; ids that name nothing are left out.
+    /// In the order asked, those in the Trash included; ids that name nothing are left out.
     pub(crate) async fn stored(&self, ids: &[ItemId]) -> Result<Vec<Stored>> {
         Ok(self.records(Table::Items, &id_keys(ids)).await?.into_iter().flatten().collect())
     }
@@ -45,7 +42,7 @@ impl Engine {
     /// The items that the user may see, in the order asked.
     pub(crate) async fn items(&self, ids: &[ItemId]) -> Result<Vec<Item>> {
         let stored = self.stored(ids).await?.into_iter();
-        Ok(stored.filter(|stored| stored.hidden_at.is_none()).map(|stored| stored.item).collect())
+        Ok(stored.filter(|stored| stored.trashed.is_none()).map(|stored| stored.item).collect())
     }
 
     /// One for each id.
@@ -65,7 +62,7 @@ impl Engine {
         )
         .await?;
         let visible = |(head, body): (Option<Stored>, Body)| {
-            head.filter(|head| head.hidden_at.is_none()).map(|head| (head.item, body))
+            head.filter(|head| head.trashed.is_none()).map(|head| (head.item, body))
         };
         Ok(heads.into_iter().zip(bodies).filter_map(visible).collect())
     }
@@ -73,6 +70,15 @@ impl Engine {
     pub(crate) async fn load_one(&self, id: ItemId) -> Result<(Item, Body)> {
         let gone = || Error::new(ErrorCode::NotFound, format!("id: there is no item {id}"));
         self.load(&[id]).await?.pop().ok_or_else(gone)
+    }
+
+    /// With what the Trash holds of those keys.
+    pub(crate) async fn stored_or_trashed_by_key(&self, keys: &[String]) -> Result<Vec<Stored>> {
+        if self.catalog.borrow().trashed() == 0 {
+            return self.stored_by_key(keys).await;
+        }
+        let slots = keys.iter().flat_map(|key| [key.clone(), Stored::trash_slot(key)]);
+        self.stored_by_key(&Vec::from_iter(slots)).await
     }
 
     /// Keys that name nothing are left out.

@@ -1,7 +1,22 @@
 //! The record of one item, apart from its text.
 
-use retrace_protocol::{Item, Kind, ProjectId, Time};
+use retrace_core::exclusion::Span;
+use retrace_core::stamp::LabelStamps;
+use retrace_core::urls::Address;
+use retrace_protocol::private_page::PrivatePlace;
+use retrace_protocol::trash::Trashed;
+use retrace_protocol::{DAY, Item, ItemId, Kind, ProjectId, Time};
 use serde::{Deserialize, Serialize};
+
+use crate::platform::Host;
+
+/// Before the latest this many, only the first and last sighting of each UTC day are kept. Those
+/// two still give every day on which an item was seen, in any time zone.
+const EXACT_SIGHTINGS: usize = 48;
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -12,16 +27,35 @@ pub struct Stored {
     pub revision: u64,
     /// The wrapping sum of its distinct passage hashes.
     pub fingerprint: u64,
-    /// Set while a deletion from the browser's history can still be undone.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub hidden_at: Option<Time>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    /// Left out while the item's first time and days say as much.
+    #[serde(default, skip_serializing_if = "is_default")]
+    sightings: Vec<Time>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub trashed: Option<Trashed>,
+    /// In the Trash: the times whose reading it stands for, and that emptying it forgets.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub taken: Vec<Span>,
+    /// The person chose "Save now".
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kept: bool,
+    /// When the person last asked for this very item. Nothing forgotten before then applies to it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wanted_at: Time,
+    /// When the person last labelled or restored it. The age limit counts from no earlier.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub touched_at: Time,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stamps: LabelStamps,
+    /// It has looked like a private place, so no text is taken from it unasked.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub private: Option<PrivatePlace>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub spellings: Vec<Spelling>,
     /// What captures and imports have already proposed. Each is applied only the first time, so
     /// that they never undo the user's moving or untagging.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub offered_projects: Vec<ProjectId>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub offered_tags: Vec<String>,
 }
 
@@ -41,11 +75,86 @@ impl Spelling {
 }
 
 impl Stored {
+    pub fn blank(id: ItemId, address: &Address) -> Self {
+        let item = Item {
+            id,
+            kind: if address.is_locus() { Kind::Locus } else { Kind::Visit },
+            url: address.url.clone(),
+            title: String::new(),
+            site: address.site.clone(),
+            first_seen: Time::MAX,
+            seen: Vec::new(),
+            visits: 0,
+            places: Vec::new(),
+            tags: Vec::new(),
+            notices: Vec::new(),
+            imported: false,
+            source: None,
+        };
+        Self {
+            item,
+            key: address.key.clone(),
+            revision: 0,
+            fingerprint: 0,
+            sightings: Vec::new(),
+            trashed: None,
+            taken: Vec::new(),
+            kept: false,
+            wanted_at: 0,
+            touched_at: 0,
+            stamps: LabelStamps::default(),
+            private: None,
+            spellings: Vec::new(),
+            offered_projects: Vec::new(),
+            offered_tags: Vec::new(),
+        }
+    }
+
+    /// An address has two places in the table of keys: for its item, and for what is in the Trash.
+    pub fn slot(&self) -> String {
+        if self.trashed.is_some() { Self::trash_slot(&self.key) } else { self.key.clone() }
+    }
+
+    pub fn trash_slot(key: &str) -> String {
+        format!("trash:{key}")
+    }
+
     /// Whether clean-ups that the user did not aim at this item must leave it.
     pub fn is_curated(&self) -> bool {
         let item = &self.item;
         item.kind == Kind::Locus
+            || self.kept
             || !item.tags.is_empty()
             || item.places.iter().any(|place| place.room.is_some())
+    }
+
+    /// The times at which it was seen, oldest first. A chat's are those of its messages.
+    pub fn sightings(&self) -> Vec<Time> {
+        if !self.sightings.is_empty() {
+            return self.sightings.clone();
+        }
+        let Item { first_seen, seen, .. } = &self.item;
+        let first = seen.first().filter(|&day| first_seen < day).map(|_| first_seen);
+        first.into_iter().chain(seen).copied().collect()
+    }
+
+    /// Also sets the item's first time, and its days on the user's calendar.
+    pub fn set_sightings(&mut self, mut times: Vec<Time>, host: &dyn Host) {
+        times.sort_unstable();
+        times.dedup();
+        let (old, recent) = times.split_at(times.len().saturating_sub(EXACT_SIGHTINGS));
+        let days = old.chunk_by(|one, next| one.div_euclid(DAY) == next.div_euclid(DAY));
+        let ends = days.flat_map(|day| [day[0], day[day.len() - 1]]);
+        let mut times = Vec::from_iter(ends.chain(recent.iter().copied()));
+        times.dedup();
+
+        let mut seen = Vec::from_iter(times.iter().rev().map(|&time| (time, host.local_day(time))));
+        seen.dedup_by_key(|(_, day)| *day);
+        self.item.seen = seen.into_iter().rev().map(|(time, _)| time).collect();
+        self.item.first_seen = times.first().copied().unwrap_or(Time::MAX);
+        self.sightings.clear();
+        if self.sightings() != times {
+            self.sightings = times;
+        }
     }
 }

@@ -1,13 +1,12 @@
-//! A write: one store transaction, after which the catalog, the index and the vectors follow.
+//! A write: one store transaction, of which the catalog and the subscribers then hear.
 
 use futures::lock::MutexGuard;
-use retrace_protocol::{Event, ItemId, Result};
+use retrace_protocol::{Event, ItemId, ProjectId, Result};
 use serde::Serialize;
 
-use super::{Body, Meta, Stored, encode, number_key};
+use super::{Body, Change, Meta, Removed, Stored, encode, number_key};
 use crate::Engine;
-use crate::library::GLANCE_KEY;
-use crate::platform::{Batch, Table};
+use crate::platform::{Batch, Store, Table};
 
 /// Dropping it changes nothing. Never drop the future of [`Self::commit`] midway.
 /// Reads do not see its writes, so put or delete each item at most once.
@@ -18,6 +17,9 @@ pub struct Transaction<'a> {
     batch: Batch,
     puts: Vec<(Stored, Option<Body>)>,
     deleted: Vec<ItemId>,
+    removed: Removed,
+    subscribers_asked: bool,
+    is_urgent: bool,
 }
 
 impl Engine {
@@ -32,6 +34,9 @@ impl Engine {
             batch: Batch::new(),
             puts: Vec::new(),
             deleted: Vec::new(),
+            removed: Removed::default(),
+            subscribers_asked: false,
+            is_urgent: false,
         }
     }
 }
@@ -45,11 +50,16 @@ impl Transaction<'_> {
         self.batch.insert((table, key), None);
     }
 
+    /// Writes rows as they once were.
+    pub fn extend(&mut self, rows: Batch) {
+        self.batch.extend(rows);
+    }
+
     /// `body` must be given for a new item, and whenever the title, the address or the text changed.
     pub fn put(&mut self, mut stored: Stored, body: Option<Body>) {
         let id = stored.item.id;
         if stored.revision == 0 {
-            self.set(Table::Keys, stored.key.clone(), &id);
+            self.set(Table::Keys, stored.slot(), &id);
         }
         if let Some(body) = &body {
             stored.fingerprint = body.fingerprint(&stored.item.title);
@@ -58,34 +68,59 @@ impl Transaction<'_> {
                 self.batch.insert((Table::Bodies, number_key(id)), bytes);
             }
         }
-        if stored.hidden_at.is_some() {
-            self.drop_glance();
-        }
+        self.removed.trashed |= stored.trashed.is_some();
         stored.revision = self.log_change(&stored);
         self.set(Table::Items, number_key(id), &stored);
         self.puts.push((stored, body));
     }
 
+    /// For a body whose words are as stored, and so need not be indexed again.
+    pub fn put_times(&mut self, stored: Stored, body: &Body) {
+        self.batch.insert((Table::Bodies, number_key(stored.item.id)), Some(body.to_bytes()));
+        self.put(stored, None);
+    }
+
+    /// Must go with the `put` of an item that enters or leaves the Trash, or gets another key.
+    pub fn refile(&mut self, before: &Stored, after: &Stored) {
+        if before.slot() != after.slot() {
+            self.free_slot(before);
+            self.set(Table::Keys, after.slot(), &after.item.id);
+        }
+    }
+
     pub fn delete(&mut self, stored: &Stored) {
         let id = stored.item.id;
         self.log_change(stored);
-        self.unset(Table::Keys, stored.key.clone());
+        self.free_slot(stored);
         self.unset(Table::Items, number_key(id));
         self.unset(Table::Bodies, number_key(id));
-        self.purge();
         self.deleted.push(id);
-    }
-
-    /// Has text that this transaction removes wiped from the files too.
-    pub fn purge(&mut self) {
+        self.removed.items.insert(id);
         self.meta.purge_due = true;
-        self.drop_glance();
-        // It names files and skipped records, which may be the very thing removed.
-        self.unset(Table::Meta, crate::transfer::REPORT_KEY.into());
     }
 
-    fn drop_glance(&mut self) {
-        self.unset(Table::Meta, GLANCE_KEY.into());
+    /// Says that the item stays but loses text, which must then go from everywhere else too.
+    pub fn strip(&mut self, id: ItemId) {
+        if self.removed.items.insert(id) {
+            self.meta.stripped.push(id);
+        }
+        self.meta.purge_due = true;
+    }
+
+    pub fn delete_project(&mut self, id: ProjectId, successor: Option<ProjectId>) {
+        self.meta.projects.retain(|project| project.id != id);
+        self.meta.rooms.retain(|room| room.project != id);
+        self.removed.project = Some((id, successor));
+    }
+
+    /// Has it succeed on a full disk, as one that removes something does anyway.
+    pub fn make_urgent(&mut self) {
+        self.is_urgent = true;
+    }
+
+    /// Unless another item has already taken it.
+    fn free_slot(&mut self, stored: &Stored) {
+        self.batch.entry((Table::Keys, stored.slot())).or_default();
     }
 
     fn log_change(&mut self, stored: &Stored) -> u64 {
@@ -97,29 +132,45 @@ impl Transaction<'_> {
         self.meta.revision
     }
 
-    pub async fn commit(self) -> Result<()> {
-        let Self { engine, _turn, meta, mut batch, puts, deleted } = self;
+    fn removes(&self) -> bool {
+        !self.removed.items.is_empty() || self.removed.trashed || self.removed.project.is_some()
+    }
+
+    /// Every row that it will write but the archive's own state. Nothing may be added after this.
+    pub async fn rows(&mut self) -> Result<&Batch> {
+        if self.removes() && !std::mem::replace(&mut self.subscribers_asked, true) {
+            let (engine, removed) = (self.engine, std::mem::take(&mut self.removed));
+            for subscriber in &engine.subscribers {
+                subscriber.removing(engine, self, &removed).await?;
+            }
+            self.removed = removed;
+        }
+        Ok(&self.batch)
+    }
+
+    pub async fn commit(mut self) -> Result<()> {
+        self.rows().await?;
+        let is_urgent = self.is_urgent || self.removes();
+        let Self { engine, _turn, mut meta, mut batch, puts, deleted, removed, .. } = self;
         let meta_changed = meta != *engine.meta.borrow();
         if meta_changed {
-            meta.write(&mut batch);
+            meta.identify_shelves(&engine.meta.borrow(), &*engine.host);
+            meta.write(&mut batch, Some(&engine.meta.borrow()));
         }
-        if !batch.is_empty() {
-            engine.store.commit(batch).await?;
+        match is_urgent {
+            _ if batch.is_empty() => {}
+            true => engine.store.commit_even_if_full(batch).await?,
+            false => engine.store.commit(batch).await?,
         }
         if !meta_changed {
             return Ok(());
         }
         let revisions = engine.meta.borrow().revision..meta.revision;
         engine.meta.replace(meta);
-        engine.catalog.borrow_mut().follow(
-            puts.iter().map(|(stored, _)| stored),
-            &deleted,
-            revisions.clone(),
-        );
-        engine.words.borrow_mut().follow(&puts, &deleted, revisions);
-        let rewritten: Vec<ItemId> =
-            puts.iter().filter(|put| put.1.is_some()).map(|put| put.0.item.id).collect();
-        engine.embedding_follow(&rewritten, &deleted);
+        let heads = puts.iter().map(|(stored, _)| stored);
+        engine.catalog.borrow_mut().follow(heads, &deleted, revisions.clone());
+        let change = Change { puts: &puts, deleted: &deleted, removed: &removed, revisions };
+        engine.subscribers.iter().for_each(|subscriber| subscriber.changed(engine, &change));
         engine.upkeep.borrow_mut().note_change(engine.now());
         engine.host.announce(Event::Changed);
         Ok(())

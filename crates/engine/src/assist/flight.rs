@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use futures::future::{AbortHandle, abortable};
+use retrace_core::privacy::mask_secrets;
 use retrace_protocol::assist::{AssistEvent, Exchange, ExchangeId, ModelChoice, Sent, Stage};
 use retrace_protocol::{Error, ErrorCode, Item, ItemId, ProjectId, Result};
 use retrace_providers::{Client, Failure};
@@ -152,11 +153,15 @@ impl Engine {
         &self,
         flight: &Flight,
         client: &Client,
-        Briefing { prompt, items }: Briefing,
+        Briefing { mut prompt, items }: Briefing,
         on_text: impl FnMut(&str),
     ) -> Result<Result<(), Failure>> {
         if flight.stopped.get() {
             return Err(stopped());
+        }
+        // A locus is stored exactly as it was written, secrets and all.
+        for message in &mut prompt.messages {
+            message.text = mask_secrets(&message.text).into_owned();
         }
         let model = client.model().to_owned();
         flight.saved.borrow_mut().model = Some(model.clone());

@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use async_trait::async_trait;
 use retrace_protocol::assist::{
     AssistEvent, Exchange, ExchangeId, SavedExchange, Sent, Speaker, Stage,
 };
@@ -17,7 +18,7 @@ use super::flight::Flight;
 use super::prompts::record_start;
 use super::view::view;
 use crate::Engine;
-use crate::archive::{Stored, Transaction, number_key};
+use crate::archive::{Removed, Subscriber, Transaction, number_key};
 use crate::platform::Table;
 
 const HEADS: &str = "ask/head/";
@@ -144,7 +145,7 @@ impl Engine {
             if let Some(flight) = self.flights().find(|flight| flight.id == head.id) {
                 return flight.view();
             }
-            // Items whose deletion can still be undone are hidden here too.
+            // Items in the Trash are hidden here too.
             let saved = saved.rename(|&id| self.catalog.borrow().get(id).map(|_| id));
             let stage = if saved.finished { Stage::Done } else { Stage::Cancelled };
             view(head.id, project, stage, &saved, &items)
@@ -198,13 +199,11 @@ impl Engine {
         Ok(())
     }
 
-    /// These items are being forgotten, or stripped to their title.
-    pub(crate) async fn assist_forget(
+    async fn scrub_log(
         &self,
         transaction: &mut Transaction<'_>,
-        items: &[Stored],
+        gone: &FxHashSet<ItemId>,
     ) -> Result<()> {
-        let gone = FxHashSet::from_iter(items.iter().map(|stored| stored.item.id));
         let is_gone = |id| gone.contains(&id);
         self.flights().for_each(|flight| flight.scrub(&is_gone));
         let heads = self.heads(|head| head.items.iter().any(|&id| is_gone(id))).await?;
@@ -222,8 +221,7 @@ impl Engine {
         Ok(())
     }
 
-    /// Follows `assist_forget` in the same transaction, which forgets nothing when items move.
-    pub(crate) async fn assist_drop_project(
+    async fn drop_project_log(
         &self,
         transaction: &mut Transaction<'_>,
         id: ProjectId,
@@ -240,10 +238,27 @@ impl Engine {
         self.announce_assist(AssistEvent::LogChanged);
         Ok(())
     }
+}
 
-    /// Everything is about to be erased.
-    pub(crate) fn assist_erase(&self) {
-        self.assist.flights.take().iter().for_each(|flight| flight.discard());
-        self.announce_assist(AssistEvent::LogChanged);
+pub(crate) struct LogSubscriber;
+
+#[async_trait(?Send)]
+impl Subscriber for LogSubscriber {
+    async fn removing(
+        &self,
+        engine: &Engine,
+        transaction: &mut Transaction<'_>,
+        removed: &Removed,
+    ) -> Result<()> {
+        if !removed.items.is_empty() {
+            engine.scrub_log(transaction, &removed.items).await?;
+        }
+        let Some((project, successor)) = removed.project else { return Ok(()) };
+        engine.drop_project_log(transaction, project, successor).await
+    }
+
+    fn erasing(&self, engine: &Engine) {
+        engine.assist.flights.take().iter().for_each(|flight| flight.discard());
+        engine.announce_assist(AssistEvent::LogChanged);
     }
 }

@@ -33,6 +33,7 @@ use retrace_providers::Http;
 pub use self::deep::BudgetTrial;
 use self::flight::Flight;
 pub use self::gate::Evidence;
+pub(crate) use self::log::LogSubscriber;
 use crate::Engine;
 use crate::requests::{Reply, answer};
 

@@ -17,7 +17,7 @@ const SHARE_OF_FIRST: f32 = 0.6;
 /// The passages that matched, best first; the opening, if only the title did.
 pub fn passages(found: &Found) -> Vec<&str> {
     let Found { body, passages, .. } = found;
-    let role = |index: usize| Some(body.turns.get(body.passages.get(index)?.part)?.role);
+    let role = |index: usize| body.speaker(index);
     let mut indexes = if passages.is_empty() { vec![0] } else { passages.clone() };
     // What the user asked matches best, but the answer is in the reply.
     let next = indexes[0] + 1;

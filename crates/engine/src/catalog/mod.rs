@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use retrace_core::files::{FileResult, Files, Slots};
+use retrace_protocol::trash::{TrashReason, Trashed};
 use retrace_protocol::{ItemId, Kind, Place, Result, Time};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -19,15 +20,17 @@ use crate::Engine;
 use crate::archive::Stored;
 
 /// The number changes with the layout, so that an old snapshot is rebuilt rather than misread.
-const SNAPSHOT_NAME: &str = "catalog-1";
+const SNAPSHOT_NAME: &str = "catalog-2";
 const REPLAY_BATCH: u32 = 2_000;
 
 #[derive(Serialize, Deserialize)]
 pub struct Entry {
     pub kind: Kind,
-    pub hidden_at: Option<Time>,
+    pub trashed: Option<Trashed>,
     pub imported: bool,
     pub curated: bool,
+    /// See [`Stored::touched_at`].
+    pub touched_at: Time,
     pub visits: u32,
     pub site: u32,
     pub revision: u64,
@@ -51,7 +54,8 @@ struct Contents {
     entries: Vec<Option<Entry>>,
     sites: Names,
     tags: Names,
-    visible: u32,
+    /// How many are visible, in the Trash by age, and in the Trash for another reason.
+    counts: [u32; 3],
 }
 
 pub struct Catalog {
@@ -62,36 +66,55 @@ pub struct Catalog {
 
 impl Catalog {
     pub fn open(files: Rc<dyn Files>, store_revision: u64) -> Self {
+        let is_outdated =
+            |name: &String| name.starts_with("catalog") && !name.starts_with(SNAPSHOT_NAME);
+        for name in files.list().into_iter().filter(is_outdated) {
+            let _tried_again_at_the_next_start = files.remove(&name);
+        }
         let (snapshot, bytes) = Slots::open(files, SNAPSHOT_NAME);
         let saved = bytes.and_then(|bytes| postcard::from_bytes::<Contents>(&bytes).ok());
         let contents = saved.filter(|saved| saved.revision <= store_revision).unwrap_or_default();
         Self { saved_revision: contents.revision, contents, snapshot }
     }
 
-    /// `None` for an item that is hidden or gone.
+    /// `None` for an item that is in the Trash or gone.
     pub fn get(&self, id: ItemId) -> Option<&Entry> {
-        self.get_even_hidden(id).filter(|entry| entry.hidden_at.is_none())
+        self.get_even_trashed(id).filter(|entry| entry.trashed.is_none())
     }
 
-    pub fn get_even_hidden(&self, id: ItemId) -> Option<&Entry> {
+    pub fn get_even_trashed(&self, id: ItemId) -> Option<&Entry> {
         self.contents.entries.get(id as usize)?.as_ref()
     }
 
     /// In id order.
     pub fn visible(&self) -> impl Iterator<Item = (ItemId, &Entry)> {
-        self.even_hidden().filter(|(_, entry)| entry.hidden_at.is_none())
+        self.even_trashed().filter(|(_, entry)| entry.trashed.is_none())
     }
 
-    pub fn even_hidden(&self) -> impl Iterator<Item = (ItemId, &Entry)> {
+    pub fn even_trashed(&self) -> impl Iterator<Item = (ItemId, &Entry)> {
         (0..).zip(&self.contents.entries).filter_map(|(id, entry)| Some((id, entry.as_ref()?)))
     }
 
     pub fn count(&self) -> u32 {
-        self.contents.visible
+        self.contents.counts[0]
+    }
+
+    pub fn trashed(&self) -> u32 {
+        self.contents.counts[1] + self.undecided()
+    }
+
+    /// The items in the Trash that wait for the person.
+    pub fn undecided(&self) -> u32 {
+        self.contents.counts[2]
     }
 
     pub fn site_name(&self, site: u32) -> &str {
         self.contents.sites.name(site)
+    }
+
+    /// For each site's number, whether its name passes.
+    pub fn sites_where(&self, test: impl Fn(&str) -> bool) -> Vec<bool> {
+        self.contents.sites.matching(test)
     }
 
     pub fn tag_name(&self, tag: u32) -> &str {
@@ -111,7 +134,8 @@ impl Catalog {
             let (item, names) = (&stored.item, &mut self.contents);
             let entry = Entry {
                 kind: item.kind,
-                hidden_at: stored.hidden_at,
+                trashed: stored.trashed,
+                touched_at: stored.touched_at,
                 imported: item.imported,
                 curated: stored.is_curated(),
                 visits: item.visits,
@@ -130,13 +154,18 @@ impl Catalog {
     }
 
     fn set(&mut self, id: ItemId, entry: Option<Entry>) {
-        self.contents.visible -= u32::from(self.get(id).is_some());
-        let entries = &mut self.contents.entries;
+        let Contents { entries, counts, .. } = &mut self.contents;
         if entries.len() <= id as usize {
             entries.resize_with(id as usize + 1, || None);
         }
-        entries[id as usize] = entry;
-        self.contents.visible += u32::from(self.get(id).is_some());
+        let standing = |entry: &Entry| match entry.trashed.map(|trashed| trashed.reason) {
+            None => 0,
+            Some(TrashReason::AgedOut) => 1,
+            Some(_) => 2,
+        };
+        entry.iter().for_each(|new| counts[standing(new)] += 1);
+        let old = std::mem::replace(&mut entries[id as usize], entry);
+        old.iter().for_each(|old| counts[standing(old)] -= 1);
     }
 
     pub fn unsaved_changes(&self) -> u64 {

@@ -46,7 +46,7 @@ impl Backlog {
         }
     }
 
-    /// A hidden item goes to no model, but any later commit may be the one that brings it back.
+    /// An item in the Trash goes to no model, but any later commit may be the one that brings it back.
     pub fn pass_over(&mut self, id: ItemId) {
         self.remove(id);
         self.passed_over = true;

@@ -1,6 +1,6 @@
 //! One batch of passages: from the head of the queue, through the model, into the store.
 
-use retrace_core::privacy::governing_rule;
+use retrace_core::privacy::{governing_rule, mask_secrets};
 use retrace_protocol::privacy::RuleLevel;
 use retrace_protocol::{Error, ErrorCode, Item, ItemId, Kind, Result, Time};
 use rustc_hash::FxHashSet;
@@ -117,6 +117,10 @@ impl Engine {
         if batch.texts.is_empty() {
             return Ok(());
         }
+        if embedder.model() != state.local.model() {
+            // A locus is stored exactly as it was written, secrets and all.
+            batch.texts.iter_mut().for_each(|text| *text = mask_secrets(text).into_owned());
+        }
         let vectors = embedder.embed_passages(&batch.texts).await;
         if state.epoch.get() == epoch { self.keep_vectors(batch, &vectors?) } else { Ok(()) }
     }
@@ -157,7 +161,7 @@ impl Engine {
             vectors = others;
             // An item that was forgotten or stripped meanwhile must leave no trace.
             let remains =
-                self.catalog.borrow().get_even_hidden(*id).map(|it| it.kind) == Some(*kind);
+                self.catalog.borrow().get_even_trashed(*id).map(|it| it.kind) == Some(*kind);
             let mut spaces = self.embedding.spaces.borrow_mut();
             if let Some(space) = spaces.chosen.as_mut().filter(|_| remains) {
                 space.store.append(*id, hashes, own)?;

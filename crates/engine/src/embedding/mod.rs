@@ -16,7 +16,7 @@ use std::rc::Rc;
 
 use async_trait::async_trait;
 use retrace_core::files::Files;
-use retrace_protocol::{Error, ErrorCode, ItemId, Kind, Result};
+use retrace_protocol::{Error, ErrorCode, ItemId, Result};
 use rustc_hash::FxHashSet;
 
 use self::backlog::{Backlog, Round};
@@ -25,6 +25,7 @@ pub(crate) use self::lookup::QueryVector;
 use self::spaces::Spaces;
 pub use self::spaces::VectorModel;
 use crate::Engine;
+use crate::archive::{Change, Subscriber};
 
 pub const LOCAL_MODEL: &str = "all-MiniLM-L6-v2";
 /// Vectors that take less disk than this load in a few milliseconds.
@@ -89,6 +90,26 @@ impl State {
     }
 }
 
+pub(crate) struct VectorSubscriber;
+
+impl Subscriber for VectorSubscriber {
+    fn changed(&self, engine: &Engine, change: &Change) {
+        if engine.meta.borrow().purge_due {
+            engine.embedding.forgetting_due.set(true);
+        }
+        engine.embedding.backlog.borrow_mut().note_commit();
+        let rewritten = change.puts.iter().filter(|(_, body)| body.is_some());
+        for id in rewritten.map(|(stored, _)| &stored.item.id).chain(change.deleted) {
+            engine.enqueue(*id, Round::Opening);
+        }
+    }
+
+    fn files_removed(&self, engine: &Engine) -> Result<()> {
+        engine.reopen_vectors();
+        Ok(())
+    }
+}
+
 impl Engine {
     /// Chooses the model that embeds from now on. `None` is the local one.
     pub fn use_embedder(&self, provider: Option<Rc<dyn Embedder>>) {
@@ -106,17 +127,6 @@ impl Engine {
         let (state, chosen) = (&self.embedding, self.embedding.chosen.borrow());
         state.spaces.replace(Spaces::open(self.files.clone(), chosen.model(), state.local.model()));
         state.start_over();
-    }
-
-    /// After each commit: the items whose passages may differ, and those that are gone.
-    pub(crate) fn embedding_follow(&self, rewritten: &[ItemId], deleted: &[ItemId]) {
-        if self.meta.borrow().purge_due {
-            self.embedding.forgetting_due.set(true);
-        }
-        self.embedding.backlog.borrow_mut().note_commit();
-        for &id in rewritten.iter().chain(deleted) {
-            self.enqueue(id, Round::Opening);
-        }
     }
 
     /// Called every second even when idle, so it must be cheap then. True to be called again at once.
@@ -157,11 +167,6 @@ impl Engine {
         Ok(spaces.borrow_mut().compact_step()?)
     }
 
-    /// Every file has just been removed.
-    pub(crate) fn embedding_erase(&self) {
-        self.reopen_vectors();
-    }
-
     /// Asked four times a second. It is 1 for the moment that a large store takes to load.
     pub(crate) fn unembedded(&self) -> u32 {
         let mut spaces = self.embedding.spaces.borrow_mut();
@@ -183,8 +188,8 @@ impl Engine {
         if backlog.surveyed.is_none() {
             return;
         }
-        match catalog.get_even_hidden(id).filter(|it| it.fingerprint != spaces.fingerprint(id)) {
-            Some(entry) if entry.hidden_at.is_some() => backlog.pass_over(id),
+        match catalog.get_even_trashed(id).filter(|it| it.fingerprint != spaces.fingerprint(id)) {
+            Some(entry) if entry.trashed.is_some() => backlog.pass_over(id),
             Some(entry) => backlog.push(id, round, entry.last_seen()),
             None => backlog.remove(id),
         }
@@ -196,23 +201,26 @@ impl Engine {
         if std::mem::replace(&mut self.embedding.backlog.borrow_mut().surveyed, damage) == damage {
             return;
         }
-        for (id, _) in self.catalog.borrow().even_hidden() {
+        for (id, _) in self.catalog.borrow().even_trashed() {
             let begun = self.embedding.spaces.borrow().fingerprint(id) != 0;
             self.enqueue(id, if begun { Round::Rest } else { Round::Opening });
         }
     }
 
-    /// Marks for wiping the vectors of deleted items, and of items stripped to their title.
+    /// Marks for wiping the vectors of deleted items, and of items that have lost text.
     fn forget_vectors(&self) -> Result<()> {
         if !self.embedding.forgetting_due.get() {
             return Ok(());
         }
-        let (catalog, purging) = (self.catalog.borrow(), self.meta.borrow().purge_due);
+        let (catalog, meta) = (self.catalog.borrow(), self.meta.borrow());
         for store in self.embedding.spaces.borrow_mut().stores() {
-            let visits = catalog.even_hidden().filter(|(_, it)| purging && it.kind == Kind::Visit);
-            let stale = visits.filter(|(id, entry)| store.fingerprint(*id) != entry.fingerprint);
-            let stripped: FxHashSet<ItemId> = stale.map(|(id, _)| id).collect();
-            store.forget(&|id| catalog.get_even_hidden(id).is_none() || stripped.contains(&id))?;
+            let is_stale = |&id: &ItemId| {
+                catalog
+                    .get_even_trashed(id)
+                    .is_some_and(|it| it.fingerprint != store.fingerprint(id))
+            };
+            let stripped = FxHashSet::from_iter(meta.stripped.iter().copied().filter(is_stale));
+            store.forget(&|id| catalog.get_even_trashed(id).is_none() || stripped.contains(&id))?;
         }
         self.embedding.forgetting_due.set(false);
         Ok(())

@@ -5,7 +5,6 @@ mod deletions;
 use retrace_protocol::Result;
 use retrace_protocol::history::{HistoryRequest, RecordVisits};
 
-pub(crate) use self::deletions::HOLD;
 use crate::Engine;
 use crate::ingest::{Incoming, Origin};
 use crate::requests::{Reply, answer};

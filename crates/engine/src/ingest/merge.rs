@@ -1,113 +1,129 @@
 //! Folds one sighting of an item into what is stored for it.
 
+use retrace_core::exclusion::Span;
 use retrace_core::transcript;
 use retrace_core::urls::{self, Address};
-use retrace_protocol::{DEFAULT_PROJECT, Item, ItemId, Kind, NewItem, Notice, Place, Role, Time};
+use retrace_core::versions::{PageReading, Read, Version, Versions};
+use retrace_protocol::{
+    DEFAULT_PROJECT, Kind, MAX_TEXT_CHARS, NewItem, Notice, Place, Role, Time, Turn,
+};
 
-use super::tidy::{cut_turns, one_line};
+use super::tidy::one_line;
 use super::{Incoming, Origin};
 use crate::Engine;
-use crate::archive::{Body, Meta, Spelling, Stored};
+use crate::archive::{Record, Spelling, Stored, Transaction};
 
 const TITLE_FROM_PROMPT_CHARS: usize = 80;
 const MAX_SPELLINGS: usize = 16;
 /// A history entry this fresh is the user browsing now, rather than the copy of the past.
 const LIVE_VISIT: Time = 30_000;
+/// Readings of one visit that are closer than this count as one sighting.
+const ONE_SIGHTING: Time = 5 * 60_000;
+/// A tab opened longer ago than this before it is read was not seen when it was opened.
+const READ_ON_OPENING: Time = 3_600_000;
 
-pub struct Draft {
-    pub stored: Stored,
-    pub body: Body,
-    pub changed: bool,
-    /// Its title, address or text changed, so it has to be indexed again.
-    pub reworded: bool,
-}
-
-impl Draft {
-    pub fn blank(id: ItemId, address: &Address) -> Self {
-        let is_locus = address.key.starts_with("retrace:locus/");
-        let item = Item {
-            id,
-            kind: if is_locus { Kind::Locus } else { Kind::Visit },
-            url: address.url.clone(),
-            title: String::new(),
-            site: address.site.clone(),
-            first_seen: Time::MAX,
-            seen: Vec::new(),
-            visits: 0,
-            places: Vec::new(),
-            tags: Vec::new(),
-            notices: Vec::new(),
-            imported: false,
-            source: None,
+impl Record {
+    fn take_turns(
+        &mut self,
+        turns: Vec<Turn>,
+        mut notices: Vec<Notice>,
+        origin: Origin,
+        time: Time,
+    ) {
+        let (mut versions, before) = (self.versions(), &self.stored.item.notices);
+        let has_gaps = |turns: &[Turn]| turns.iter().any(|turn| turn.gap_before);
+        let read = if origin == Origin::Import { Read::IMPORTED } else { Read::at(time) };
+        let incoming = Version::new("", String::new(), turns, read);
+        notices.retain(|notice| matches!(notice, Notice::Cut | Notice::Withheld));
+        let lasting = |notice: &&Notice| match notice {
+            Notice::Undated => true,
+            Notice::Withheld => !origin.is_save_now(),
+            Notice::Cut => origin != Origin::Request,
+            _ => false,
         };
-        let stored = Stored {
-            item,
-            key: address.key.clone(),
-            revision: 0,
-            fingerprint: 0,
-            hidden_at: None,
-            spellings: Vec::new(),
-            offered_projects: Vec::new(),
-            offered_tags: Vec::new(),
-        };
-        Self { stored, body: Body::default(), changed: true, reworded: true }
+        notices.extend(before.iter().filter(lasting));
+        match origin {
+            Origin::Chat { reaches_end, unfinished, .. } => {
+                let old = &versions.main.turns;
+                let mut merged = transcript::merge_window(old, &incoming.turns, reaches_end);
+                let [last, last_shown] =
+                    [&merged, &incoming.turns].map(|it| it.last().map(|it| &it.text));
+                let was_unfinished = before.contains(&Notice::Partial) && !has_gaps(old);
+                if (unfinished && last == last_shown) || (was_unfinished && !reaches_end) {
+                    notices.push(Notice::Partial);
+                }
+                notices.extend(
+                    transcript::cut_to_fit(&mut merged, MAX_TEXT_CHARS).then_some(Notice::Cut),
+                );
+                versions.take_turns(merged, &incoming);
+            }
+            Origin::Import => versions.absorb(Versions { main: incoming, copies: Vec::new() }),
+            _ => versions.replace(incoming),
+        }
+        notices.extend(has_gaps(&versions.main.turns).then_some(Notice::Partial));
+        self.stored.item.notices = notices;
+        self.set_versions(versions);
     }
 
-    /// `may_replace` is false for text that may be older than what is stored.
-    fn take_text(&mut self, new: &mut NewItem, origin: Origin, may_replace: bool) {
-        let (item, old) = (&mut self.stored.item, &self.body);
-        let mut notices = new.notices.clone().unwrap_or_default();
-        let (text, turns) = if let Some(turns) = new.turns.take() {
-            let mut turns = match origin {
-                Origin::Chat { reaches_end, .. } => {
-                    transcript::merge_window(&old.turns, &turns, reaches_end)
-                }
-                Origin::Import if !old.turns.is_empty() => transcript::fuller(&old.turns, &turns),
-                _ => turns,
-            };
-            notices.retain(|notice| *notice == Notice::Cut);
-            notices.extend(cut_turns(&mut turns).then_some(Notice::Cut));
-            notices.extend(turns.iter().any(|turn| turn.gap_before).then_some(Notice::Partial));
-            (String::new(), turns)
-        } else if old.is_empty() {
-            (new.text.take().unwrap_or_default(), Vec::new())
-        } else {
-            match new.text.take() {
-                Some(text)
-                    if origin == Origin::Request || (may_replace && old.turns.is_empty()) =>
-                {
-                    (text, Vec::new())
-                }
-                _ => return,
+    fn take_text(&mut self, text: String, new: &Incoming, origin: Origin, time: Time) {
+        let (mut versions, title) = (self.versions(), &new.item.title);
+        let whole = |text| Version::new(title, text, Vec::new(), Read::at(time));
+        let is_main = match origin {
+            Origin::Note => {
+                versions.main = whole(text);
+                true
+            }
+            Origin::Request if self.stored.item.kind != Kind::Locus => {
+                versions.replace(whole(text));
+                true
+            }
+            _ if !versions.main.turns.is_empty() => return,
+            Origin::Page { opened_at, .. } => {
+                let rewritten = &Vec::from_iter(new.rewritten.iter().map(String::as_str));
+                versions.take_page(&PageReading {
+                    title,
+                    text: &text,
+                    rewritten,
+                    opened_at,
+                    now: time,
+                })
+            }
+            // Editors change line ends.
+            _ if text.split_whitespace().eq(versions.main.text.split_whitespace()) => return,
+            _ => {
+                versions.supersede(whole(text));
+                true
             }
         };
-        if text.is_empty() && turns.is_empty() && origin == Origin::History {
-            return;
+        if is_main {
+            self.take_notices(&new.item);
         }
-        item.notices.retain(|notice| *notice == Notice::Undated);
-        item.notices.extend(notices.into_iter().filter(|notice| *notice != Notice::Undated));
-        if (&text, &turns) == (&old.text, &old.turns) {
-            return;
-        }
-        if item.kind != Kind::Locus {
-            item.kind = if turns.is_empty() { Kind::Page } else { Kind::Conversation };
-        }
-        self.body = Body::new(text, turns);
-        self.reworded = true;
+        self.set_versions(versions);
+    }
+
+    fn take_notices(&mut self, new: &NewItem) {
+        let notices = &mut self.stored.item.notices;
+        notices.retain(|notice| *notice == Notice::Undated);
+        notices.extend(new.notices.iter().flatten().filter(|notice| **notice != Notice::Undated));
+    }
+
+    /// A page shows what it is only once it has loaded, so what this visit gave before then goes.
+    fn take_back_visit(&mut self, opened_at: Time) -> bool {
+        let earlier =
+            Vec::from_iter(self.stored.sightings().into_iter().filter(|&it| it < opened_at));
+        let (mut versions, before) = (self.versions(), self.body.clone());
+        versions.remove(&[Span { from: opened_at, until: Time::MAX }], &earlier, false);
+        self.set_versions(versions);
+        !self.body.has_words_of(&before)
     }
 
     fn take_title(&mut self, title: &str, may_replace: bool) {
-        let item = &mut self.stored.item;
+        let (item, turns) = (&mut self.stored.item, &self.body.turns);
         if !title.is_empty() && (may_replace || item.title.is_empty()) {
             item.title = title.to_owned();
         }
         if item.title.is_empty() {
-            let prompt = self
-                .body
-                .turns
-                .iter()
-                .find(|turn| turn.role == Role::User)
-                .or(self.body.turns.first());
+            let prompt = turns.iter().find(|turn| turn.role == Role::User).or(turns.first());
             item.title = prompt
                 .map(|turn| one_line(&turn.text, TITLE_FROM_PROMPT_CHARS))
                 .unwrap_or_default();
@@ -152,75 +168,89 @@ impl Draft {
 }
 
 impl Engine {
-    /// Says whether anything changed.
     pub(super) fn merge(
         &self,
-        meta: &Meta,
-        draft: &mut Draft,
-        incoming: Incoming,
+        transaction: &mut Transaction<'_>,
+        record: &mut Record,
+        mut new: Incoming,
         address: &Address,
         origin: Origin,
-    ) -> bool {
-        let Incoming { item: mut new, mut places, imported } = incoming;
-        let before = draft.stored.clone();
-        let was_reworded = std::mem::take(&mut draft.reworded);
-        let time = new.time.unwrap_or(self.now());
-        let is_new = before.item.seen.is_empty();
-        let is_latest = is_new || new.time.is_some_and(|time| time >= before.item.last_seen());
-        let may_replace = match origin {
-            Origin::History => is_latest && before.item.kind == Kind::Visit,
+    ) {
+        let (now, before) = (self.now(), &record.stored.item);
+        let time = new.item.time.unwrap_or(now);
+        let (is_new, was_visit) = (before.seen.is_empty(), before.kind == Kind::Visit);
+        let is_latest = is_new || new.item.time.is_some_and(|time| time >= before.last_seen());
+        let has_turns = new.item.turns.is_some();
+        let may_retitle = match origin {
+            Origin::History => is_latest && was_visit,
             // A bookmark's name, say, should not replace the title of a page that was read.
-            Origin::Import => is_latest && (new.text.is_some() || new.turns.is_some()),
-            // A page sent without text, as a PDF is at first, has only its file name for a title.
-            Origin::Page { .. } => new.text.is_some() || before.item.kind == Kind::Visit,
-            Origin::Request | Origin::Chat { .. } => true,
+            Origin::Import | Origin::Backup => has_turns && (is_latest || was_visit),
+            // With text, a page has the title of its main version. Without, as a PDF is at first,
+            // it may have only a file name to offer.
+            Origin::Page { .. } => was_visit,
+            Origin::Request | Origin::Note | Origin::Chat { .. } => true,
         };
 
-        self.take_times(&mut draft.stored.item, &new, origin);
-        let upgrades_visit = before.item.kind == Kind::Visit && new.turns.is_some();
-        draft.take_text(&mut new, origin, may_replace);
-        draft.take_title(&new.title, may_replace || upgrades_visit);
+        if let Origin::Page { opened_at, manual: false } = origin {
+            let stored = &mut record.stored;
+            let is_discovered = new.private.is_some() && stored.private.is_none() && !stored.kept;
+            stored.private = new.private;
+            if is_discovered && !is_new && record.take_back_visit(opened_at) {
+                transaction.strip(record.stored.item.id);
+            }
+        }
+        self.take_times(&mut record.stored, &new.item, origin);
+        let read_at =
+            if origin == Origin::Request || origin == Origin::Import { time } else { now };
+        if let Some(turns) = new.item.turns.take() {
+            record.take_turns(turns, new.item.notices.take().unwrap_or_default(), origin, read_at);
+        } else if let Some(text) = new.item.text.take() {
+            record.take_text(text, &new, origin, read_at);
+        } else if record.body.is_empty() && origin != Origin::History {
+            record.take_notices(&new.item);
+        }
+        let Incoming { item: new, mut places, imported, .. } = new;
+        record.take_title(&new.title, may_retitle);
 
-        let is_past = origin == Origin::History && self.now() - time > LIVE_VISIT;
-        places.retain(|place| meta.projects.iter().any(|project| project.id == place.project));
+        let is_past = origin == Origin::History && now - time > LIVE_VISIT;
+        let projects = &transaction.meta.projects;
+        places.retain(|place| projects.iter().any(|project| project.id == place.project));
         if places.is_empty() && (is_new || !is_past) {
             let project = if is_past { DEFAULT_PROJECT } else { self.active_project() };
             places.push(Place { project, room: None });
         }
-        draft.take_labels(&places, new.tags.take().unwrap_or_default());
+        record.take_labels(&places, new.tags.unwrap_or_default());
 
         match origin {
-            Origin::History => draft.take_spelling(&new.url, time),
+            Origin::History => record.take_spelling(&new.url, time),
             Origin::Page { opened_at, .. } | Origin::Chat { opened_at, .. } => {
-                draft.take_spelling(&new.url, opened_at)
+                record.take_spelling(&new.url, opened_at)
             }
-            Origin::Request | Origin::Import => {}
+            _ => {}
         }
-        let Stored { item, hidden_at, .. } = &mut draft.stored;
+        let Stored { item, kept, wanted_at, .. } = &mut record.stored;
+        *kept |= origin.is_save_now();
+        if origin.is_save_now() || origin == Origin::Request {
+            *wanted_at = now;
+        }
         // A chat's address says which account or project it is in, which only the live site knows.
         if matches!(origin, Origin::Chat { .. }) {
             item.url.clone_from(&address.url);
         }
-        *hidden_at = None;
         item.imported |= imported;
         item.source = item.source.take().or(new.source);
         item.notices.sort_unstable();
         item.notices.dedup();
-
-        draft.reworded |= (&item.title, &item.url) != (&before.item.title, &before.item.url);
-        let changed = draft.reworded || draft.stored != before;
-        draft.reworded |= was_reworded;
-        draft.changed |= changed;
-        changed
     }
 
     /// A page is dated by its visits. A chat is dated by its messages, never by being reopened.
-    fn take_times(&self, item: &mut Item, new: &NewItem, origin: Origin) {
-        let is_new = item.seen.is_empty();
+    fn take_times(&self, stored: &mut Stored, new: &NewItem, origin: Origin) {
+        let (now, mut sightings) = (self.now(), stored.sightings());
+        let (item, is_new) = (&mut stored.item, sightings.is_empty());
+        let is_asked = matches!(origin, Origin::Request | Origin::Note);
         let arrived = match origin {
             Origin::Page { opened_at, .. } | Origin::Chat { opened_at, .. } => Some(opened_at),
-            Origin::Request => new.time.or(Some(self.now())),
-            Origin::History | Origin::Import => None,
+            _ => is_asked.then(|| new.time.unwrap_or(now)),
         };
         let is_another_visit =
             item.kind != Kind::Conversation && arrived.is_some_and(|at| at > item.last_seen());
@@ -233,10 +263,8 @@ impl Engine {
         let mut times: Vec<Time> =
             new.time.into_iter().chain(new.also_seen.iter().flatten().copied()).collect();
         times.extend(new.turns.iter().flatten().filter_map(|turn| turn.time));
-        let is_now = matches!(
-            origin,
-            Origin::Request | Origin::Page { .. } | Origin::Chat { live: true, .. }
-        );
+        let is_now =
+            is_asked || matches!(origin, Origin::Page { .. } | Origin::Chat { live: true, .. });
         if new.turns.is_some() {
             let marked = |notices: &[Notice]| notices.contains(&Notice::Undated);
             let undated =
@@ -246,24 +274,21 @@ impl Engine {
                 item.notices.push(Notice::Undated);
             } else if !undated && !times.is_empty() && (becomes_chat || marked(&item.notices)) {
                 // Real dates replace the days on which it was merely opened.
-                let opened = if becomes_chat { item.seen.len() } else { 1 };
-                item.seen.drain(..opened);
-                item.first_seen = item.seen.first().copied().unwrap_or(Time::MAX);
+                let last_opened = if becomes_chat { item.seen.last() } else { item.seen.first() };
+                sightings.retain(|time| Some(time) > last_opened);
                 item.notices.retain(|notice| *notice != Notice::Undated);
             }
         }
-        let dated_by_caller = origin == Origin::Request && !times.is_empty();
-        if (is_now && !dated_by_caller) || (is_new && times.is_empty()) {
-            times.push(self.now());
+        if let Origin::Page { opened_at, manual: false } = origin {
+            let is_superseded = |last: &mut Time| *last > opened_at && now - *last < ONE_SIGHTING;
+            sightings.pop_if(is_superseded);
+            times.extend(Some(opened_at).filter(|at| now - at < READ_ON_OPENING));
         }
-        self.mark_seen(item, times);
-    }
-
-    pub(crate) fn mark_seen(&self, item: &mut Item, times: Vec<Time>) {
-        item.first_seen = times.iter().copied().fold(item.first_seen, Time::min);
-        item.seen.extend(times);
-        item.seen.sort_unstable_by_key(|&time| std::cmp::Reverse(time));
-        item.seen.dedup_by_key(|time| self.local_day(*time));
-        item.seen.reverse();
+        let dated_by_caller = is_asked && !times.is_empty();
+        if (is_now && !dated_by_caller) || (is_new && times.is_empty()) {
+            times.push(now);
+        }
+        sightings.extend(times);
+        stored.set_sightings(sightings, &*self.host);
     }
 }

@@ -1,28 +1,32 @@
-//! The one way in. Whatever its source, an item passes the same rules, masking and tombstones here.
+//! The one way in. Whatever its source, an item passes the same gate, masking and limits here.
 
-mod admission;
+mod gate;
 mod merge;
+mod restoring;
 mod tidy;
 
 use retrace_core::urls::{self, Address, Refusal};
 use retrace_protocol::archive::Added;
-use retrace_protocol::capture::Skip;
+use retrace_protocol::capture::{Arrival, Skip};
+use retrace_protocol::private_page::{PageSigns, PrivatePlace};
+use retrace_protocol::trash::TrashReason;
 use retrace_protocol::{Error, ErrorCode, ItemId, Kind, NewItem, Notice, Place, Result, Time};
-use rustc_hash::FxHashMap;
 
-pub(crate) use self::admission::tombstone_key;
-use self::merge::Draft;
+pub(crate) use self::gate::Gate;
+use self::gate::Known;
+pub(crate) use self::restoring::FromBackup;
 pub(crate) use self::tidy::tidy_name;
 use crate::Engine;
-use crate::archive::{Stored, Transaction};
-use crate::platform::Table;
+use crate::archive::{Body, Record, Stored, Transaction, Workset};
 
 const MAX_ITEMS_A_REQUEST: usize = 100_000;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Origin {
-    /// The `add` request, or the user writing a locus.
+    /// The `add` request.
     Request,
+    /// The user writing a locus.
+    Note,
     Page {
         opened_at: Time,
         manual: bool,
@@ -32,9 +36,18 @@ pub enum Origin {
         manual: bool,
         reaches_end: bool,
         live: bool,
+        unfinished: bool,
     },
     History,
     Import,
+    /// Retrace's own JSON, whose items are whole records.
+    Backup,
+}
+
+impl Origin {
+    fn is_save_now(self) -> bool {
+        matches!(self, Self::Page { manual: true, .. } | Self::Chat { manual: true, .. })
+    }
 }
 
 #[derive(Default)]
@@ -44,6 +57,24 @@ pub struct Incoming {
     pub places: Vec<Place>,
     /// See [`retrace_protocol::Item::imported`].
     pub imported: bool,
+    /// These three are as a tab reported them: see [`retrace_protocol::capture::CapturePage`].
+    pub arrivals: Vec<Arrival>,
+    pub rewritten: Vec<String>,
+    pub signs: PageSigns,
+    /// Set by the gate.
+    pub private: Option<PrivatePlace>,
+    pub from_backup: Option<Box<FromBackup>>,
+}
+
+impl Incoming {
+    fn keep_title_only(&mut self) {
+        (self.item.text, self.item.turns, self.item.notices) = (None, None, None);
+        self.from_backup.iter_mut().for_each(|it| it.more.copies.clear());
+    }
+
+    fn is_asked_for(&self) -> bool {
+        self.from_backup.as_ref().is_some_and(|it| it.asked_for)
+    }
 }
 
 impl From<NewItem> for Incoming {
@@ -57,6 +88,8 @@ pub enum Outcome {
     Added(ItemId),
     Updated(ItemId),
     Unchanged(ItemId),
+    /// From a backup, without a part that has been forgotten since.
+    Trimmed(ItemId),
     Skipped(Skip),
     /// Its URL cannot be used.
     Invalid(Refusal),
@@ -65,7 +98,9 @@ pub enum Outcome {
 impl Outcome {
     pub fn id(&self) -> Option<ItemId> {
         match *self {
-            Self::Added(id) | Self::Updated(id) | Self::Unchanged(id) => Some(id),
+            Self::Added(id) | Self::Updated(id) | Self::Unchanged(id) | Self::Trimmed(id) => {
+                Some(id)
+            }
             Self::Skipped(_) | Self::Invalid(_) => None,
         }
     }
@@ -100,7 +135,9 @@ impl Engine {
         {
             match outcome {
                 Outcome::Added(_) => added.added += 1,
-                Outcome::Updated(_) | Outcome::Unchanged(_) => added.updated += 1,
+                Outcome::Updated(_) | Outcome::Unchanged(_) | Outcome::Trimmed(_) => {
+                    added.updated += 1
+                }
                 Outcome::Skipped(_) => added.skipped += 1,
                 Outcome::Invalid(why) => {
                     return Err(Error::bad_field(&format!("items[{index}].url"), why));
@@ -118,86 +155,66 @@ impl Engine {
         incoming: Vec<Incoming>,
         origin: Origin,
     ) -> Result<Vec<Outcome>> {
-        let mut addresses: Vec<_> =
-            incoming.iter().map(|new| urls::identify(&new.item.url)).collect();
-        let keys: Vec<String> =
-            addresses.iter().flatten().map(|address| address.key.clone()).collect();
-        let tombstone_keys: Vec<String> = keys.iter().map(|key| tombstone_key(key)).collect();
-        let (mut existing, tombstones) = futures::future::try_join(
-            self.stored_by_key(&keys),
-            self.records::<Time>(Table::Tombstones, &tombstone_keys),
-        )
-        .await?;
-        if let ([new], [Ok(address)], [stored]) = (&incoming[..], &mut addresses[..], &existing[..])
+        let mut addresses =
+            Vec::from_iter(incoming.iter().map(|new| urls::identify(&new.item.url)));
+        if let ([new], [Ok(address)]) = (&incoming[..], &mut addresses[..])
+            && new.item.notices.iter().flatten().any(|it| *it == Notice::LayoutNotRecognised)
+            && let [stored] = &self.stored_by_key(std::slice::from_ref(&address.key)).await?[..]
             && stored.item.kind == Kind::Conversation
-            && new
-                .item
-                .notices
-                .iter()
-                .flatten()
-                .any(|notice| *notice == Notice::LayoutNotRecognised)
         {
             address.key = fallback_key(&address.key);
-            existing = self.stored_by_key(std::slice::from_ref(&address.key)).await?;
         }
-        let mut drafts = self.drafts(existing).await?;
-
-        let mut tombstones = tombstones.into_iter().zip(tombstone_keys);
-        let mut outcomes = Vec::with_capacity(incoming.len());
-        for (mut new, address) in incoming.into_iter().zip(addresses) {
-            let address: Address = match address {
-                Ok(address) => address,
-                Err(refusal) => {
-                    let never_kept = refusal == Refusal::NeverKept;
-                    outcomes.push(if never_kept {
-                        Outcome::Skipped(Skip::NeverKept)
-                    } else {
-                        Outcome::Invalid(refusal)
-                    });
-                    continue;
-                }
-            };
-            let (forgotten_at, tombstone) = tombstones.next().unwrap_or_default();
-            let known = drafts.get(&address.key).map(|draft| &draft.stored);
-            if let Err(skip) =
-                self.admit(&transaction.meta, &mut new.item, &address, origin, known, forgotten_at)
-            {
-                outcomes.push(Outcome::Skipped(skip));
-                continue;
-            }
-            if forgotten_at.is_some() && origin.is_deliberate() {
-                transaction.unset(Table::Tombstones, tombstone);
-            }
-            let is_new = known.is_none();
-            let draft = drafts.entry(address.key.clone()).or_insert_with(|| {
-                transaction.meta.next_item += 1;
-                Draft::blank(transaction.meta.next_item - 1, &address)
-            });
-            let changed =
-                self.merge(&transaction.meta, draft, tidy::tidy(new, self.now()), &address, origin);
-            let id = draft.stored.item.id;
-            outcomes.push(match (is_new, changed) {
-                (true, _) => Outcome::Added(id),
-                (false, true) => Outcome::Updated(id),
-                (false, false) => Outcome::Unchanged(id),
-            });
-        }
-
-        let mut changed: Vec<Draft> = drafts.into_values().filter(|draft| draft.changed).collect();
-        changed.sort_unstable_by_key(|draft| draft.stored.item.id);
-        for Draft { stored, body, reworded, .. } in changed {
-            transaction.put(stored, reworded.then_some(body));
-        }
+        let keys = Vec::from_iter(addresses.iter().flatten().map(|address| address.key.clone()));
+        let mut workset = self.workset(&keys).await?;
+        let outcome = |(new, address): (Incoming, Result<Address, Refusal>)| match address {
+            Ok(address) => (self.take_one(transaction, &mut workset, new, &address, origin))
+                .unwrap_or_else(Outcome::Skipped),
+            Err(Refusal::NeverKept) => Outcome::Skipped(Skip::NeverKept),
+            Err(refusal) => Outcome::Invalid(refusal),
+        };
+        let outcomes = incoming.into_iter().zip(addresses).map(outcome).collect();
+        workset.stage(transaction);
         Ok(outcomes)
     }
 
-    async fn drafts(&self, existing: Vec<Stored>) -> Result<FxHashMap<String, Draft>> {
-        let ids: Vec<ItemId> = existing.iter().map(|stored| stored.item.id).collect();
-        let with_bodies = existing.into_iter().zip(self.bodies(&ids).await?);
-        Ok(with_bodies
-            .map(|(stored, body)| {
-                (stored.key.clone(), Draft { stored, body, changed: false, reworded: false })
-            })
-            .collect())
+    fn take_one(
+        &self,
+        transaction: &mut Transaction<'_>,
+        workset: &mut Workset,
+        mut new: Incoming,
+        address: &Address,
+        origin: Origin,
+    ) -> Result<Outcome, Skip> {
+        let (settings, host) = (self.settings.borrow(), &*self.host);
+        let gate = Gate { meta: &transaction.meta, settings: &settings, host, address, origin };
+        let admitted = gate.admit(&mut new, Known::of(workset, &address.key));
+        if admitted == Err(Skip::Paused) && matches!(origin, Origin::Chat { .. }) {
+            // The hashes of a pause's turns must not wait for room on the disk.
+            transaction.make_urgent();
+        }
+        admitted?;
+        let new = tidy::tidy(new, address, self.now());
+        if origin == Origin::Backup {
+            return self.restore_one(transaction, workset, new, address);
+        }
+
+        let trash_slot = Stored::trash_slot(&address.key);
+        let trashed = workset.get(&trash_slot).and_then(|record| record.stored.trashed);
+        if trashed.is_some_and(|trashed| trashed.reason == TrashReason::AgedOut) {
+            // It is no longer old.
+            workset.untrash(&address.key, host);
+        }
+        let before = workset.take(&address.key);
+        let mut record = before.clone().unwrap_or_else(|| Record {
+            stored: Stored::blank(transaction.meta.take_item_id(), address),
+            body: Body::default(),
+        });
+        self.merge(transaction, &mut record, new, address, origin);
+        let outcome = match before {
+            None => Outcome::Added,
+            Some(before) if before == record => Outcome::Unchanged,
+            Some(_) => Outcome::Updated,
+        };
+        Ok(outcome(workset.put(record, host)))
     }
 }

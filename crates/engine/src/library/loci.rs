@@ -53,6 +53,7 @@ impl Engine {
         let source = Some(Link { url: item.url, title: item.title.clone() });
         self.write_locus(
             None,
+            None,
             NewItem {
                 title: item.title,
                 text: Some(text),
@@ -66,7 +67,7 @@ impl Engine {
 
     pub(super) async fn save_locus(
         &self,
-        SaveLocus { id, title, text, source }: SaveLocus,
+        SaveLocus { id, title, text, source, edited_from }: SaveLocus,
     ) -> Result<Item> {
         if text.chars().count() > MAX_TEXT_CHARS {
             return Err(Error::new(
@@ -77,26 +78,45 @@ impl Engine {
         if text.trim().is_empty() {
             return Err(Error::bad_field("text", "a locus cannot be empty"));
         }
-        self.write_locus(id, NewItem { title, text: Some(text), source, ..NewItem::default() })
-            .await
+        self.write_locus(
+            id,
+            edited_from,
+            NewItem { title, text: Some(text), source, ..NewItem::default() },
+        )
+        .await
     }
 
-    async fn write_locus(&self, id: Option<ItemId>, mut note: NewItem) -> Result<Item> {
+    async fn write_locus(
+        &self,
+        id: Option<ItemId>,
+        edited_from: Option<String>,
+        mut note: NewItem,
+    ) -> Result<Item> {
         let mut transaction = self.begin().await;
+        let stored = match id {
+            Some(id) if edited_from.is_none() => Some(self.load_one(id).await?),
+            _ => self.load(id.as_slice()).await?.pop(),
+        };
         let mut places = Vec::new();
-        if let Some(id) = id {
-            let (item, _) = self.load_one(id).await?;
+        if let Some((item, body)) = stored {
             require_locus(&item)?;
-            (note.url, places) = (item.url, item.places);
-        } else {
+            places = item.places;
+            if edited_from.is_none_or(|text| text == body.text) || note.text == Some(body.text) {
+                note.url = item.url;
+            } else {
+                // It was changed elsewhere meanwhile, and neither text may be lost.
+                (note.tags, note.source) = (Some(item.tags), item.source);
+            }
+        }
+        if note.url.is_empty() {
             let mut created_at = self.now();
             while self.stored_by_url(&locus_url(created_at)).await?.is_some() {
                 created_at += 1;
             }
             (note.url, note.time) = (locus_url(created_at), Some(created_at));
         }
-        let incoming = vec![Incoming { item: note, places, imported: false }];
-        let saved = self.ingest(&mut transaction, incoming, Origin::Request).await?[0].id();
+        let incoming = vec![Incoming { places, ..note.into() }];
+        let saved = self.ingest(&mut transaction, incoming, Origin::Note).await?[0].id();
         transaction.commit().await?;
         Ok(self.load_one(saved.unwrap_or_default()).await?.0)
     }

@@ -13,13 +13,21 @@ use retrace_protocol::library::LibraryRequest;
 use retrace_protocol::{Error, ItemId, Result};
 
 pub(crate) use self::loci::locus_url;
-pub(crate) use self::overview::GLANCE_KEY;
+pub(crate) use self::overview::GlanceSubscriber;
 pub(crate) use self::projects::require_project;
 pub(crate) use self::tags::add_tag;
 use crate::Engine;
 use crate::archive::{Stored, Transaction};
 use crate::ingest::tidy_name;
 use crate::requests::{Reply, answer};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Edit {
+    OfItems,
+    /// A tag, room or project is deleted. That is not stamped on its items, so that a backup which
+    /// brings it back fills it again.
+    OfLabel,
+}
 
 impl Engine {
     pub(crate) async fn handle_library(&self, request: LibraryRequest) -> Result<Reply> {
@@ -49,28 +57,35 @@ impl Engine {
         }
     }
 
-    /// Changes anything about these items but their title, address and text.
-    pub(crate) async fn edit(
+    /// Changes these items' tags or places, and counts those in view that it changed.
+    async fn relabel(
         &self,
         transaction: &mut Transaction<'_>,
         ids: &[ItemId],
+        edit: Edit,
         change: impl Fn(&mut Stored),
-    ) -> Result<()> {
+    ) -> Result<u32> {
+        let mut changed = 0;
         for mut stored in self.stored(&distinct(ids)).await? {
             let before = stored.clone();
             change(&mut stored);
             if stored != before {
+                if edit == Edit::OfItems {
+                    stored.stamp_labels(&before, transaction.meta.stamp(self.now()));
+                }
+                stored.touched_at = self.now();
+                changed += u32::from(stored.trashed.is_none());
                 transaction.put(stored, None);
             }
         }
-        Ok(())
+        Ok(changed)
     }
 
-    /// Hidden items are included, so that restoring one never revives a deleted shelf or tag.
+    /// Those in the Trash are included, so that restoring one never revives a deleted shelf or tag.
     pub(crate) fn ids_where(&self, test: impl Fn(&crate::catalog::Entry) -> bool) -> Vec<ItemId> {
         self.catalog
             .borrow()
-            .even_hidden()
+            .even_trashed()
             .filter(|(_, entry)| test(entry))
             .map(|(id, _)| id)
             .collect()

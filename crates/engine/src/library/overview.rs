@@ -1,16 +1,18 @@
 //! What the views show before anything is searched for.
 
+use async_trait::async_trait;
 use retrace_protocol::library::{Library, NameCount, ProjectCount, RoomCount};
 use retrace_protocol::search::{Filter, Glance, Mode, Search};
 use retrace_protocol::{ProjectId, Result};
 use rustc_hash::FxHashMap;
 
+use super::projects::goes_with_its_project;
 use crate::Engine;
-use crate::archive::encode;
-use crate::platform::Table;
+use crate::archive::{Removed, Subscriber, Transaction, encode};
+use crate::platform::{Store, Table};
 
 /// The popup reads this record itself, so that it need not wait for the engine.
-pub const GLANCE_KEY: &str = "glance";
+pub(super) const GLANCE_KEY: &str = "glance";
 const GLANCE_ITEMS: u32 = 6;
 const SITES_LISTED: usize = 200;
 
@@ -29,16 +31,34 @@ fn ranked<'a>(counts: Counts, name: impl Fn(u32) -> &'a str) -> Vec<NameCount> {
         .collect()
 }
 
+pub(crate) struct GlanceSubscriber;
+
+#[async_trait(?Send)]
+impl Subscriber for GlanceSubscriber {
+    async fn removing(
+        &self,
+        _: &Engine,
+        transaction: &mut Transaction<'_>,
+        _: &Removed,
+    ) -> Result<()> {
+        transaction.unset(Table::Meta, GLANCE_KEY.into());
+        Ok(())
+    }
+}
+
 impl Engine {
     pub(super) fn overview(&self, project: Option<ProjectId>) -> Library {
         let (catalog, meta) = (self.catalog.borrow(), self.meta.borrow());
         let in_scope = |id: ProjectId| project.is_none_or(|wanted| wanted == id);
-        let [mut projects, mut rooms, mut tags, mut sites] =
+        let [mut projects, mut only_here, mut rooms, mut tags, mut sites] =
             std::array::from_fn(|_| Counts::default());
         let count = |counts: &mut Counts, number: u32| *counts.entry(number).or_default() += 1;
         for (_, entry) in catalog.visible() {
             for place in &entry.places {
                 count(&mut projects, place.project);
+                if goes_with_its_project(entry) {
+                    count(&mut only_here, place.project);
+                }
                 place.room.into_iter().for_each(|room| count(&mut rooms, room));
             }
             if entry.places.iter().any(|place| in_scope(place.project)) {
@@ -55,6 +75,7 @@ impl Engine {
                 .iter()
                 .map(|project| ProjectCount {
                     items: items(&projects, project.id),
+                    only_here: items(&only_here, project.id),
                     project: project.clone(),
                 })
                 .collect(),

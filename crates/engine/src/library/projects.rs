@@ -1,12 +1,15 @@
 //! Projects. Every item is in at least one, and the default one always exists.
 
+use retrace_core::exclusion::Span;
 use retrace_protocol::library::{CreateProject, DeleteProject, PlaceItems, Project, RenameProject};
+use retrace_protocol::trash::{TrashReason, Trashed};
+use retrace_protocol::undo::Done;
 use retrace_protocol::{DEFAULT_PROJECT, Error, ErrorCode, Item, Kind, Place, ProjectId, Result};
 
-use super::free_name;
+use super::{Edit, free_name};
 use crate::Engine;
-use crate::archive::Meta;
-use crate::privacy::Forgetting;
+use crate::archive::{Meta, Stored, by_address};
+use crate::catalog::Entry;
 
 pub fn require_project(meta: &Meta, field: &str, id: ProjectId) -> Result<()> {
     match meta.projects.iter().any(|project| project.id == id) {
@@ -19,6 +22,11 @@ pub(super) fn join(item: &mut Item, project: ProjectId) {
     if item.places.iter().all(|place| place.project != project) {
         item.places.push(Place { project, room: None });
     }
+}
+
+/// Whether deleting its project, with nowhere to move to, sends it to the Trash.
+pub(super) fn goes_with_its_project(entry: &Entry) -> bool {
+    entry.places.len() == 1 && entry.kind != Kind::Locus && entry.trashed.is_none()
 }
 
 impl Engine {
@@ -64,50 +72,60 @@ impl Engine {
     pub(super) async fn delete_project(
         &self,
         DeleteProject { id, move_to }: DeleteProject,
-    ) -> Result<()> {
+    ) -> Result<Done> {
         if id == DEFAULT_PROJECT {
             return Err(Error::bad_field("id", "the default project cannot be deleted"));
         }
         let mut transaction = self.begin().await;
         require_project(&transaction.meta, "id", id)?;
-        transaction.meta.projects.retain(|project| project.id != id);
-        transaction.meta.rooms.retain(|room| room.project != id);
+        transaction.delete_project(id, move_to);
         move_to.map_or(Ok(()), |to| require_project(&transaction.meta, "moveTo", to))?;
 
-        let is_member = |places: &[Place]| places.iter().any(|place| place.project == id);
-        let is_lost = |entry: &crate::catalog::Entry| {
-            move_to.is_none() && entry.places.len() == 1 && entry.kind != Kind::Locus
-        };
-        let lost = self
-            .stored(&self.ids_where(|entry| is_member(&entry.places) && is_lost(entry)))
-            .await?;
-        let kept = self.ids_where(|entry| is_member(&entry.places) && !is_lost(entry));
-        self.edit(&mut transaction, &kept, |stored| {
+        let is_member = |entry: &Entry| entry.places.iter().any(|place| place.project == id);
+        let is_lost = |entry: &Entry| move_to.is_none() && goes_with_its_project(entry);
+        let members = self.stored(&self.ids_where(is_member)).await?;
+        let count = members.iter().filter(|stored| stored.trashed.is_none()).count() as u32;
+        let leave = |stored: &mut Stored| {
             stored.item.places.retain(|place| place.project != id);
+            stored.stamps.places.remove(&id);
             if let Some(to) = move_to.or(stored.item.places.is_empty().then_some(DEFAULT_PROJECT)) {
                 join(&mut stored.item, to);
             }
-        })
-        .await?;
-        self.forget_in(&mut transaction, &lost, Forgetting::ForGood).await?;
-        self.assist_drop_project(&mut transaction, id, move_to).await?;
-        transaction.commit().await
+            stored.touched_at = self.now();
+        };
+        for batch in by_address(members, |stored| &stored.key) {
+            let keys = Vec::from_iter(batch.iter().map(|stored| stored.key.clone()));
+            let mut workset = self.workset(&keys).await?;
+            for mut record in Vec::from_iter(batch.iter().filter_map(|it| workset.take(&it.slot())))
+            {
+                let stored = &mut record.stored;
+                leave(stored);
+                if self.catalog.borrow().get(stored.item.id).is_some_and(is_lost) {
+                    stored.trashed =
+                        Some(Trashed { at: self.now(), reason: TrashReason::ProjectDeleted });
+                    stored.taken = vec![Span { from: 1, until: self.now() }];
+                }
+                workset.put(record, &*self.host);
+            }
+            workset.stage(&mut transaction);
+        }
+        self.commit_undoable(transaction, count).await
     }
 
     pub(super) async fn place_items(
         &self,
         PlaceItems { ids, project, copy, from }: PlaceItems,
-    ) -> Result<()> {
+    ) -> Result<Done> {
         let mut transaction = self.begin().await;
         require_project(&transaction.meta, "project", project)?;
         let stays = |place: &Place| {
             copy || place.project == project || from.is_some_and(|from| place.project != from)
         };
-        self.edit(&mut transaction, &ids, |stored| {
+        let place = |stored: &mut Stored| {
             stored.item.places.retain(stays);
             join(&mut stored.item, project);
-        })
-        .await?;
-        transaction.commit().await
+        };
+        let count = self.relabel(&mut transaction, &ids, Edit::OfItems, place).await?;
+        self.commit_undoable(transaction, count).await
     }
 }

@@ -1,12 +1,13 @@
 //! Rooms: shelves inside a project. An item is on at most one in each.
 
 use retrace_protocol::library::{AssignRoom, CreateRoom, RenameRoom, Room};
+use retrace_protocol::undo::Done;
 use retrace_protocol::{Error, ErrorCode, ProjectId, Result, RoomId};
 
 use super::projects::join;
-use super::{free_name, require_project};
+use super::{Edit, free_name, require_project};
 use crate::Engine;
-use crate::archive::Meta;
+use crate::archive::{Meta, Stored};
 
 fn position(meta: &Meta, field: &str, id: RoomId) -> Result<usize> {
     let missing = || Error::new(ErrorCode::NotFound, format!("{field}: there is no room {id}"));
@@ -42,27 +43,27 @@ impl Engine {
         transaction.commit().await
     }
 
-    pub(super) async fn delete_room(&self, id: RoomId) -> Result<()> {
+    pub(super) async fn delete_room(&self, id: RoomId) -> Result<Done> {
         let mut transaction = self.begin().await;
         let at = position(&transaction.meta, "id", id)?;
         transaction.meta.rooms.remove(at);
         let shelved =
             self.ids_where(|entry| entry.places.iter().any(|place| place.room == Some(id)));
-        self.edit(&mut transaction, &shelved, |stored| {
+        let change = |stored: &mut Stored| {
             stored
                 .item
                 .places
                 .iter_mut()
                 .for_each(|place| place.room = place.room.filter(|&room| room != id));
-        })
-        .await?;
-        transaction.commit().await
+        };
+        let count = self.relabel(&mut transaction, &shelved, Edit::OfLabel, change).await?;
+        self.commit_undoable(transaction, count).await
     }
 
     pub(super) async fn assign_room(
         &self,
         AssignRoom { ids, project, room }: AssignRoom,
-    ) -> Result<()> {
+    ) -> Result<Done> {
         let mut transaction = self.begin().await;
         let meta = &transaction.meta;
         require_project(meta, "project", project)?;
@@ -71,7 +72,7 @@ impl Engine {
         {
             return Err(Error::bad_field("room", "belongs to another project"));
         }
-        self.edit(&mut transaction, &ids, |stored| {
+        let change = |stored: &mut Stored| {
             if room.is_some() {
                 join(&mut stored.item, project);
             }
@@ -81,8 +82,8 @@ impl Engine {
                 .iter_mut()
                 .filter(|place| place.project == project)
                 .for_each(|place| place.room = room);
-        })
-        .await?;
-        transaction.commit().await
+        };
+        let count = self.relabel(&mut transaction, &ids, Edit::OfItems, change).await?;
+        self.commit_undoable(transaction, count).await
     }
 }

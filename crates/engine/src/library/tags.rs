@@ -2,10 +2,12 @@
 
 use retrace_protocol::Result;
 use retrace_protocol::library::TagItems;
+use retrace_protocol::undo::Done;
 use rustc_hash::FxHashMap;
 
-use super::{free_name, same_name};
+use super::{Edit, free_name, same_name};
 use crate::Engine;
+use crate::archive::Stored;
 
 pub fn add_tag(tags: &mut Vec<String>, tag: &str) {
     if !tags.iter().any(|own| same_name(own, tag)) {
@@ -26,30 +28,31 @@ impl Engine {
         least_used_first.map(|tag| (tag.name.to_lowercase(), tag.name)).collect()
     }
 
-    pub(super) async fn tag_items(&self, TagItems { ids, add, remove }: TagItems) -> Result<()> {
+    pub(super) async fn tag_items(&self, TagItems { ids, add, remove }: TagItems) -> Result<Done> {
         let mut transaction = self.begin().await;
         let in_use = self.tag_spellings();
         let add = add.iter().map(|tag| spelt("add", tag, &in_use)).collect::<Result<Vec<_>>>()?;
-        self.edit(&mut transaction, &ids, |stored| {
+        let change = |stored: &mut Stored| {
             stored.item.tags.retain(|own| !remove.iter().any(|tag| same_name(own, tag)));
             add.iter().for_each(|tag| add_tag(&mut stored.item.tags, tag));
-        })
-        .await?;
-        transaction.commit().await
+        };
+        let count = self.relabel(&mut transaction, &ids, Edit::OfItems, change).await?;
+        self.commit_undoable(transaction, count).await
     }
 
-    pub(super) async fn replace_tag(&self, from: &str, to: Option<&str>) -> Result<()> {
+    pub(super) async fn replace_tag(&self, from: &str, to: Option<&str>) -> Result<Done> {
         let mut transaction = self.begin().await;
         let mut in_use = self.tag_spellings();
         in_use.remove(&from.to_lowercase());
         let to = to.map(|to| spelt("to", to, &in_use)).transpose()?;
+        let edit = if to.is_some() { Edit::OfItems } else { Edit::OfLabel };
         let is_old = |tag: &u32| same_name(self.catalog.borrow().tag_name(*tag), from);
         let tagged = self.ids_where(|entry| entry.tags.iter().any(is_old));
-        self.edit(&mut transaction, &tagged, |stored| {
+        let change = |stored: &mut Stored| {
             stored.item.tags.retain(|own| !same_name(own, from));
             to.iter().for_each(|to| add_tag(&mut stored.item.tags, to));
-        })
-        .await?;
-        transaction.commit().await
+        };
+        let count = self.relabel(&mut transaction, &tagged, edit, change).await?;
+        self.commit_undoable(transaction, count).await
     }
 }

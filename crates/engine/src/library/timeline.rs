@@ -45,8 +45,9 @@ impl Engine {
         let mut rest = all.as_slice();
         while let Some(&Reverse((time, _))) = rest.first() {
             // Asking the host for a time zone is slow, so each day's end is found by bisection.
-            let day = self.local_day(time);
-            let entries = rest.partition_point(|&Reverse((time, _))| self.local_day(time) >= day);
+            let day = self.host.local_day(time);
+            let entries =
+                rest.partition_point(|&Reverse((time, _))| self.host.local_day(time) >= day);
             let date =
                 chrono::DateTime::from_timestamp_millis(day * DAY).unwrap_or_default().date_naive();
             days.push(DayCount { day: date.to_string(), entries: entries as u32 });

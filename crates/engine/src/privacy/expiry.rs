@@ -1,31 +1,43 @@
-//! Erases what has had its time: pages hidden for a week, and items past the age limit.
+//! The age limit: moves old items to the Trash, and erases them once their time there is up.
 
+use retrace_protocol::trash::{AGED_OUT_STAYS, TrashReason};
 use retrace_protocol::{DAY, ItemId, Result, Time};
 
-use super::Forgetting;
+use super::Removal;
 use crate::Engine;
-use crate::history::HOLD;
+use crate::archive::Cut;
+
+/// How many one step moves or erases.
+const BATCH: usize = 1_000;
 
 impl Engine {
     pub(super) fn too_old(&self, days: u32) -> Vec<ItemId> {
         let oldest_kept = self.now() - Time::from(days) * DAY;
         self.ids_where(|entry| {
-            entry.hidden_at.is_none() && !entry.curated && entry.last_seen() < oldest_kept
+            let wanted_at = entry.last_seen().max(entry.touched_at);
+            entry.trashed.is_none() && !entry.curated && wanted_at < oldest_kept
         })
     }
 
-    /// Two transactions, since one can scrub the Ask chats only once.
-    pub(crate) async fn expire(&self) -> Result<()> {
+    /// Does one batch, and says whether there was any.
+    pub(crate) async fn expire(&self) -> Result<bool> {
         let mut transaction = self.begin().await;
         let now = self.now();
-        let held_out = self.ids_where(|entry| entry.hidden_at.is_some_and(|at| now - at >= HOLD));
-        self.forget_ids_in(&mut transaction, &held_out, Forgetting::ForGood).await?;
+        let overdue = self.ids_where(|entry| {
+            let aged_out = entry.trashed.filter(|it| it.reason == TrashReason::AgedOut);
+            aged_out.is_some_and(|trashed| now - trashed.at >= AGED_OUT_STAYS)
+        });
+        let limit = self.settings.borrow().max_age_days;
+        let (mut ids, how) = match limit {
+            Some(days) if overdue.is_empty() => {
+                (self.too_old(days), Removal::Trash(TrashReason::AgedOut))
+            }
+            _ => (overdue, Removal::Erase),
+        };
+        ids.truncate(BATCH);
+        let cuts = self.stored(&ids).await?.into_iter().map(|stored| (stored, Cut::Whole));
+        let changed = self.take_out(&mut transaction, cuts.collect(), how).await?;
         transaction.commit().await?;
-
-        let mut transaction = self.begin().await;
-        let Some(days) = self.settings.borrow().max_age_days else { return Ok(()) };
-        self.forget_ids_in(&mut transaction, &self.too_old(days), Forgetting::WhileExcluded)
-            .await?;
-        transaction.commit().await
+        Ok(!changed.is_empty())
     }
 }

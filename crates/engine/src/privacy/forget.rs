@@ -1,87 +1,75 @@
 //! Forgetting: one item or many.
 
-use retrace_core::urls;
+use retrace_core::exclusion::Span;
+use retrace_core::urls::{self, Refusal};
 use retrace_protocol::privacy::{
-    ForgetCandidate, ForgetPreview, Forgotten, ForgottenItems, PreviewForget,
+    ForgetCandidate, ForgetItems, ForgetPreview, Forgotten, ForgottenItems, PreviewForget,
 };
 use retrace_protocol::search::{Filter, FoundBy, MAX_LIMIT, Search};
-use retrace_protocol::{Item, ItemId, Kind, Result};
+use retrace_protocol::{Error, Item, Kind, Result, Time};
 use rustc_hash::FxHashSet;
 
+use super::Removal;
 use crate::Engine;
-use crate::archive::{Stored, Transaction};
-use crate::ingest::{fallback_key, tombstone_key};
+use crate::archive::{Cut, Stored, Transaction};
+use crate::ingest::fallback_key;
 use crate::library::distinct;
-use crate::platform::Table;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Forgetting {
-    /// Leaves a tombstone, so that no open tab, history copy or import brings it back.
-    ForGood,
-    /// A rule or the age limit keeps it out, and only for as long as the user keeps that.
-    WhileExcluded,
-}
 
 impl Engine {
-    pub(crate) async fn forget_in(
-        &self,
-        transaction: &mut Transaction<'_>,
-        items: &[Stored],
-        how: Forgetting,
-    ) -> Result<()> {
-        for stored in items {
-            transaction.delete(stored);
-            if how == Forgetting::ForGood {
-                transaction.set(Table::Tombstones, tombstone_key(&stored.key), &self.now());
-            }
-        }
-        if items.is_empty() { Ok(()) } else { self.assist_forget(transaction, items).await }
-    }
-
-    pub(crate) async fn forget_ids_in(
-        &self,
-        transaction: &mut Transaction<'_>,
-        ids: &[ItemId],
-        how: Forgetting,
-    ) -> Result<()> {
-        self.forget_in(transaction, &self.stored(ids).await?, how).await
-    }
-
     pub(super) async fn forget_url(&self, url: &str) -> Result<Forgotten> {
-        let ids: Vec<ItemId> =
-            self.stored_by_url(url).await?.map(|stored| stored.item.id).into_iter().collect();
-        Ok(Forgotten { forgotten: self.forget_items(&ids).await?.forgotten })
+        let key = match urls::identify(url) {
+            Ok(address) => address.key,
+            Err(Refusal::NeverKept) => return Ok(Forgotten { forgotten: 0 }),
+            Err(refusal) => return Err(Error::bad_field("url", refusal)),
+        };
+        let mut transaction = self.begin().await;
+        let items = self.stored_or_trashed_by_key(&[fallback_key(&key), key]).await?;
+        let cuts = items.into_iter().map(|stored| (stored, Cut::Whole)).collect();
+        let gone = self.take_out(&mut transaction, cuts, Removal::Forget).await?;
+        transaction.commit().await?;
+        Ok(Forgotten { forgotten: gone.len() as u32 })
     }
 
-    pub(super) async fn forget_items(&self, ids: &[ItemId]) -> Result<ForgottenItems> {
+    pub(super) async fn forget_items(&self, request: ForgetItems) -> Result<ForgottenItems> {
         let mut transaction = self.begin().await;
-        let mut items = self.stored(&distinct(ids)).await?;
-        let named: FxHashSet<&ItemId> = ids.iter().collect();
-        let chats = items.iter().filter(|stored| stored.item.kind == Kind::Conversation);
-        let fallbacks = self
-            .stored_by_key(&chats.map(|chat| fallback_key(&chat.key)).collect::<Vec<_>>())
-            .await?;
-        items.extend(fallbacks.into_iter().filter(|fallback| !named.contains(&fallback.item.id)));
-        self.forget_in(&mut transaction, &items, Forgetting::ForGood).await?;
-        transaction.commit().await?;
+        let mut items = self.stored(&distinct(&request.ids)).await?;
+        let cut = match (request.after, request.before) {
+            (None, None) => Cut::Whole,
+            (after, before) => {
+                let until = before.map_or(Time::MAX, |time| time.saturating_sub(1));
+                Cut::Dated(vec![Span { from: after.unwrap_or(0), until }])
+            }
+        };
+        let chats =
+            items.iter().filter(|it| it.item.kind == Kind::Conversation && it.trashed.is_none());
+        let fallbacks = Vec::from_iter(chats.map(|chat| fallback_key(&chat.key)));
+        let named = FxHashSet::from_iter(&request.ids);
+        let fallbacks = self.stored_or_trashed_by_key(&fallbacks).await?.into_iter();
+        items.extend(fallbacks.filter(|fallback| !named.contains(&fallback.item.id)));
+        let cuts = items.into_iter().map(|stored| (stored, cut.clone())).collect();
+        let changed = self.take_out(&mut transaction, cuts, Removal::Forget).await?;
+        self.conclude_forgetting(transaction, changed).await
+    }
 
-        let on_the_web = items.iter().filter(|stored| !stored.item.site.is_empty());
-        let mut urls: Vec<String> = on_the_web
-            .flat_map(|stored| {
-                stored
-                    .spellings
-                    .iter()
-                    .filter_map(|spelling| spelling.url.clone())
-                    .chain([stored.item.url.clone()])
-            })
-            .collect();
+    pub(super) async fn conclude_forgetting(
+        &self,
+        transaction: Transaction<'_>,
+        changed: Vec<(Stored, bool)>,
+    ) -> Result<ForgottenItems> {
+        let whole =
+            changed.iter().filter(|(it, went_whole)| *went_whole && !it.item.site.is_empty());
+        let mut urls = Vec::from_iter(whole.flat_map(|(stored, _)| {
+            let spellings = stored.spellings.iter().filter_map(|spelling| spelling.url.clone());
+            spellings.chain([stored.item.url.clone()])
+        }));
         urls.sort_unstable();
         urls.dedup();
-        Ok(ForgottenItems {
-            forgotten: items.len() as u32,
-            loci: self.loci_made_from(&items).await?,
-            urls,
-        })
+        let items = Vec::from_iter(changed.into_iter().map(|(stored, _)| stored));
+        // Before the commit, after which nothing may fail.
+        let mut loci = self.loci_made_from(&items).await?;
+        loci.retain(|locus| items.iter().all(|stored| stored.item.id != locus.id));
+        let done = self.commit_undoable(transaction, items.len() as u32).await?;
+        Ok(ForgottenItems { forgotten: done.items, loci, urls, undo: done.undo })
     }
 
     async fn loci_made_from(&self, sources: &[Stored]) -> Result<Vec<Item>> {
@@ -96,21 +84,25 @@ impl Engine {
 
     pub(super) async fn preview_forget(
         &self,
-        PreviewForget { query, filter }: PreviewForget,
+        PreviewForget { query, filter, all_reading }: PreviewForget,
     ) -> Result<ForgetPreview> {
-        let filter = Filter { project: None, ..filter };
+        let all_reading = all_reading == Some(true);
         let mut preview = match query.filter(|query| !query.trim().is_empty()) {
             Some(query) => self.hits_to_forget(query, filter).await?,
             None => {
-                let ids = self.select(&filter).into_iter();
-                let candidates = ids.map(|id| ForgetCandidate { id, ticked: true }).collect();
-                ForgetPreview { candidates, more: false }
+                let (selector, catalog) = (self.selector(&filter, &[]), self.catalog.borrow());
+                let trashed = catalog.even_trashed().filter(|(_, entry)| {
+                    all_reading && entry.trashed.is_some() && selector.admits(entry)
+                });
+                let ids = self.select(&filter).into_iter().map(|id| (id, false));
+                let ids = ids.chain(trashed.map(|(id, _)| (id, true)));
+                let ticked = |(id, in_trash)| ForgetCandidate { id, ticked: true, in_trash };
+                ForgetPreview { candidates: ids.map(ticked).collect(), more: false }
             }
         };
         let catalog = self.catalog.borrow();
-        preview.candidates.retain(|candidate| {
-            catalog.get(candidate.id).is_some_and(|entry| entry.kind != Kind::Locus)
-        });
+        let is_locus = |id| catalog.get_even_trashed(id).is_some_and(|it| it.kind == Kind::Locus);
+        preview.candidates.retain(|candidate| !all_reading || !is_locus(candidate.id));
         Ok(preview)
     }
 
@@ -122,6 +114,7 @@ impl Engine {
             .map(|hit| ForgetCandidate {
                 id: hit.item.id,
                 ticked: hit.found_by != Some(FoundBy::Meaning),
+                in_trash: false,
             })
             .collect();
         // Meaning can fill any list, so a full one matters only while words still match near its end.

@@ -2,6 +2,7 @@
 
 mod expiry;
 mod forget;
+mod removal;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -9,7 +10,7 @@ mod tests;
 use retrace_protocol::privacy::{PrivacyRequest, Usage};
 use retrace_protocol::{Kind, Result};
 
-pub(crate) use self::forget::Forgetting;
+pub(crate) use self::removal::Removal;
 use crate::Engine;
 use crate::requests::{Reply, answer};
 
@@ -18,9 +19,7 @@ impl Engine {
         use PrivacyRequest::*;
         match request {
             Forget(call) => answer(call, async |call| self.forget_url(&call.url).await).await,
-            ForgetItems(call) => {
-                answer(call, async |call| self.forget_items(&call.ids).await).await
-            }
+            ForgetItems(call) => answer(call, async |call| self.forget_items(call).await).await,
             PreviewForget(call) => answer(call, async |call| self.preview_forget(call).await).await,
             EraseEverything(call) => answer(call, async |_| self.erase_everything().await).await,
             GetRules(call) => answer(call, async |_| Ok(self.meta.borrow().rules.clone())).await,
@@ -29,13 +28,7 @@ impl Engine {
                 answer(call, async |call| self.remove_rule(&call.pattern).await).await
             }
             ResetRules(call) => answer(call, async |_| self.reset_rules().await).await,
-            PurgeRule(call) => {
-                answer(call, async |call| self.purge_rule(&call.pattern).await).await
-            }
-            GetHeld(call) => answer(call, async |_| Ok(self.held())).await,
-            SettleHeld(call) => {
-                answer(call, async |call| self.settle_held(call.restore).await).await
-            }
+            PurgeRule(call) => answer(call, async |call| self.purge_rule(call).await).await,
             CountTooOld(call) => {
                 answer(call, async |call| Ok(self.too_old(call.days).len() as u32)).await
             }

@@ -1,12 +1,16 @@
 //! Editing the site rules, and applying one to what is already stored.
 
-use retrace_core::privacy::{default_rules, governing_rule, read_pattern};
-use retrace_protocol::privacy::{Forgotten, Rule, RuleLevel, RuleSet, SetRule};
-use retrace_protocol::{Error, ErrorCode, Kind, Result};
+use std::collections::BTreeSet;
 
-use super::Forgetting;
+use retrace_core::exclusion::{Closed, Span};
+use retrace_core::privacy::{default_rules, governing_rule, read_pattern, rule_may_cover_site};
+use retrace_protocol::privacy::{ForgottenItems, PurgeRule, Rule, RuleLevel, RuleSet, SetRule};
+use retrace_protocol::{Error, ErrorCode, Kind, Result};
+use rustc_hash::FxHashSet;
+
+use super::Removal;
 use crate::Engine;
-use crate::archive::{Body, Stored};
+use crate::archive::{Cut, Stored};
 
 const READ_BATCH: usize = 2_000;
 
@@ -15,51 +19,69 @@ fn pattern_of(typed: &str) -> Result<String> {
 }
 
 impl Engine {
-    pub(super) async fn set_rule(&self, SetRule { pattern, level }: SetRule) -> Result<RuleSet> {
-        let pattern = pattern_of(&pattern)?;
+    /// Stamps each rule that `change` touches, and writes in the ledger how long a lifted one held.
+    async fn edit_rules(&self, change: impl FnOnce(&mut Vec<Rule>)) -> Result<()> {
         let mut transaction = self.begin().await;
-        let rules = &mut transaction.meta.rules;
-        let at = rules.iter().position(|rule| rule.pattern == pattern).unwrap_or(rules.len());
-        if at == rules.len() {
-            rules.push(Rule { pattern, level, group: None });
+        let (meta, now) = (&mut transaction.meta, self.now());
+        let before = meta.rules.clone();
+        change(&mut meta.rules);
+        let ended = Vec::from_iter(before.iter().filter(|rule| !meta.rules.contains(rule)));
+        for rule in ended.iter().filter(|rule| rule.level == RuleLevel::Nothing) {
+            let Some(started) = meta.ledger.started else { continue };
+            let set_at = meta.rule_edits.get(&rule.pattern).map_or(0, |stamp| stamp.time());
+            let held = Span { from: started.max(set_at), until: now - 1 };
+            meta.ledger.add(Closed::Rule((*rule).clone()), held);
         }
-        rules[at].level = level;
-        let rule = rules[at].clone();
-        transaction.commit().await?;
-        Ok(RuleSet { matches: self.breaking(&rule).await?.len() as u32, rule })
+        let begun = meta.rules.iter().filter(|rule| !before.contains(rule));
+        for pattern in BTreeSet::from_iter(begun.chain(ended).map(|rule| rule.pattern.clone())) {
+            let stamp = meta.stamp(now);
+            meta.rule_edits.insert(pattern, stamp);
+        }
+        transaction.make_urgent();
+        transaction.commit().await
     }
 
-    pub(super) async fn remove_rule(&self, pattern: &str) -> Result<()> {
-        let pattern = pattern_of(pattern)?;
-        let mut transaction = self.begin().await;
-        transaction.meta.rules.retain(|rule| rule.pattern != pattern);
-        transaction.commit().await
+    pub(super) async fn set_rule(&self, SetRule { pattern, level }: SetRule) -> Result<RuleSet> {
+        let mut rule = Rule { pattern: pattern_of(&pattern)?, level, group: None };
+        self.edit_rules(|rules| match rules.iter_mut().find(|own| own.pattern == rule.pattern) {
+            Some(own) => (own.level, rule.group) = (level, own.group),
+            None => rules.push(rule.clone()),
+        })
+        .await?;
+        let rules = self.meta.borrow().rules.clone();
+        let matches = self.breaking(&rule, &rules).await?.iter().map(|it| it.item.id).collect();
+        Ok(RuleSet { matches, rule })
+    }
+
+    pub(super) async fn remove_rule(&self, typed: &str) -> Result<()> {
+        // As it is stored, it need not be a pattern that could be typed today.
+        let is_stored = self.meta.borrow().rules.iter().any(|rule| rule.pattern == typed);
+        let pattern = if is_stored { typed.to_owned() } else { pattern_of(typed)? };
+        self.edit_rules(|rules| rules.retain(|rule| rule.pattern != pattern)).await
     }
 
     pub(super) async fn reset_rules(&self) -> Result<()> {
-        let mut transaction = self.begin().await;
-        let mut own = std::mem::replace(&mut transaction.meta.rules, default_rules());
-        own.retain(|rule| rule.group.is_none());
-        transaction
-            .meta
-            .rules
-            .retain(|default| own.iter().all(|rule| rule.pattern != default.pattern));
-        transaction.meta.rules.extend(own);
-        transaction.commit().await
+        self.edit_rules(|rules| {
+            let mut own = std::mem::replace(rules, default_rules());
+            own.retain(|rule| rule.group.is_none());
+            rules.retain(|default| own.iter().all(|rule| rule.pattern != default.pattern));
+            rules.extend(own);
+        })
+        .await
     }
 
-    /// The stored items that hold more than `rule` lets in.
-    async fn breaking(&self, rule: &Rule) -> Result<Vec<Stored>> {
+    /// The stored items, in the Trash too, that hold more than `rule` lets in among `rules`.
+    pub(crate) async fn breaking(&self, rule: &Rule, rules: &[Rule]) -> Result<Vec<Stored>> {
         if rule.level == RuleLevel::Allow {
             return Ok(Vec::new());
         }
-        let mut rules = self.meta.borrow().rules.clone();
+        let mut rules = rules.to_vec();
         rules.retain(|other| other == rule || other.level == RuleLevel::Allow);
-        let host = rule.pattern.split('/').next().unwrap_or("");
-        let host_ending = host.rsplit('*').next().unwrap_or("");
+        let sites =
+            self.catalog.borrow().sites_where(|site| rule_may_cover_site(&rule.pattern, site));
         let suspects = self.ids_where(|entry| {
             (entry.kind != Kind::Visit || rule.level == RuleLevel::Nothing)
-                && self.catalog.borrow().site_name(entry.site).ends_with(host_ending)
+                && sites.get(entry.site as usize) == Some(&true)
         });
         let mut found = Vec::new();
         for ids in suspects.chunks(READ_BATCH) {
@@ -71,26 +93,20 @@ impl Engine {
         Ok(found)
     }
 
-    pub(super) async fn purge_rule(&self, pattern: &str) -> Result<Forgotten> {
-        let pattern = pattern_of(pattern)?;
+    pub(super) async fn purge_rule(
+        &self,
+        PurgeRule { pattern, ids }: PurgeRule,
+    ) -> Result<ForgottenItems> {
+        let pattern = pattern_of(&pattern)?;
         let mut transaction = self.begin().await;
-        let rule = transaction.meta.rules.iter().find(|rule| rule.pattern == pattern).cloned();
-        let rule =
-            rule.ok_or_else(|| Error::new(ErrorCode::NotFound, "pattern: there is no such rule"))?;
-        let items = self.breaking(&rule).await?;
-        let forgotten = items.len() as u32;
-        if rule.level == RuleLevel::Nothing {
-            self.forget_in(&mut transaction, &items, Forgetting::WhileExcluded).await?;
-        } else {
-            self.assist_forget(&mut transaction, &items).await?;
-            transaction.purge();
-            for mut stored in items {
-                stored.item.kind = Kind::Visit;
-                stored.item.notices.clear();
-                transaction.put(stored, Some(Body::default()));
-            }
-        }
-        transaction.commit().await?;
-        Ok(Forgotten { forgotten })
+        let rules = &transaction.meta.rules;
+        let missing = || Error::new(ErrorCode::NotFound, "pattern: there is no such rule");
+        let rule = rules.iter().find(|rule| rule.pattern == pattern).ok_or_else(missing)?;
+        let cut = if rule.level == RuleLevel::Nothing { Cut::Whole } else { Cut::Text };
+        let shown = FxHashSet::from_iter(ids);
+        let items = self.breaking(rule, rules).await?.into_iter();
+        let cuts = items.filter(|it| shown.contains(&it.item.id)).map(|it| (it, cut.clone()));
+        let changed = self.take_out(&mut transaction, cuts.collect(), Removal::Erase).await?;
+        self.conclude_forgetting(transaction, changed).await
     }
 }

@@ -114,8 +114,7 @@ impl<'a> Reader<'a> {
     }
 
     fn may_show(&self, body: &Body, passage: usize) -> bool {
-        let turn = body.turns.get(body.passages[passage].part);
-        self.from.is_none_or(|side| turn.is_some_and(|turn| turn.role == side))
+        self.from.is_none_or(|side| body.speaker(passage) == Some(side))
     }
 
     /// The weight of the query's words in a text, then how many of them stand as typed.

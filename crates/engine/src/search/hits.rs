@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use pulldown_cmark::{Event, Options, Parser, TagEnd};
 use retrace_core::ranking::excerpt;
 use retrace_protocol::Kind;
-use retrace_protocol::search::{Hit, PassageAt, Span};
+use retrace_protocol::search::{CopyAt, Hit, PassageAt, Span};
 
 use super::{Found, Retrieval};
+use crate::archive::Body;
 
 const FENCE: &str = "```";
 
@@ -24,7 +25,8 @@ impl Retrieval {
     fn dress(&self, found: &Found, passage: Option<usize>) -> Hit {
         let Found { item, body, .. } = found;
         let place = body.passages[passage.unwrap_or(0)];
-        let before = body.part(place.part).get(..place.start).unwrap_or("");
+        let part = body.part(place.part);
+        let before = part.text.get(..place.start).unwrap_or("");
         let written = body.passage_text(passage.unwrap_or(0));
         let text = match item.kind {
             Kind::Conversation | Kind::Locus => Cow::Owned(without_markdown(before, written)),
@@ -33,9 +35,13 @@ impl Retrieval {
         let marks = self.words.marker.find(&text);
         let shown = below_headline(&text, &item.title);
         let excerpt = excerpt::shown(shown, &self.words.marker.find(shown));
-        let turn = body.turns.get(place.part);
-        let can_scroll =
-            passage.is_some() && item.kind == Kind::Page && item.url.starts_with("http");
+        let dated =
+            |at: usize| CopyAt { index: at as u32, time: Body::time_of(&body.copies[at], item) };
+        // The page no longer says what a copy does.
+        let can_scroll = passage.is_some()
+            && part.copy.is_none()
+            && item.kind == Kind::Page
+            && item.url.starts_with("http");
         Hit {
             marks: self.spans(&excerpt),
             title_marks: self.spans(&item.title),
@@ -44,8 +50,9 @@ impl Retrieval {
             found_by: found.found_by,
             weak: found.weak,
             passage: passage.map(|_| PassageAt {
-                turn: turn.map(|_| place.part as u32),
-                turn_id: turn.and_then(|turn| turn.id.clone()),
+                copy: part.copy.map(dated),
+                turn: part.turn.map(|(index, _)| index as u32),
+                turn_id: part.turn.and_then(|(_, turn)| turn.id.clone()),
                 span: span(before, written),
             }),
             open_url: match can_scroll {

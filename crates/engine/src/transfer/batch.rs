@@ -4,7 +4,7 @@ use retrace_core::privacy::mask_secrets;
 use retrace_formats::Record;
 use retrace_protocol::Result;
 use retrace_protocol::capture::Skip;
-use retrace_protocol::transfer::{FileReport, ImportStage, SkippedRecord};
+use retrace_protocol::transfer::{FileReport, ImportStage, LeftOut, SkippedRecord};
 
 use super::queue::Job;
 use crate::Engine;
@@ -24,7 +24,7 @@ fn count(report: &mut FileReport, outcome: &Outcome, title: &str) {
         Outcome::Added(_) => report.added += 1,
         Outcome::Updated(_) => report.updated += 1,
         Outcome::Unchanged(_) => report.unchanged += 1,
-        Outcome::Skipped(Skip::Forgotten) => report.forgotten += 1,
+        Outcome::Trimmed(_) | Outcome::Skipped(Skip::Forgotten) => report.forgotten += 1,
         Outcome::Skipped(_) => report.excluded += 1,
         Outcome::Invalid(why) => {
             let (name, reason) = (format!("“{title}”"), format!("Its address {why}."));
@@ -50,8 +50,16 @@ impl Engine {
             Some(Record::BackupHeader(header)) => self.restore_header(job, *header, report).await,
             _ => {
                 report.records += records.len() as u64;
+                records.retain(|record| job.restore.wants(record));
                 match records.first() {
                     Some(Record::Question(_)) => self.restore_questions(job, records, report).await,
+                    Some(Record::Tombstone(_)) => {
+                        let tombstones = records.into_iter().filter_map(|record| match record {
+                            Record::Tombstone(tombstone) => Some(tombstone),
+                            _ => None,
+                        });
+                        self.restore_tombstones(job, tombstones.collect(), report).await
+                    }
                     _ => self.store_items(job, records, report).await,
                 }
             }
@@ -65,20 +73,25 @@ impl Engine {
         mut report: FileReport,
     ) -> Result<()> {
         let mut transaction = self.begin_for(job).await?;
-        let (mut incoming, mut vectors) = (Vec::new(), Vec::new());
+        let (mut incoming, mut vectors, mut names) = (Vec::new(), Vec::new(), Vec::new());
+        let is_backup = matches!(records.first(), Some(Record::BackupItem(_)));
         for record in records {
             let (mut new, rows) = match record {
-                Record::Item(item) => (Incoming { item, places: vec![], imported: true }, vec![]),
+                Record::Item(item) => (Incoming { imported: true, ..item.into() }, vec![]),
                 Record::Locus(file) => (super::loci::incoming(file), vec![]),
                 Record::BackupItem(item) => {
-                    let rows = item.vectors();
-                    (job.restore.incoming(item, &transaction.meta), rows)
+                    let (url, title, rows) = (item.url.clone(), item.title.clone(), item.vectors());
+                    if job.restore.is_asked_for(&url) {
+                        report.forgotten = report.forgotten.saturating_sub(1);
+                    }
+                    names.push(LeftOut { url, title, kind: item.kind });
+                    (job.restore.incoming(*item, &transaction.meta), rows)
                 }
                 Record::Skipped(record) => {
                     skip(&mut report, record);
                     continue;
                 }
-                Record::BackupHeader(_) | Record::Question(_) => continue,
+                Record::BackupHeader(_) | Record::Tombstone(_) | Record::Question(_) => continue,
             };
             self.avoid_overwriting_locus(&mut new.item, &incoming).await?;
             incoming.push(new);
@@ -88,12 +101,20 @@ impl Engine {
 
         let admitting = job.restore.admitting_rules(&transaction.meta.rules);
         let rules = std::mem::replace(&mut transaction.meta.rules, admitting);
-        let outcomes = self.ingest(&mut transaction, incoming, Origin::Import).await?;
+        let origin = if is_backup { Origin::Backup } else { Origin::Import };
+        let outcomes = self.ingest(&mut transaction, incoming, origin).await?;
         transaction.meta.rules = rules;
         for (outcome, title) in outcomes.iter().zip(&titles) {
             count(&mut report, outcome, title);
         }
         self.commit_for(job, transaction, report).await?;
+        let is_forgotten =
+            |it: &Outcome| matches!(it, Outcome::Trimmed(_) | Outcome::Skipped(Skip::Forgotten));
+        let left_out =
+            names.into_iter().zip(&outcomes).filter(|(_, outcome)| is_forgotten(outcome));
+        if is_backup {
+            self.offer_left_out(job, left_out.map(|(name, _)| name).collect());
+        }
 
         for (outcome, rows) in outcomes.iter().zip(vectors) {
             if let (Outcome::Added(id), Some(model), false) =

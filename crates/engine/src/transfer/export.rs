@@ -1,7 +1,8 @@
 //! Exports, which the caller pulls a chunk at a time so that none is ever held whole.
 
+use retrace_core::exclusion::{Tombstone, tombstone_key};
 use retrace_formats::MarkdownZip;
-use retrace_formats::backup::{self, Header, Question};
+use retrace_formats::backup::{self, Header, KeyedTombstone, More, Question};
 use retrace_protocol::search::{MAX_LIMIT, Search};
 use retrace_protocol::transfer::{
     ExportFormat, ExportId, ExportProgress, StartExport, StartedExport,
@@ -11,21 +12,45 @@ use rustc_hash::FxHashSet;
 
 use super::restore::portable;
 use crate::Engine;
+use crate::archive::{Body, LAST_KEY, Stored, decode};
 use crate::library::distinct;
+use crate::platform::{Store, Table};
 
 /// Exports whose page has closed are never finished, so the oldest make way.
 const MAX_OPEN_EXPORTS: usize = 4;
 /// What one chunk holds: an item with text counts for many bare visits.
 const CHUNK_WEIGHT: usize = 512;
 const TEXT_WEIGHT: usize = 32;
+const CHUNK_TOMBSTONES: u32 = 2_000;
 
 pub struct Export {
     /// Rising, so that a restored archive ranks ties as this one does.
     ids: Vec<ItemId>,
+    /// Where in `ids` the Trash begins, and they rise anew.
+    trash_from: usize,
+    /// The key that they go on from, while some are still to be written.
+    tombstones_from: Option<String>,
     written: usize,
     writer: Writer,
     vectors: bool,
-    questions: bool,
+    is_backup: bool,
+}
+
+/// What a restore needs to know of an item, beyond what it shows.
+fn more_of(stored: &Stored, body: &Body, tombstone: Option<&Tombstone>) -> More {
+    let sightings = stored.sightings();
+    More {
+        copies: body.copies.clone(),
+        read: body.read.clone(),
+        sightings: if sightings == stored.item.seen { Vec::new() } else { sightings },
+        trashed: stored.trashed,
+        taken: stored.taken.clone(),
+        kept: stored.kept,
+        wanted_at: stored.wanted_at,
+        touched_at: stored.touched_at,
+        judged: tombstone.map_or(0, |tombstone| tombstone.at),
+        stamps: stored.stamps.clone(),
+    }
 }
 
 enum Writer {
@@ -41,7 +66,9 @@ impl Engine {
     pub(super) async fn start_export(&self, request: StartExport) -> Result<StartedExport> {
         let (format, is_backup) = (request.format, request.format == ExportFormat::Backup);
         let vectors = is_backup && request.vectors == Some(true);
-        let ids = distinct(&self.ids_to_export(request).await?);
+        let mut ids = distinct(&self.ids_to_export(request).await?);
+        let trash_from = ids.len();
+        ids.extend(self.ids_where(|entry| is_backup && entry.trashed.is_some()));
         let header = if is_backup { self.backup_header(vectors) } else { self.export_header(&ids) };
         let vectors = header.vector_model.is_some();
         let day = retrace_formats::day(self.now(), self.host.utc_offset(self.now()));
@@ -57,7 +84,11 @@ impl Engine {
         let (id, items) = (self.transfer.last_export.get() + 1, ids.len() as u32);
         self.transfer.last_export.set(id);
         let mut exports = self.transfer.exports.borrow_mut();
-        exports.insert(id, Export { ids, written: 0, writer, vectors, questions: is_backup });
+        let tombstones_from = is_backup.then(String::new);
+        exports.insert(
+            id,
+            Export { ids, trash_from, tombstones_from, written: 0, writer, vectors, is_backup },
+        );
         if exports.len() > MAX_OPEN_EXPORTS {
             exports.pop_first();
         }
@@ -90,7 +121,10 @@ impl Engine {
             backup: true,
             projects: meta.projects.clone(),
             rooms: meta.rooms.clone(),
+            shelves: meta.shelves.clone(),
             rules: meta.rules.clone(),
+            rule_edits: Some(meta.rule_edits.clone()),
+            pauses: meta.ledger.pauses_before(self.now()),
             settings: portable(&self.settings.borrow()),
             vector_model: model.map(|model| backup::VectorModel {
                 name: model.name,
@@ -119,9 +153,12 @@ impl Engine {
             || Error::new(ErrorCode::NotFound, "The export was interrupted. Start it again.");
         let mut export = self.transfer.exports.borrow_mut().remove(&id).ok_or_else(over)?;
         let erasures = self.transfer.erasures.get();
-        self.write_chunk(&mut export).await?;
+        self.write_tombstones(&mut export).await?;
+        if export.tombstones_from.is_none() {
+            self.write_chunk(&mut export).await?;
+        }
         self.require_no_erasure_since(erasures)?;
-        if export.written == export.ids.len() {
+        if export.written == export.ids.len() && export.tombstones_from.is_none() {
             let bytes = self.finish_export(export).await?;
             return Ok((ExportProgress { progress: 1.0, done: true }, bytes));
         }
@@ -129,25 +166,54 @@ impl Engine {
             Writer::Json(json) => json.take(),
             Writer::Markdown(zip) => zip.take(),
         };
-        let progress = export.written as f64 / export.ids.len() as f64;
+        let progress = export.written as f64 / export.ids.len().max(1) as f64;
         self.transfer.exports.borrow_mut().insert(id, export);
         Ok((ExportProgress { progress, done: false }, bytes))
+    }
+
+    async fn write_tombstones(&self, export: &mut Export) -> Result<()> {
+        let (Some(from), Writer::Json(json)) = (export.tombstones_from.take(), &mut export.writer)
+        else {
+            return Ok(());
+        };
+        let rows = self.store.scan(Table::Tombstones, &from, LAST_KEY, CHUNK_TOMBSTONES).await?;
+        export.tombstones_from =
+            rows.get(CHUNK_TOMBSTONES as usize - 1).map(|(key, _)| format!("{key}+"));
+        for (hash, bytes) in rows {
+            json.tombstone(&KeyedTombstone { hash, tombstone: decode(&bytes)? });
+        }
+        Ok(())
     }
 
     async fn write_chunk(&self, export: &mut Export) -> Result<()> {
         let (rest, mut weight) = (&export.ids[export.written..], 0);
         let fits = |id: &&ItemId| {
-            let is_visit = self.catalog.borrow().get(**id).is_none_or(|e| e.kind == Kind::Visit);
+            let is_visit =
+                self.catalog.borrow().get_even_trashed(**id).is_none_or(|e| e.kind == Kind::Visit);
             weight += if is_visit { 1 } else { TEXT_WEIGHT };
             weight <= CHUNK_WEIGHT
         };
+        let in_trash = export.written >= export.trash_from;
+        let rest = if in_trash { rest } else { &rest[..export.trash_from - export.written] };
         let count = rest.iter().take_while(fits).count();
-        for (item, body) in self.load(&rest[..count]).await? {
+        // An item's head, body and tombstone must be of one moment.
+        let _no_writes = self.writer.lock().await;
+        let mut heads = self.stored(&rest[..count]).await?;
+        heads.retain(|stored| export.is_backup || stored.trashed.is_none());
+        let bodies = self.bodies(&Vec::from_iter(heads.iter().map(|it| it.item.id))).await?;
+        let hashes = Vec::from_iter(heads.iter().map(|stored| tombstone_key(&stored.key)));
+        let tombstones = self.records::<Tombstone>(Table::Tombstones, &hashes).await?;
+        for ((stored, body), tombstone) in heads.into_iter().zip(bodies).zip(tombstones) {
+            let more = match export.is_backup {
+                true => more_of(&stored, &body, tombstone.as_ref()),
+                false => More { copies: body.copies.clone(), ..More::default() },
+            };
+            let item = stored.item;
             let vectors = if export.vectors { self.export_vectors(item.id)? } else { Vec::new() };
             let utc_offset = self.host.utc_offset(item.first_seen);
-            let item = backup::Item::new(body.into_full(item), &vectors);
+            let item = backup::Item::new(body.into_full(item), more, &vectors);
             match &mut export.writer {
-                Writer::Json(json) => json.item(&item),
+                Writer::Json(json) => json.item(&item, in_trash),
                 Writer::Markdown(zip) => zip.item(item, utc_offset).map_err(zip_failed)?,
             }
         }
@@ -160,7 +226,7 @@ impl Engine {
             Writer::Markdown(zip) => return zip.finish().map_err(zip_failed),
             Writer::Json(json) => json,
         };
-        if export.questions {
+        if export.is_backup {
             let projects = self.meta.borrow().projects.clone();
             for project in projects.iter().map(|project| project.id) {
                 for exchange in self.saved_exchanges(project).await? {

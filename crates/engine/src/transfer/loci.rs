@@ -17,7 +17,7 @@ pub fn incoming(file: LocusFile) -> Incoming {
         source: file.source,
         ..NewItem::default()
     };
-    Incoming { item, places: Vec::new(), imported: true }
+    Incoming { imported: true, ..item.into() }
 }
 
 /// Whether one is only an earlier state of the other, so that the later may stand for both.

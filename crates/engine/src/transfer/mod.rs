@@ -1,7 +1,9 @@
 //! Imports and exports.
 
 mod batch;
+mod exclusions;
 mod export;
+mod left_out;
 mod loci;
 mod queue;
 mod reading;
@@ -14,13 +16,15 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
+use async_trait::async_trait;
 use futures::lock::Mutex;
 use retrace_protocol::Result;
 use retrace_protocol::transfer::{ExportId, FileReport, TransferRequest};
 
-pub(crate) use self::queue::REPORT_KEY;
 pub use self::source::{MemorySource, Source};
 use crate::Engine;
+use crate::archive::{Removed, Subscriber, Transaction};
+use crate::platform::Table;
 use crate::requests::{Reply, answer};
 
 #[derive(Default)]
@@ -33,6 +37,8 @@ pub(crate) struct State {
     report: RefCell<Option<Vec<FileReport>>>,
     /// How often everything has been erased. Work begun before the last time is dropped.
     erasures: Cell<u32>,
+    /// By the backup's place in the report.
+    left_out: RefCell<BTreeMap<usize, left_out::Offer>>,
     exports: RefCell<BTreeMap<ExportId, export::Export>>,
     last_export: Cell<ExportId>,
 }
@@ -53,6 +59,8 @@ impl Engine {
             }
             GetImportReport(call) => answer(call, async |_| self.import_report().await).await,
             CancelImport(call) => answer(call, async |_| self.cancel_import().await).await,
+            GetLeftOut(call) => answer(call, async |call| Ok(self.left_out(call.file))).await,
+            BringBack(call) => answer(call, async |call| self.bring_back(call).await).await,
             TakeRestoredSettings(call) => {
                 answer(call, async |_| self.take_restored_settings().await).await
             }
@@ -74,11 +82,30 @@ impl Engine {
         let active = report.iter().flatten().filter(|file| file.stage.is_active());
         active.count() as u32 + self.transfer.arriving.get()
     }
+}
 
-    /// Everything is about to be erased.
-    pub(crate) fn transfer_erase(&self) {
-        self.transfer.erasures.set(self.transfer.erasures.get() + 1);
-        self.transfer.exports.take();
-        self.publish_report(Vec::new());
+pub(crate) struct TransferSubscriber;
+
+#[async_trait(?Send)]
+impl Subscriber for TransferSubscriber {
+    /// The stored report names files and skipped records, which may be the very thing removed.
+    async fn removing(
+        &self,
+        engine: &Engine,
+        transaction: &mut Transaction<'_>,
+        removed: &Removed,
+    ) -> Result<()> {
+        // An import that is running writes it again at its next step, and needs it to resume.
+        if !removed.items.is_empty() && engine.transfer_pending() == 0 {
+            transaction.unset(Table::Meta, queue::REPORT_KEY.into());
+        }
+        Ok(())
+    }
+
+    fn erasing(&self, engine: &Engine) {
+        engine.transfer.erasures.update(|count| count + 1);
+        engine.transfer.exports.take();
+        engine.transfer.left_out.take();
+        engine.publish_report(Vec::new());
     }
 }

@@ -20,7 +20,7 @@ const MAX_FILES: usize = 1_000;
 
 pub struct Job {
     /// Its place in the report.
-    index: usize,
+    pub index: usize,
     pub erasures: u32,
     /// As last committed.
     pub report: FileReport,
@@ -67,6 +67,7 @@ impl Engine {
         };
         if !report.iter().any(goes_on) {
             report.clear();
+            self.transfer.left_out.take();
         }
         let mut jobs = Vec::new();
         for source in files {

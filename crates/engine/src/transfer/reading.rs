@@ -31,6 +31,10 @@ impl Reading {
         Self { source, utc_offset, import: None, to_pass, ahead: VecDeque::new(), at_end: false }
     }
 
+    pub fn source(&self) -> Rc<dyn Source> {
+        self.source.clone()
+    }
+
     /// Records that can share a transaction. Empty while the file is checked, and at its end.
     pub fn next_batch(&mut self, host: &dyn Host) -> Result<Vec<Record>> {
         if self.ahead.is_empty() {
@@ -88,6 +92,8 @@ impl Reading {
 #[derive(Clone, Copy, PartialEq)]
 enum Company {
     Items,
+    BackupItems,
+    Tombstones,
     Questions,
 }
 
@@ -97,6 +103,8 @@ fn company_of(record: &Record) -> Option<Company> {
         Record::BackupHeader(_) => None,
         // It shares its address with a chat, and is told apart only when it arrives alone.
         Record::BackupItem(item) if item.notices.contains(&Notice::LayoutNotRecognised) => None,
+        Record::BackupItem(_) => Some(Company::BackupItems),
+        Record::Tombstone(_) => Some(Company::Tombstones),
         Record::Question(_) => Some(Company::Questions),
         _ => Some(Company::Items),
     }
@@ -109,7 +117,10 @@ fn text_bytes(record: &Record) -> usize {
     };
     match record {
         Record::Item(item) => sum(&item.text, &item.turns),
-        Record::BackupItem(item) => sum(&item.text, &item.turns),
+        Record::BackupItem(item) => {
+            let copies = item.more.copies.iter().flat_map(|copy| copy.parts()).map(str::len);
+            sum(&item.text, &item.turns) + copies.sum::<usize>()
+        }
         Record::Locus(locus) => locus.text.len(),
         _ => 0,
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use retrace_core::privacy::{default_rules, read_pattern};
+use retrace_core::privacy::default_rules;
 use retrace_formats::Record;
 use retrace_formats::backup::{self, Header};
 use retrace_protocol::library::{Project, Room};
@@ -10,17 +10,22 @@ use retrace_protocol::privacy::{Rule, RuleLevel};
 use retrace_protocol::transfer::{FileReport, RestoredSettings};
 use retrace_protocol::{
     DEFAULT_PROJECT, DEVICE_ONLY_SETTINGS, NewItem, Place, ProjectId, Result, RoomId, Settings,
+    Time,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value, json};
 
+use super::exclusions::HashedKeys;
 use super::queue::Job;
 use crate::Engine;
 use crate::archive::Meta;
 use crate::embedding::VectorModel;
-use crate::ingest::{Incoming, tidy_name};
+use crate::ingest::{FromBackup, Incoming, tidy_name};
 use crate::platform::Table;
 
+/// They never sync, but a restore applies them where the default is in force, which can only
+/// save or delete less.
+const ONLY_NARROWING: [&str; 2] = ["captureMode", "followDeletions"];
 /// In [`Table::Meta`], until the service worker has collected them.
 const SETTINGS_KEY: &str = "restoredSettings";
 
@@ -30,27 +35,56 @@ pub struct Restore {
     /// The backup's ids to the archive's.
     projects: FxHashMap<ProjectId, ProjectId>,
     rooms: FxHashMap<RoomId, RoomId>,
-    rules: FxHashMap<String, RuleLevel>,
+    /// `None` for an export of some items, which has none.
+    rules: Option<Vec<Rule>>,
+    exported_at: Time,
     pub vector_model: Option<VectorModel>,
+    pub hashed_keys: HashedKeys,
+    /// Set when the file is read again for just these addresses.
+    only: Option<FxHashSet<String>>,
 }
 
 impl Restore {
-    pub fn incoming(&self, item: backup::Item, meta: &Meta) -> Incoming {
+    pub fn only(urls: Vec<String>) -> Self {
+        Self { only: Some(urls.into_iter().collect()), ..Self::default() }
+    }
+
+    pub fn is_asked_for(&self, url: &str) -> bool {
+        self.only.as_ref().is_some_and(|urls| urls.contains(url))
+    }
+
+    pub fn wants(&self, record: &Record) -> bool {
+        match record {
+            Record::BackupHeader(_) => true,
+            Record::BackupItem(item) => self.only.is_none() || self.is_asked_for(&item.url),
+            _ => self.only.is_none(),
+        }
+    }
+
+    pub fn incoming(&self, mut item: backup::Item, meta: &Meta) -> Incoming {
         let place = |place: &Place| {
             let project = *self.projects.get(&place.project)?;
+            meta.projects.iter().any(|own| own.id == project).then_some(())?;
             let exists =
                 |id: &RoomId| meta.rooms.iter().any(|r| (r.id, r.project) == (*id, project));
             let room = place.room.and_then(|room| self.rooms.get(&room)).copied().filter(exists);
             Some(Place { project, room })
         };
+        let stamps = std::mem::take(&mut item.more.stamps.places).into_iter();
+        item.more.stamps.places = stamps
+            .filter_map(|(project, stamp)| Some((*self.projects.get(&project)?, stamp)))
+            .collect();
+        let sightings = std::mem::take(&mut item.more.sightings);
+        let (exported_at, asked_for) = (self.exported_at, self.is_asked_for(&item.url));
         Incoming {
             places: item.places.iter().filter_map(place).collect(),
             imported: item.imported,
+            from_backup: Some(Box::new(FromBackup { more: item.more, exported_at, asked_for })),
             item: NewItem {
                 url: item.url,
                 title: item.title,
                 time: item.seen.iter().copied().max().or(Some(item.first_seen)),
-                also_seen: Some([item.first_seen].into_iter().chain(item.seen).collect()),
+                also_seen: Some([vec![item.first_seen], item.seen, sightings].concat()),
                 visits: Some(item.visits),
                 text: item.text,
                 turns: item.turns,
@@ -58,23 +92,40 @@ impl Restore {
                 notices: Some(item.notices),
                 source: item.source,
             },
+            ..Incoming::default()
         }
     }
 
-    /// An item that the user kept in spite of a rule comes back in spite of that same rule.
+    /// What a backup holds was kept in spite of its own rules, and of any built-in one that is
+    /// newer. Only a rule that the person set here, and not there, keeps it out.
     pub fn admitting_rules(&self, rules: &[Rule]) -> Vec<Rule> {
+        let Some(theirs) = &self.rules else { return rules.to_vec() };
+        let defaults = default_rules();
+        let is_theirs = |rule: &Rule| {
+            theirs.iter().any(|other| other.pattern == rule.pattern && other.level >= rule.level)
+        };
         let applies = |rule: &&Rule| {
-            rule.level == RuleLevel::Allow || self.rules.get(&rule.pattern) != Some(&rule.level)
+            rule.level == RuleLevel::Allow || !(defaults.contains(rule) || is_theirs(rule))
         };
         rules.iter().filter(applies).cloned().collect()
     }
 
-    /// Projects are matched by name, and rooms by name within their project.
-    fn merge_shelves(&mut self, meta: &mut Meta, projects: Vec<Project>, rooms: Vec<Room>) {
+    /// Projects and rooms are matched by their identity, and failing that by name.
+    fn merge_shelves(&mut self, meta: &mut Meta, header: &Header) {
+        let (projects, rooms) = (header.projects.clone(), header.rooms.clone());
+        let by_uid =
+            FxHashMap::from_iter(meta.shelves.iter().map(|(id, it)| (it.uid.clone(), *id)));
+        let same = |id: u32| by_uid.get(&header.shelves.get(&id)?.uid).copied();
         let mut known: FxHashMap<(Option<ProjectId>, String), u32> = FxHashMap::default();
         known.extend(meta.projects.iter().map(|own| ((None, own.name.to_lowercase()), own.id)));
         known.extend(meta.rooms.iter().map(|r| ((Some(r.project), r.name.to_lowercase()), r.id)));
         for Project { id, name } in projects {
+            if let Some(ours) =
+                same(id).filter(|ours| meta.projects.iter().any(|it| it.id == *ours))
+            {
+                self.projects.insert(id, ours);
+                continue;
+            }
             let name = tidy_name(&name);
             let ours = known.entry((None, name.to_lowercase())).or_insert_with(|| {
                 if id == DEFAULT_PROJECT || name.is_empty() {
@@ -93,6 +144,12 @@ impl Restore {
             let Some(&project) = self.projects.get(&project).filter(|_| !name.is_empty()) else {
                 continue;
             };
+            let is_here =
+                |ours: &u32| meta.rooms.iter().any(|it| (it.id, it.project) == (*ours, project));
+            if let Some(ours) = same(id).filter(is_here) {
+                self.rooms.insert(id, ours);
+                continue;
+            }
             let ours = known.entry((Some(project), name.to_lowercase())).or_insert_with(|| {
                 meta.rooms.push(Room { id: meta.next_shelf, project, name });
                 meta.next_shelf += 1;
@@ -100,24 +157,9 @@ impl Restore {
             });
             self.rooms.insert(id, *ours);
         }
-    }
-
-    /// A new archive takes the backup's rules as they are. Any other keeps what its user chose.
-    fn merge_rules(&mut self, ours: &mut Vec<Rule>, theirs: Vec<Rule>, is_empty: bool) {
-        let defaults = default_rules();
-        if is_empty && *ours == defaults {
-            ours.clear();
-        }
-        for own in ours.iter_mut().filter(|own| defaults.contains(own)) {
-            let same = theirs.iter().find(|rule| rule.pattern == own.pattern);
-            own.level = own.level.max(same.map_or(own.level, |rule| rule.level));
-        }
-        let mut patterns: FxHashSet<_> = ours.iter().map(|own| own.pattern.clone()).collect();
-        for rule in theirs {
-            let Ok(pattern) = read_pattern(&rule.pattern) else { continue };
-            self.rules.insert(pattern.clone(), rule.level);
-            if patterns.insert(pattern.clone()) {
-                ours.push(Rule { pattern, ..rule });
+        for (theirs, ours) in self.projects.iter().chain(&self.rooms) {
+            if let Some(identity) = header.shelves.get(theirs).filter(|_| same(*theirs).is_none()) {
+                meta.shelves.entry(*ours).or_insert_with(|| identity.clone());
             }
         }
     }
@@ -126,7 +168,9 @@ impl Restore {
 /// The settings that travel in a backup.
 pub fn portable(settings: &Settings) -> Map<String, Value> {
     let mut settings = json!(settings).as_object().cloned().unwrap_or_default();
-    settings.retain(|name, _| !DEVICE_ONLY_SETTINGS.contains(&name.as_str()));
+    settings.retain(|name, _| {
+        !DEVICE_ONLY_SETTINGS.contains(&name.as_str()) || ONLY_NARROWING.contains(&name.as_str())
+    });
     settings
 }
 
@@ -135,17 +179,22 @@ impl Engine {
         &self,
         job: &mut Job,
         header: Header,
-        report: FileReport,
+        mut report: FileReport,
     ) -> Result<()> {
         let mut transaction = self.begin_for(job).await?;
-        let is_empty = self.catalog.borrow().even_hidden().next().is_none();
-        let vector_model = (header.vector_model)
+        let vector_model = (header.vector_model.clone())
             .map(|model| VectorModel { name: model.name, dimensions: model.dimensions });
-        job.restore = Restore { vector_model, ..Restore::default() };
-        job.restore.merge_shelves(&mut transaction.meta, header.projects, header.rooms);
-        if header.backup {
-            job.restore.merge_rules(&mut transaction.meta.rules, header.rules, is_empty);
-            let settings = self.settings_to_restore(header.settings, is_empty);
+        job.restore = Restore {
+            rules: header.backup.then(|| header.rules.clone()),
+            exported_at: header.exported_at,
+            only: job.restore.only.take(),
+            vector_model,
+            ..Restore::default()
+        };
+        job.restore.merge_shelves(&mut transaction.meta, &header);
+        if header.backup && job.restore.only.is_none() {
+            report.trashed += self.restore_rules_and_pauses(&mut transaction, &header).await?;
+            let settings = self.settings_to_restore(header.settings);
             if !settings.is_empty() {
                 transaction.set(Table::Meta, SETTINGS_KEY.into(), &settings);
             }
@@ -154,17 +203,11 @@ impl Engine {
     }
 
     /// Those that the user has not changed here.
-    fn settings_to_restore(
-        &self,
-        mut theirs: Map<String, Value>,
-        is_empty: bool,
-    ) -> Map<String, Value> {
+    fn settings_to_restore(&self, mut theirs: Map<String, Value>) -> Map<String, Value> {
         let settings = self.settings.borrow();
         let (ours, defaults) = (portable(&settings), portable(&Settings::default()));
         theirs.retain(|name, value| {
             ours.get(name).is_some_and(|own| own == &defaults[name] && own != value)
-                // Another computer's age limit would delete what this one has kept.
-                && (is_empty || name != "maxAgeDays")
                 && settings.with(&Map::from_iter([(name.clone(), value.clone())])).is_ok()
         });
         theirs

@@ -105,7 +105,12 @@ fn parse_record(format: Option<ImportFormat>, member: &str, json: Result<&str, S
         (Some(Claude), "") => claude::conversation,
         (Some(Gemini), "") => gemini::activity,
         (Some(ChromeHistory), chrome_history::LIST) => chrome_history::visit,
-        (Some(Backup), backup::ITEMS) => |json| Ok(Parsed::Whole(Record::BackupItem(parse(json)?))),
+        (Some(Backup), backup::TOMBSTONES) => {
+            |json| Ok(Parsed::Whole(Record::Tombstone(parse(json)?)))
+        }
+        (Some(Backup), backup::ITEMS | backup::TRASH) => {
+            |json| Ok(Parsed::Whole(Record::BackupItem(parse(json)?)))
+        }
         (Some(Backup), backup::QUESTIONS) => {
             |json| Ok(Parsed::Whole(Record::Question(parse(json)?)))
         }

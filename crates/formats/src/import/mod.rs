@@ -34,7 +34,8 @@ pub enum Record {
     Locus(LocusFile),
     /// Comes before the rest of its backup.
     BackupHeader(Box<backup::Header>),
-    BackupItem(backup::Item),
+    BackupItem(Box<backup::Item>),
+    Tombstone(backup::KeyedTombstone),
     Question(backup::Question),
     /// A bad record, or a bad file in a zip that also has good ones.
     Skipped(SkippedRecord),

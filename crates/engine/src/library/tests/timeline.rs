@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 use retrace_protocol::DAY;
 
 use super::*;
-use crate::library::GLANCE_KEY;
+use crate::library::overview::GLANCE_KEY;
 use crate::platform::Table;
 
 const HOUR: Time = DAY / 24;

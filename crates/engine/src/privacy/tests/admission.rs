@@ -9,7 +9,7 @@ const CHAT: &str = "https://claude.ai/chat/1";
 fn a_pause_ends_by_itself_and_save_now_overrides_it() {
     let mut reader = Reader::new();
     reader.configure(json!({"pausedUntil": reader.rig.now() + 3_600_000}));
-    assert_eq!(reader.read(PAGE, "heron"), "paused");
+    assert_eq!(reader.read(PAGE, "heron"), "openedWhileOff");
     reader.chat(CHAT, "heron", false);
     assert_eq!(reader.hits("heron"), 0);
     reader.rig.advance(3_600_000);
@@ -62,8 +62,8 @@ fn a_new_rule_counts_what_it_would_purge_and_purges_only_that() {
     reader.visit("https://a.test/seen", reader.rig.now());
     let purge = |level: &str| {
         let set = reader.ask("setRule", json!({"pattern": "https://www.A.test/", "level": level}));
-        let purged = reader.ask("purgeRule", json!({"pattern": "a.test"}));
-        assert_eq!(set["matches"], purged["forgotten"]);
+        let purged = reader.ask("purgeRule", json!({"pattern": "a.test", "ids": set["matches"]}));
+        assert_eq!(purged["forgotten"], set["matches"].as_array().unwrap().len());
         purged["forgotten"].clone()
     };
     assert_eq!(purge("titleOnly"), 2);

@@ -86,7 +86,7 @@ fn forgetting_names_the_loci_and_the_history_entries_that_remain() {
 }
 
 #[test]
-fn a_preview_covers_every_project_and_no_locus() {
+fn a_preview_of_a_list_holds_what_it_shows_and_that_of_a_time_no_locus() {
     let mut reader = Reader::new();
     reader.read(PAGE, "lemming");
     reader.ask("crystallise", json!({"id": reader.id(PAGE)}));
@@ -98,9 +98,10 @@ fn a_preview_covers_every_project_and_no_locus() {
         let candidates = reader.ask("previewForget", fields)["candidates"].take();
         candidates.as_array().unwrap().iter().filter(|row| row["ticked"] == true).count()
     };
-    assert_eq!(ticked(json!({"query": "lemming", "filter": {"project": project}})), 2);
-    assert_eq!(ticked(json!({"filter": {"site": "a.test", "project": project}})), 1);
-    assert_eq!(ticked(json!({"filter": {"after": reader.rig.now() - 1000}})), 1);
+    assert_eq!(ticked(json!({"query": "lemming", "filter": {"project": project}})), 1);
+    assert_eq!(ticked(json!({"filter": {"site": "a.test", "project": project}})), 0);
+    assert_eq!(ticked(json!({"filter": {"kind": "locus", "project": 0}})), 1);
+    assert_eq!(ticked(json!({"filter": {"after": 0}, "allReading": true})), 2);
 }
 
 #[test]

@@ -27,10 +27,10 @@ fn restored_settings(engine: &Engine) -> Value {
 }
 
 #[test]
-fn a_restore_brings_back_rules_settings_and_ask_chats_but_no_key_or_consent() {
+fn a_restore_brings_back_rules_settings_and_ask_chats_but_no_key_consent_or_age_limit() {
     let rig = Rig::default();
     let engine = rig.open().unwrap();
-    let settings = json!({"maxAgeDays": 400, "history": true});
+    let settings = json!({"maxAgeDays": 400, "history": true, "captureMode": "manual"});
     ask(
         &engine,
         json!({"type": "adopt", "settings": settings, "keys": {"https://p.test": "hush"}}),
@@ -47,7 +47,7 @@ fn a_restore_brings_back_rules_settings_and_ask_chats_but_no_key_or_consent() {
     let first = import(&new, &file);
     assert_eq!((first.added, first.questions), (1, 1));
     assert_eq!(rules(&new), rules(&engine));
-    assert_eq!(restored_settings(&new), json!({"maxAgeDays": 400}));
+    assert_eq!(restored_settings(&new), json!({"captureMode": "manual"}));
     assert_eq!(restored_settings(&new), json!({}));
     let log = |engine: &Engine| block_on(engine.saved_exchanges(0)).unwrap();
     assert_eq!(log(&new), log(&engine));
@@ -161,7 +161,11 @@ fn format_version_1_is_read() {
     let file = import(&engine, include_bytes!("backup-1.json"));
     assert_eq!((file.added, file.questions, file.skipped), (4, 1, 0));
     assert_eq!(rooms(&engine), ["Charts 1"]);
-    assert_eq!(rules(&engine).as_array().unwrap().len(), 1);
+    // That release had no rules for messaging, so it cannot have removed them.
+    let rules = rules(&engine);
+    let own = rules.as_array().unwrap().iter().filter(|rule| rule["group"] != "messaging");
+    assert_eq!(Vec::from_iter(own.map(|rule| &rule["pattern"])), ["bank.example"]);
+    assert!(rules.as_array().unwrap().len() > 1);
     assert_eq!(found(&engine, "bulges", "words").len(), 2);
 }
 

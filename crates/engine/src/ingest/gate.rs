@@ -1,0 +1,296 @@
+//! The one gate. It judges all that is offered to the archive by when it happened: against the
+//! rules, the ledger of pauses and sources, and what was forgotten.
+
+use retrace_core::exclusion::{Closed, Source, Span, Tombstone, Verdict, sift_turns};
+use retrace_core::privacy::{governing_rule, mask_secrets, private_place};
+use retrace_core::urls::Address;
+use retrace_protocol::capture::{Arrival, Skip};
+use retrace_protocol::privacy::{Rule, RuleLevel};
+use retrace_protocol::{CaptureMode, Kind, Notice, Role, Settings, Time, Turn};
+use rustc_hash::FxHashSet;
+
+use super::{Incoming, Origin, tidy};
+use crate::archive::{Cut, Meta, Record, Stored, Workset};
+use crate::platform::Host;
+
+/// The gate, for one address and one origin.
+pub struct Gate<'a> {
+    pub meta: &'a Meta,
+    pub settings: &'a Settings,
+    pub host: &'a dyn Host,
+    pub address: &'a Address,
+    pub origin: Origin,
+}
+
+/// What the archive already knows of that address.
+pub struct Known<'a> {
+    pub record: Option<&'a Record>,
+    /// When some of it last went to the Trash.
+    pub trashed_at: Option<Time>,
+    pub tombstone: &'a mut Tombstone,
+}
+
+impl<'a> Known<'a> {
+    pub fn of(workset: &'a mut Workset, key: &str) -> Self {
+        let trashed = workset.get(&Stored::trash_slot(key)).and_then(|it| it.stored.trashed);
+        let (record, tombstone) = workset.with_tombstone(key);
+        Self { record, trashed_at: trashed.map(|trashed| trashed.at), tombstone }
+    }
+}
+
+fn span_of(Arrival(from, until): Arrival) -> Span {
+    Span { from, until }
+}
+
+/// One span for each of `count` parts.
+fn arrivals(new: &Incoming, count: usize, unknown: Span) -> Vec<Span> {
+    match new.arrivals.len() == count {
+        true => new.arrivals.iter().copied().map(span_of).collect(),
+        false => vec![unknown; count],
+    }
+}
+
+impl Gate<'_> {
+    pub fn rule(&self) -> Option<&Rule> {
+        governing_rule(&self.meta.rules, &self.address.url)
+    }
+
+    fn source(&self) -> Source {
+        match self.origin {
+            Origin::History => Source::History,
+            _ if self.address.is_chat => Source::Chats,
+            _ => Source::Pages,
+        }
+    }
+
+    /// Why the settings, as they are now, keep this address from being saved unasked.
+    pub fn held_back(&self) -> Option<Skip> {
+        match self.settings.capture_mode {
+            _ if !self.source().is_on(self.settings) => Some(Skip::SourceOff),
+            CaptureMode::Manual => Some(Skip::ManualOnly),
+            CaptureMode::AllowList if self.rule().is_none() => Some(Skip::NotAllowListed),
+            _ => None,
+        }
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.settings.is_paused(self.host.now())
+    }
+
+    /// Why what happened at some moment of `when` stays out.
+    fn shut(&self, when: Span, known: &Known) -> Option<Skip> {
+        if self.meta.ledger.was_paused(when) {
+            return Some(Skip::Paused);
+        }
+        if known.tombstone.covers(when) {
+            return Some(Skip::Forgotten);
+        }
+        // Importing is the way to get what was not being captured, so the rest does not bind it.
+        if self.origin == Origin::Import {
+            return None;
+        }
+        let applies = |closed: &Closed| match closed {
+            Closed::Pause => true,
+            Closed::Source(source) => *source == self.source(),
+            Closed::Unlisted => self.rule().is_none(),
+            Closed::Rule(rule) => {
+                self.origin == Origin::History
+                    && governing_rule(std::slice::from_ref(rule), &self.address.url).is_some()
+            }
+        };
+        if self.meta.ledger.closed(when).any(applies) {
+            return Some(Skip::OpenedWhileOff);
+        }
+        let removed_at = self.meta.erased_at.max(known.trashed_at.unwrap_or(0));
+        (removed_at > 0 && when.from <= removed_at).then_some(Skip::Forgotten)
+    }
+
+    /// Takes out of `new` what may not be stored, and fails if that is all of it.
+    pub fn admit(&self, new: &mut Incoming, mut known: Known) -> Result<(), Skip> {
+        match self.rule() {
+            Some(rule) if rule.level == RuleLevel::Nothing => {
+                return Err(Skip::Rule { rule: rule.clone() });
+            }
+            Some(rule) if rule.level == RuleLevel::TitleOnly => new.keep_title_only(),
+            _ => {}
+        }
+        if self.origin.is_save_now() {
+            *known.tombstone = Tombstone::default();
+            return Ok(());
+        }
+        if matches!(self.origin, Origin::Request | Origin::Note) || new.is_asked_for() {
+            let withheld = std::mem::take(&mut known.tombstone.withheld);
+            *known.tombstone = Tombstone { withheld, ..Tombstone::default() };
+            return Ok(());
+        }
+        if self.origin == Origin::Backup {
+            return Ok(());
+        }
+        if let Some(skip) = self.held_back().filter(|_| self.origin != Origin::Import) {
+            return Err(skip);
+        }
+        // Only a fresh visit brings a page back. Reopening a chat is too easily done.
+        let needs_asking = self.address.is_chat || self.origin == Origin::Import;
+        if needs_asking && known.tombstone.is_whole() && known.record.is_none() {
+            return Err(Skip::Forgotten);
+        }
+        match self.origin {
+            Origin::Page { opened_at, .. } => self.admit_page(new, opened_at, &mut known)?,
+            Origin::Chat { opened_at, .. } => self.admit_chat(new, opened_at, &mut known)?,
+            _ => self.admit_dated(new, &mut known)?,
+        }
+        if known.tombstone.withheld.title {
+            new.item.title.clear();
+            if new.item.turns.is_none() && known.record.is_none() {
+                return Err(Skip::Paused);
+            }
+        }
+        Ok(())
+    }
+
+    fn admit_page(
+        &self,
+        new: &mut Incoming,
+        opened_at: Time,
+        known: &mut Known,
+    ) -> Result<(), Skip> {
+        let text = new.item.text.take().unwrap_or_default();
+        let paragraphs = Vec::from_iter(text.split("\n\n").filter(|_| !text.is_empty()));
+        let times =
+            arrivals(new, paragraphs.len(), Span { from: opened_at, until: self.host.now() });
+        let stored = known.record.map_or("", |record| &record.body.text);
+        let stored = FxHashSet::from_iter(stored.split("\n\n"));
+        let is_stored = |paragraph: &str| stored.contains(&*mask_secrets(paragraph));
+        if self.address.is_chat {
+            // Its layout is not recognised, so any paragraph may be a turn of either side.
+            let paused =
+                paragraphs.iter().zip(&times).filter(|it| self.meta.ledger.was_paused(*it.1));
+            for (paragraph, _) in paused.filter(|(paragraph, _)| !is_stored(paragraph)) {
+                for role in [Role::User, Role::Assistant] {
+                    let turn = Turn::new(role, *paragraph);
+                    known.tombstone.withheld.remember(&turn, &self.host.random_id());
+                }
+            }
+        }
+        match self.shut(Span::at(opened_at), known) {
+            Some(Skip::Paused) => return Err(Skip::OpenedWhileOff),
+            Some(skip) => return Err(skip),
+            None if self.is_paused() => return Err(Skip::Paused),
+            None => {}
+        }
+        if self.rule().is_none() && !self.address.is_chat {
+            let (item, signs) = (&new.item, &new.signs);
+            let before = known.record.and_then(|record| record.stored.private);
+            new.private = before.or_else(|| private_place(signs, &item.url, &item.title, &text));
+        }
+        if new.private.is_some() || !known.tombstone.withheld.is_empty() {
+            new.keep_title_only();
+            return Ok(());
+        }
+        let admitted = paragraphs.into_iter().zip(times);
+        let admitted =
+            admitted.filter(|&(it, when)| self.shut(when, known).is_none() || is_stored(it));
+        new.item.text = Some(Vec::from_iter(admitted.map(|(it, _)| it)).join("\n\n"));
+        Ok(())
+    }
+
+    fn admit_chat(
+        &self,
+        new: &mut Incoming,
+        opened_at: Time,
+        known: &mut Known,
+    ) -> Result<(), Skip> {
+        let count = new.item.turns.as_ref().map_or(0, Vec::len);
+        let times = arrivals(new, count, Span::at(self.host.now()));
+        let reasons = times.into_iter().map(|when| self.shut(when, known)).collect();
+        let sifted = self.sift(new, reasons, known);
+        match sifted {
+            _ if self.is_paused() => Err(Skip::Paused),
+            _ if self.meta.erased_at > 0 && opened_at <= self.meta.erased_at => {
+                Err(Skip::Forgotten)
+            }
+            _ if count == 0 => self.shut(Span::at(opened_at), known).map_or(Ok(()), Err),
+            sifted => sifted,
+        }
+    }
+
+    /// For visits and imports, which say themselves when they happened.
+    fn admit_dated(&self, new: &mut Incoming, known: &mut Known) -> Result<(), Skip> {
+        let item = &mut new.item;
+        let undated = (self.origin == Origin::History).then(|| self.host.now());
+        let times =
+            item.time.or(undated).into_iter().chain(item.also_seen.iter().flatten().copied());
+        let judged = Vec::from_iter(times.map(|time| (time, self.shut(Span::at(time), known))));
+        let mut kept = Vec::from_iter(judged.iter().filter(|it| it.1.is_none()).map(|it| it.0));
+        let refusal = judged.into_iter().find_map(|(_, reason)| reason);
+        let all_refused = refusal.clone().filter(|_| kept.is_empty());
+        if refusal.is_some() {
+            kept.sort_unstable();
+            kept.dedup();
+            item.visits = item.visits.map(|_| kept.len() as u32);
+            (item.time, item.also_seen) = (kept.last().copied(), Some(kept));
+        }
+        let Some(turns) = &item.turns else { return all_refused.map_or(Ok(()), Err) };
+        let reason = |turn: &Turn| match turn.time {
+            Some(time) => self.shut(Span::at(time), known),
+            None => all_refused.clone(),
+        };
+        let reasons = turns.iter().map(reason).collect();
+        self.sift(new, reasons, known)
+    }
+
+    /// Takes out the turns that have a reason to stay out, now or from before.
+    fn sift(
+        &self,
+        new: &mut Incoming,
+        reasons: Vec<Option<Skip>>,
+        known: &mut Known,
+    ) -> Result<(), Skip> {
+        let withheld = &mut known.tombstone.withheld;
+        let needed = !withheld.is_empty() || reasons.iter().any(Option::is_some);
+        let Some(turns) = new.item.turns.as_mut().filter(|_| needed) else { return Ok(()) };
+        // They are compared with stored turns, which are masked.
+        turns.iter_mut().for_each(|turn| tidy::mask(&mut turn.text));
+        let verdicts = Vec::from_iter(reasons.iter().map(|reason| match reason {
+            None => Verdict::Admit,
+            Some(Skip::Paused) => Verdict::Withhold,
+            Some(_) => Verdict::Skip,
+        }));
+        let stored = known.record.map_or(&[][..], |record| &record.body.turns);
+        let is_export = !matches!(self.origin, Origin::Chat { .. });
+        let salt = self.host.random_id();
+        let any_went = sift_turns(turns, &verdicts, stored, withheld, is_export, &salt);
+        if turns.is_empty() {
+            return Err(reasons.into_iter().flatten().next().unwrap_or(Skip::Paused));
+        }
+        if any_went && !withheld.is_empty() {
+            new.item.notices.get_or_insert_default().push(Notice::Withheld);
+        }
+        Ok(())
+    }
+
+    /// What may be stored of a backup's record, which already honours all forgotten up to `judged`.
+    pub fn admit_record(&self, mut record: Record, judged: Time, known: Known) -> Option<Record> {
+        let Tombstone { at, spans, withheld } = &mut *known.tombstone;
+        if !withheld.is_empty() && !record.stored.kept {
+            let mut versions = record.versions();
+            let (main, salt) = (&mut versions.main, self.host.random_id());
+            let stored = known.record.map_or(&[][..], |record| &record.body.turns);
+            let verdicts = vec![Verdict::Admit; main.turns.len()];
+            let any_went = sift_turns(&mut main.turns, &verdicts, stored, withheld, false, &salt);
+            if any_went && main.turns.is_empty() {
+                return None;
+            }
+            record.set_versions(versions);
+        }
+        if spans.is_empty() || *at <= judged.max(record.stored.wanted_at) {
+            return Some(record);
+        }
+        let is_chat = record.stored.item.kind == Kind::Conversation;
+        let cut = match is_chat && known.record.is_none() && spans[0].from == 0 {
+            true => Cut::Whole,
+            false => Cut::Dated(spans.clone()),
+        };
+        record.without(&cut, self.host).0
+    }
+}

@@ -1,0 +1,115 @@
+//! The one way out. Forgetting, the Trash, rules and the age limit all take things out through here.
+
+use retrace_core::exclusion::{Span, Tombstone};
+use retrace_protocol::trash::{TrashReason, Trashed};
+use retrace_protocol::{Result, Turn};
+
+use crate::Engine;
+use crate::archive::{Cut, Stored, Transaction, Workset, by_address};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Removal {
+    /// For good, in the Trash too, with a tombstone so that nothing brings it back unasked.
+    Forget,
+    /// For good, but with no tombstone: a rule or the age limit is what keeps it out.
+    Erase,
+    Trash(TrashReason),
+}
+
+impl Engine {
+    /// Takes out of each item what the browser showed in its spans. Counts the items that it changed.
+    pub(crate) async fn remove_reading(
+        &self,
+        transaction: &mut Transaction<'_>,
+        items: Vec<(Stored, Vec<Span>)>,
+        how: Removal,
+    ) -> Result<u32> {
+        let cuts = items.into_iter().map(|(stored, spans)| (stored, Cut::Browsed(spans)));
+        Ok(self.take_out(transaction, cuts.collect(), how).await?.len() as u32)
+    }
+
+    /// Gives the items that it changed, each with whether it went whole. One transaction may call
+    /// it only once for any address.
+    pub(crate) async fn take_out(
+        &self,
+        transaction: &mut Transaction<'_>,
+        cuts: Vec<(Stored, Cut)>,
+        how: Removal,
+    ) -> Result<Vec<(Stored, bool)>> {
+        let mut changed = Vec::new();
+        for batch in by_address(cuts, |(stored, _)| &stored.key) {
+            let keys = Vec::from_iter(batch.iter().map(|(stored, _)| stored.key.clone()));
+            let mut workset = self.workset(&keys).await?;
+            for (stored, cut) in batch {
+                let went_whole = self.cut_out(transaction, &mut workset, &stored.slot(), &cut, how);
+                if how == Removal::Forget && stored.trashed.is_none() {
+                    let in_trash = Stored::trash_slot(&stored.key);
+                    self.cut_out(transaction, &mut workset, &in_trash, &cut, how);
+                }
+                changed.extend(went_whole.map(|went_whole| (stored, went_whole)));
+            }
+            workset.stage(transaction);
+        }
+        Ok(changed)
+    }
+
+    /// Says whether the record went whole, or gives `None` if the cut does not touch it.
+    fn cut_out(
+        &self,
+        transaction: &mut Transaction<'_>,
+        workset: &mut Workset,
+        slot: &str,
+        cut: &Cut,
+        how: Removal,
+    ) -> Option<bool> {
+        let (host, now) = (&*self.host, self.now());
+        let (left, turns) = workset.get(slot)?.without(cut, host);
+        if left.as_ref() == workset.get(slot) {
+            return None;
+        }
+        let mut whole = workset.take(slot)?;
+        let went_whole = left.is_none();
+        if let Some(left) = left {
+            if left.body.has_words_of(&whole.body) {
+                transaction.meta.purge_due = true;
+                transaction.make_urgent();
+            } else {
+                transaction.strip(left.stored.item.id);
+            }
+            workset.put(left, host);
+        }
+        let spans = match cut {
+            Cut::Browsed(spans) | Cut::Dated(spans) => {
+                // No later visit may fall into it.
+                spans
+                    .iter()
+                    .map(|it| Span { from: it.from.max(1), until: it.until.min(now) })
+                    .collect()
+            }
+            _ if whole.stored.trashed.is_some() => whole.stored.taken.clone(),
+            _ => vec![Span { from: 1, until: now }],
+        };
+        match how {
+            Removal::Erase => {}
+            Removal::Forget if *cut == Cut::Whole && whole.stored.trashed.is_none() => {
+                workset.tombstone(&whole.stored.key).absorb(Tombstone::whole(now));
+            }
+            Removal::Forget => self.bury(workset.tombstone(&whole.stored.key), spans, &turns),
+            Removal::Trash(reason) => {
+                if !went_whole {
+                    whole.stored.item.id = transaction.meta.take_item_id();
+                }
+                (whole.stored.trashed, whole.stored.taken) =
+                    (Some(Trashed { at: now, reason }), spans);
+                workset.put(whole, host);
+            }
+        }
+        Some(went_whole)
+    }
+
+    fn bury(&self, tombstone: &mut Tombstone, spans: Vec<Span>, turns: &[Turn]) {
+        tombstone.absorb(Tombstone { at: self.now(), spans, ..Tombstone::default() });
+        let salt = self.host.random_id();
+        turns.iter().for_each(|turn| tombstone.withheld.remember(turn, &salt));
+    }
+}

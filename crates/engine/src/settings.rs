@@ -1,0 +1,71 @@
+//! Puts settings in force, and writes in the ledger what they close to capture.
+
+use retrace_protocol::archive::{Adopt, Configure};
+use retrace_protocol::{CaptureMode, Result, Settings};
+use serde_json::Map;
+
+use crate::Engine;
+use crate::library::require_project;
+
+impl Engine {
+    pub(crate) async fn adopt(&self, Adopt { settings: stored, keys }: Adopt) -> Settings {
+        // One at a time, so that a value written by another release spoils only itself.
+        let mut settings = Settings::default();
+        let onboarded = stored.get("onboarded").and_then(|value| value.as_bool());
+        for (name, value) in stored {
+            let is_mode = name == "captureMode";
+            match settings.with(&Map::from_iter([(name, value)])) {
+                Ok(changed) => settings = changed,
+                // Whatever that mode is, it was not chosen in order to save more.
+                Err(_) if is_mode => settings.capture_mode = CaptureMode::Manual,
+                Err(_) => {}
+            }
+        }
+        settings.onboarded = onboarded.unwrap_or(settings.onboarded);
+
+        self.keys.replace(keys);
+        self.put_in_force(&settings);
+
+        let (now, mut ledger) = (self.now(), self.meta.borrow().ledger.clone());
+        ledger.follow(&settings, now, now);
+        if ledger != self.meta.borrow().ledger {
+            let mut transaction = self.begin().await;
+            // Nothing says when this was chosen, but it was after the last thing that was saved.
+            let last_saved = self.catalog.borrow().visible().map(|(_, it)| it.last_seen()).max();
+            let since = last_saved.map_or(now, |time| now.min(time + 1));
+            transaction.meta.ledger.follow(&self.settings.borrow(), since, now);
+            transaction.make_urgent();
+            transaction.commit().await.unwrap_or_else(|error| self.report(error));
+        }
+        settings
+    }
+
+    pub(crate) async fn configure(
+        &self,
+        Configure { settings: changes }: Configure,
+    ) -> Result<Settings> {
+        // The person pressed Pause now, however long another writer makes this wait.
+        let asked_at = self.now();
+        let mut transaction = self.begin().await;
+        let before = self.settings.borrow().clone();
+        let settings = before.with(&changes)?;
+        if changes.contains_key("activeProject") {
+            require_project(&transaction.meta, "settings.activeProject", settings.active_project)?;
+        }
+        if settings.history && !before.history {
+            // The rules or the mode may let in more of the past than they did the last time.
+            transaction.meta.history_copy = None;
+        }
+        transaction.meta.ledger.follow(&settings, asked_at, asked_at);
+        transaction.make_urgent();
+        transaction.commit().await?;
+        self.put_in_force(&settings);
+        Ok(settings)
+    }
+
+    fn put_in_force(&self, settings: &Settings) {
+        self.settings.replace(settings.clone());
+        self.upkeep.borrow_mut().note_settings_change();
+        self.assist_settings_changed();
+    }
+}

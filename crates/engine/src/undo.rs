@@ -1,0 +1,182 @@
+//! Takes back the latest action. The action itself is final on disk at once; the rows that it
+//! replaced wait in memory for a few seconds.
+
+use std::cell::{Cell, RefCell};
+
+use retrace_protocol::undo::{Done, UNDO_TIME, UndoId};
+use retrace_protocol::{Error, ErrorCode, Result, Time};
+use rustc_hash::FxHashMap;
+
+use crate::Engine;
+use crate::archive::{
+    Body, Change, Meta, Record, Stored, Subscriber, Transaction, by_address, decode, number_key,
+};
+use crate::platform::{Batch, Store, Table};
+
+const MAX_HELD_BYTES: usize = 128 << 20;
+const READ_BATCH: usize = 1_000;
+
+#[derive(Default)]
+pub struct State {
+    issued: Cell<UndoId>,
+    held: RefCell<Option<Held>>,
+}
+
+struct Held {
+    id: UndoId,
+    until: Time,
+    /// As they were before the action.
+    rows: Batch,
+    meta: Meta,
+    /// The archive's just after it.
+    revision: u64,
+}
+
+impl State {
+    pub fn expire(&self, now: Time) {
+        self.held.borrow_mut().take_if(|held| now > held.until);
+    }
+
+    pub fn is_possible(&self) -> bool {
+        self.held.borrow().is_some()
+    }
+}
+
+/// What is held may quote what is removed next, and must not bring that back.
+pub struct UndoSubscriber;
+
+impl Subscriber for UndoSubscriber {
+    fn changed(&self, engine: &Engine, change: &Change) {
+        if change.removed.trashed || !change.removed.items.is_empty() {
+            engine.undo.held.take();
+        }
+    }
+
+    fn erasing(&self, engine: &Engine) {
+        engine.undo.held.take();
+    }
+}
+
+/// Puts each of `before` that `now` lacks back in its place.
+fn put_back<T: Clone>(now: &mut Vec<T>, before: &[T], id: impl Fn(&T) -> u32) {
+    for (at, shelf) in before.iter().enumerate() {
+        if now.iter().all(|other| id(other) != id(shelf)) {
+            now.insert(at.min(now.len()), shelf.clone());
+        }
+    }
+}
+
+impl Engine {
+    /// `items` is how many the action changed.
+    pub(crate) async fn commit_undoable(
+        &self,
+        mut transaction: Transaction<'_>,
+        items: u32,
+    ) -> Result<Done> {
+        let meta = self.meta.borrow().clone();
+        if transaction.meta == meta {
+            return Ok(Done { items, undo: None });
+        }
+        let rows = self.rows_before(transaction.rows().await?).await?;
+        transaction.commit().await?;
+        let (id, revision) = (self.undo.issued.get() + 1, self.meta.borrow().revision);
+        self.undo.issued.set(id);
+        let held =
+            rows.map(|rows| Held { id, until: self.now() + UNDO_TIME, rows, meta, revision });
+        let undo = held.as_ref().map(|held| held.id);
+        self.undo.held.replace(held);
+        Ok(Done { items, undo })
+    }
+
+    /// `None` when they are too much to hold.
+    async fn rows_before(&self, writes: &Batch) -> Result<Option<Batch>> {
+        let (mut rows, mut bytes) = (Batch::new(), 0);
+        for table in [Table::Items, Table::Bodies, Table::Tombstones, Table::Records] {
+            let keys = writes.keys().filter(|(of, _)| *of == table).map(|(_, key)| key.clone());
+            for keys in Vec::from_iter(keys).chunks(READ_BATCH) {
+                let values = self.store.get(table, keys).await?;
+                bytes += values.iter().flatten().map(Vec::len).sum::<usize>();
+                if bytes > MAX_HELD_BYTES {
+                    return Ok(None);
+                }
+                rows.extend(keys.iter().map(|key| (table, key.clone())).zip(values));
+            }
+        }
+        Ok(Some(rows))
+    }
+
+    pub(crate) async fn undo(&self, id: UndoId) -> Result<()> {
+        let mut transaction = self.begin().await;
+        self.undo.expire(self.now());
+        let too_late = || Error::new(ErrorCode::NotFound, "It is too late to undo that.");
+        let held =
+            self.undo.held.borrow_mut().take_if(|held| held.id == id).ok_or_else(too_late)?;
+
+        let meta = &mut transaction.meta;
+        put_back(&mut meta.projects, &held.meta.projects, |project| project.id);
+        put_back(&mut meta.rooms, &held.meta.rooms, |room| room.id);
+        for (shelf, identity) in &held.meta.shelves {
+            meta.shelves.entry(*shelf).or_insert_with(|| identity.clone());
+        }
+        let items = held.rows.iter().filter(|((table, _), _)| *table == Table::Items);
+        let items = items.filter_map(|(_, bytes)| bytes.as_deref().map(decode));
+        for batch in by_address(items.collect::<Result<Vec<Stored>>>()?, |stored| &stored.key) {
+            self.put_items_back(&mut transaction, &held, batch).await?;
+        }
+        let is_plain = |table: &Table| matches!(table, Table::Tombstones | Table::Records);
+        transaction
+            .extend(held.rows.into_iter().filter(|((table, _), _)| is_plain(table)).collect());
+        transaction.make_urgent();
+        transaction.commit().await
+    }
+
+    async fn put_items_back(
+        &self,
+        transaction: &mut Transaction<'_>,
+        held: &Held,
+        items: Vec<Stored>,
+    ) -> Result<()> {
+        let (host, now) = (&*self.host, self.now());
+        let (ids, keys): (Vec<_>, Vec<_>) =
+            items.iter().map(|it| (it.item.id, it.key.clone())).unzip();
+        let mut workset = self.workset(&keys).await?;
+        let present = self.stored(&ids).await?.into_iter();
+        let mut present = FxHashMap::from_iter(
+            present.filter_map(|it| Some((it.item.id, workset.take(&it.slot())?))),
+        );
+        for before in items {
+            let body = held.rows.get(&(Table::Bodies, number_key(before.item.id)));
+            let record = match (present.remove(&before.item.id), body) {
+                (present, Some(bytes)) => {
+                    let body =
+                        bytes.as_deref().map_or_else(|| Ok(Body::default()), Body::from_bytes)?;
+                    let mut record = Record { stored: before, body };
+                    record.stored.wanted_at = now;
+                    if let Some(present) = present {
+                        record.stored.revision = present.stored.revision;
+                        if present.stored.revision > held.revision {
+                            record.absorb(present, host);
+                        }
+                    }
+                    record
+                }
+                (Some(Record { stored: present, body }), None) => {
+                    let mut stored = present.clone();
+                    let (item, old) = (&mut stored.item, before.item.clone());
+                    (item.tags, item.places) = (old.tags, old.places);
+                    (stored.trashed, stored.taken) = (before.trashed, before.taken.clone());
+                    if present.revision <= held.revision {
+                        stored = before;
+                        stored.revision = present.revision;
+                    }
+                    stored.stamp_labels(&present, transaction.meta.stamp(now));
+                    Record { stored, body }
+                }
+                (None, None) => continue,
+            };
+            workset.put(record, host);
+        }
+        workset.stage(transaction);
+        Ok(())
+    }
+}
