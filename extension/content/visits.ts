@@ -1,57 +1,80 @@
 // Tells when the user arrives at an address: by loading it, within an app, or by going back.
 
+import { Clock } from "./clock.ts";
 import { retired } from "./link.ts";
 
 export interface Visit {
+  /** When the address was really loaded. A forgotten page stays out on the strength of it. */
   openedAt: number;
   /** The document was already showing another address, whose content may still be there. */
   inApp: boolean;
+  clock: Clock;
   /** Fires when the user leaves. */
   left: AbortSignal;
 }
 
-let openedAt = Math.floor(performance.timeOrigin);
+/** Outlives this copy of the script, so that injecting another is no arrival. */
+const world = globalThis as { retraceOpenedAt?: number };
 
 export function arrivalTime(): number {
-  return openedAt;
+  const [load] = performance.getEntriesByType("navigation") as { activationStart?: number }[];
+  return world.retraceOpenedAt ?? Math.floor(performance.timeOrigin + (load?.activationStart ?? 0));
 }
 
 /** A fragment names a place in the page, unless it is a route such as `#/inbox`. */
-function currentRoute(): string {
-  return location.href.replace(/#(?![/!]).*/, "");
+function routeOf(address: string): string {
+  return address.replace(/#(?![/!]).*/, "");
+}
+
+/** Whether two addresses differ at most in their queries and the place in the page. */
+export function samePath(one: string, other: string): boolean {
+  const path = (address: string): string => routeOf(address).replace(/\?[^#]*/g, "");
+  return path(one) === path(other);
+}
+
+/** Sites strip their tracking parameters once they have read them. */
+function onlyTidies(from: string, to: string): boolean {
+  const [before, after] = [new URL(routeOf(from)), new URL(routeOf(to))];
+  const kept = [...after.searchParams].every(([name, value]) =>
+    before.searchParams.has(name, value),
+  );
+  return kept && before.hash === after.hash;
 }
 
 export function watchVisits(onVisit: (visit: Visit) => void): void {
   const options = { signal: retired };
-  let current = new AbortController();
-  let route = currentRoute();
-  const begin = (inApp: boolean): void => {
-    current.abort();
-    current = new AbortController();
-    route = currentRoute();
-    onVisit({ openedAt, inApp, left: AbortSignal.any([current.signal, retired]) });
+  let [visit, showing] = [new AbortController(), new AbortController()];
+  let address = location.href;
+  let clock: Clock;
+  const begin = (openedAt: number, inApp: boolean): void => {
+    visit.abort();
+    visit = new AbortController();
+    world.retraceOpenedAt = openedAt;
+    address = location.href;
+    if (!inApp) {
+      showing.abort();
+      showing = new AbortController();
+      clock = new Clock(openedAt, AbortSignal.any([showing.signal, retired]));
+    }
+    onVisit({ openedAt, inApp, clock, left: AbortSignal.any([visit.signal, retired]) });
   };
-  const arrive = (inApp: boolean): void => {
-    openedAt = Date.now();
-    begin(inApp);
+  const onEntryChange = ({ navigationType }: NavigationCurrentEntryChangeEvent): void => {
+    if (routeOf(location.href) === routeOf(address)) return;
+    if (navigationType !== "replace" || !samePath(address, location.href)) begin(Date.now(), true);
+    else if (onlyTidies(address, location.href)) address = location.href;
+    // Another query may show other text, but nothing was loaded.
+    else begin(arrivalTime(), true);
   };
-  const start = (): void => {
-    const onEntryChange = (): void => {
-      if (currentRoute() !== route) arrive(true);
-    };
+  const start = (openedAt: number): void => {
     globalThis.navigation?.addEventListener("currententrychange", onEntryChange, options);
-    addEventListener("pageshow", ({ persisted }) => persisted && arrive(false), options);
+    addEventListener("pageshow", ({ persisted }) => persisted && begin(Date.now(), false), options);
+    begin(openedAt, false);
   };
 
   // A prerendered page is one that the user has not opened, and may never open.
   if ((document as { prerendering?: boolean }).prerendering) {
-    const activate = (): void => {
-      start();
-      arrive(false);
-    };
-    document.addEventListener("prerenderingchange", activate, options);
+    document.addEventListener("prerenderingchange", () => start(Date.now()), options);
   } else {
-    start();
-    begin(false);
+    start(arrivalTime());
   }
 }

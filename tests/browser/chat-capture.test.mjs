@@ -56,11 +56,12 @@ for (const layout of Object.keys(LAYOUTS)) {
 
       await page.locator("[role=textbox], textarea").fill("an unsent draft");
       await call(page, "ask", "Another?", "An eg");
-      assert.deepEqual(textsOf(await captured(retrace, url, "Another?")), [...start, "Another?"]);
-      await call(page, "stream", "ret.", false);
-      assert.equal((await afterNextRead(page, url, layout)).turns.length, 3);
-      await call(page, "stream", "", true);
-      assert.deepEqual(textsOf(await captured(retrace, url, "egret")), [
+      const asked = await captured(retrace, url, "Another?");
+      assert.deepEqual(textsOf(asked).slice(0, 3), [...start, "Another?"]);
+      await call(page, "stream", "ret", false);
+      await afterNextRead(page, url, layout);
+      await call(page, "stream", ".", true);
+      assert.deepEqual(textsOf(await captured(retrace, url, "egret.")), [
         ...start,
         "Another?",
         "An egret.",
@@ -81,6 +82,25 @@ for (const layout of Object.keys(LAYOUTS)) {
         "A smaller one?",
         "A snipe.",
       ]);
+    });
+
+    test("a reply cut off by closing the tab is kept so far, until it is seen whole", async (t) => {
+      const chat = { layout, id: `closed-${layout}`, turns: ["Hello", "Hello there."] };
+      const { url, page } = await openChat(t, chat);
+      await captured(retrace, url, "there");
+      await call(page, "ask", "Why is the sea salty?", "Rivers");
+      await captured(retrace, url, "salty");
+      await call(page, "stream", " carry miner", false);
+      await page.close();
+      const start = [...chat.turns, "Why is the sea salty?"];
+      const cut = await captured(retrace, url, "miner");
+      assert.deepEqual(textsOf(cut), [...start, "Rivers carry miner"]);
+      assert.ok(cut.notices.includes("partial"));
+
+      const turns = [...start, "Rivers carry minerals to it."];
+      await openChat(t, { ...chat, turns });
+      const whole = await captured(retrace, url, (item) => !item.notices.includes("partial"));
+      assert.deepEqual(textsOf(whole), turns);
     });
 
     test("a long chat keeps its order across jumps and reloads, and is partial until whole", async (t) => {
@@ -162,7 +182,23 @@ describe("waiting on the page", { concurrency: true }, () => {
   test("a reply whose streaming flag sticks after Stop is stored once it stays still", async (t) => {
     const { url, page } = await openChat(t, { layout: "chatgpt", id: "stopped" });
     await call(page, "ask", "Count", "One, two");
-    assert.deepEqual(textsOf(await captured(retrace, url, "two")), ["Count", "One, two"]);
+    const isWhole = (item) => item.turns.length === 2 && !item.notices.includes("partial");
+    await captured(retrace, url, "two");
+    assert.deepEqual(textsOf(await captured(retrace, url, isWhole)), ["Count", "One, two"]);
+  });
+
+  test("a reply is kept as it streams, and on switching to another chat", async (t) => {
+    const { url, page } = await openChat(t, { layout: "claude", id: "streaming" });
+    await call(page, "ask", "List the tides", "Spring");
+    assert.ok((await captured(retrace, url, "Spring")).notices.includes("partial"));
+    await page.evaluate(() => {
+      mock.stream(" and ebb", false);
+      mock.navigate("/chat/switched", "Switched");
+      mock.show({ id: "switched", turns: ["Other", "Another reply."] });
+    });
+    await captured(retrace, chatUrl("claude", "switched"), "Another reply.");
+    const left = await captured(retrace, url, "and ebb");
+    assert.deepEqual(textsOf(left), ["List the tides", "Spring and ebb"]);
   });
 
   const reply = "Lichens are a fungus and an alga living as one. ".repeat(12);

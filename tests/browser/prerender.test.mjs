@@ -1,66 +1,33 @@
-// Playwright's way of attaching to tabs turns prerendering off, so this drives with Puppeteer.
+// Pages that load before the user sees them: prerendered ones, and background tabs.
 
 import assert from "node:assert/strict";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { randomUUID } from "node:crypto";
 import { test } from "node:test";
-import puppeteer from "puppeteer-core";
-import { findChromium } from "../../scripts/support/chromium.ts";
-import { extensionDir } from "../../scripts/support/paths.ts";
-import { startSites } from "../../scripts/support/sites.ts";
 import { until } from "../support/browser.mjs";
-import { captured } from "../support/capture.mjs";
+import { append, assertNowhere, captured, duringPause } from "../support/capture.mjs";
+import { launchWithRealTabs } from "../support/real-tabs.mjs";
 
-const PRELOADING_ON = { net: { network_prediction_options: 0 } };
+const { browser, sites, retrace } = await launchWithRealTabs();
 
-async function launchWithPreloading(t, sites) {
-  const profile = mkdtempSync(join(tmpdir(), "retrace-"));
-  mkdirSync(join(profile, "Default"));
-  writeFileSync(join(profile, "Default/Preferences"), JSON.stringify(PRELOADING_ON));
-  const browser = await puppeteer.launch({
-    executablePath: findChromium(),
-    userDataDir: profile,
-    enableExtensions: true,
-    args: [
-      `--load-extension=${extensionDir}`,
-      `--host-resolver-rules=${sites.resolverRules}`,
-      ...["--ignore-certificate-errors", "--no-proxy-server", "--no-sandbox", "--disable-gpu"],
-    ],
-  });
-  t.after(async () => {
-    await browser.close();
-    rmSync(profile, { recursive: true, maxRetries: 5 });
-  });
-  return browser;
+async function openInBackground(url, html) {
+  sites.serve(url, html);
+  await retrace.control.evaluate((at) => chrome.tabs.create({ url: at, active: false }), url);
+  const page = await (await browser.waitForTarget((target) => target.url() === url)).page();
+  await until(() => page.evaluate(() => document.body && document.readyState === "complete"));
+  assert.ok(await page.evaluate(() => document.hidden));
+  return page;
 }
 
-async function turnPagesOn(browser) {
-  const worker = await browser.waitForTarget((target) =>
-    target.url().endsWith("service-worker.js"),
-  );
-  const id = new URL(worker.url()).host;
-  const control = await browser.newPage();
-  const origins = ["http://*/*", "https://*/*"];
-  await control.goto("chrome://extensions");
-  for (const origin of origins) {
-    await control.evaluate(
-      (...args) => chrome.developerPrivate.addHostPermission(...args),
-      id,
-      origin,
-    );
-  }
-  await control.goto(`chrome-extension://${id}/manifest.json`);
-  await control.evaluate((asked) => chrome.permissions.request(asked), { origins });
-  const request = async (type, fields) =>
-    (await control.evaluate((sent) => chrome.runtime.sendMessage(sent), { type, ...fields })).value;
-  await request("configure", { settings: { pages: true, embeddingPaused: true } });
-  return { request };
+/** Leaving a tab sends what it showed, and that is judged before a page opened later. */
+async function afterShowing(page) {
+  await page.bringToFront();
+  await until(() => page.evaluate(() => !document.hidden));
+  const later = await openInBackground(`https://later.test/${randomUUID()}`, "<p>Later</p>");
+  await later.bringToFront();
+  await captured(retrace, later.url());
 }
 
-test("a prerendered page is captured only when the user opens it", async (t) => {
-  const sites = await startSites();
-  t.after(() => sites.close());
+test("a prerendered page is captured only when the user opens it", async () => {
   const rules = JSON.stringify({ prerender: [{ urls: ["/next"] }] });
   const [start, next, ready] = ["", "next", "ready"].map((path) => `https://ahead.test/${path}`);
   sites.serve(
@@ -71,8 +38,6 @@ test("a prerendered page is captured only when the user opens it", async (t) => 
     next,
     '<p>A prerendered plover</p><script>document.prerendering && fetch("/ready")</script>',
   );
-  const browser = await launchWithPreloading(t, sites);
-  const retrace = await turnPagesOn(browser);
 
   const page = await browser.newPage();
   await page.goto(start);
@@ -84,4 +49,36 @@ test("a prerendered page is captured only when the user opens it", async (t) => 
   await page.evaluate(() => document.querySelector("a").click());
   await captured(retrace, next, "plover");
   assert.equal(sites.requests.filter(({ url }) => url === next).length, 1);
+});
+
+test("a background tab opened during a pause stays out when it is shown afterwards", async () => {
+  const url = "https://behind.test/paused";
+  const page = await duringPause(retrace, () => openInBackground(url, "<p>A hidden bittern</p>"));
+  await afterShowing(page);
+  assert.equal(await retrace.request("get", { url }), null);
+  await page.bringToFront();
+  await page.reload();
+  await captured(retrace, url, "bittern");
+});
+
+test("a hidden tab knows which of its text came during a pause, even once redrawn", async () => {
+  const url = "https://behind.test/filling";
+  const page = await openInBackground(url, "<p>Loaded first</p>");
+  await append(page, "Came before");
+  await duringPause(retrace, () => append(page, "A paused corncrake"));
+  await append(page, "Came after");
+  await page.evaluate(() => {
+    document.body.innerHTML += "";
+  });
+  await page.bringToFront();
+  const { text } = await captured(retrace, url, "Came after");
+  assert.equal(text, "Loaded first\n\nCame before\n\nCame after");
+  await assertNowhere(retrace, "corncrake");
+});
+
+test("text is sent when its tab goes behind another", async () => {
+  const url = "https://behind.test/glanced";
+  const page = await openInBackground(url, "<p>A glimpsed garganey</p>");
+  await afterShowing(page);
+  await captured(retrace, url, "garganey");
 });

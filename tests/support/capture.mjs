@@ -32,6 +32,24 @@ export async function assertNowhere(retrace, word) {
   );
 }
 
+/** Adds a paragraph to the page. */
+export function append(page, text) {
+  return page.evaluate((words) => {
+    document.body.append(Object.assign(document.createElement("p"), { textContent: words }));
+  }, text);
+}
+
+/** Runs `steps` with capture paused, and gives their result. */
+export async function duringPause(retrace, steps) {
+  const pauseUntil = (pausedUntil) => retrace.request("configure", { settings: { pausedUntil } });
+  await pauseUntil(Date.now() + 3_600_000);
+  try {
+    return await steps();
+  } finally {
+    await pauseUntil(null);
+  }
+}
+
 export async function tabIdOf(retrace, page) {
   await page.bringToFront();
   const [tab] = await retrace.control.evaluate(() =>

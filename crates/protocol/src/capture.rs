@@ -34,8 +34,8 @@ wire! {
         pub signs: Option<PageSigns>,
     }
 
-    /// Something appeared in the page between these two times. They differ only where no script
-    /// was watching.
+    /// Something appeared in the page between these two times. They differ where no script was
+    /// watching, and for text that came bit by bit, as a streamed reply does.
     #[derive(Copy, Eq)]
     pub struct Arrival(pub Time, pub Time);
 
@@ -86,7 +86,7 @@ wire! {
 
     /// All that a content script may know. The service worker answers this without the engine.
     pub struct SiteSettings {
-        /// Whether to send captures without being asked.
+        /// Whether to send captures without being asked. A pause is the engine's to apply.
         pub capture: bool,
         pub overlay_key: Option<Shortcut>,
     }

@@ -3,7 +3,7 @@
 import type { CapturePage, PageState, SiteSettings } from "../../generated/protocol.ts";
 import { RequestError } from "../../shared/messages.ts";
 import { readSettings } from "../../shared/settings.ts";
-import { isPaused, showPageState } from "../badge.ts";
+import { showPageState } from "../badge.ts";
 import { engine } from "../engine.ts";
 import { route } from "../router.ts";
 import type { Reading } from "./api.ts";
@@ -44,14 +44,14 @@ async function receive(
   checkOrigin(reading.fields.url, sender.origin);
   if (sender.tab.incognito) return NEVER_KEPT;
   const { skipped } = await store(sender.tab.id, reading, false);
-  // A content script learns only whether to stop: neither what is stored, nor by which rule.
-  return skipped ? NEVER_KEPT : { item: null, skipped: null };
+  // A content script learns only whether to stop or to try later: neither what is stored, nor why.
+  return !skipped || skipped.reason === "paused" ? { item: null, skipped } : NEVER_KEPT;
 }
 
 async function siteSettings({ tab, origin }: Sender): Promise<SiteSettings> {
   const settings = await readSettings();
   const sourceOn = isChatSite(origin) ? settings.chats : settings.pages;
-  const automatic = settings.captureMode !== "manual" && !isPaused(settings);
+  const automatic = settings.captureMode !== "manual";
   return { capture: sourceOn && automatic && !tab?.incognito, overlayKey: settings.overlayKey };
 }
 

@@ -39,8 +39,10 @@ async function registerPageScript(wanted: boolean): Promise<void> {
   const registered = await chrome.scripting.getRegisteredContentScripts({ ids: [id] });
   if (wanted === registered.length > 0) return;
   if (!wanted) return chrome.scripting.unregisterContentScripts({ ids: [id] });
+  const where = { matches: ALL_SITES.origins, excludeMatches: CHAT_SITES };
+  // From the start, so as to see a page send the user on while it loads.
   await chrome.scripting.registerContentScripts([
-    { id, js: [PAGE_SCRIPT], matches: ALL_SITES.origins, excludeMatches: CHAT_SITES },
+    { id, js: [PAGE_SCRIPT], runAt: "document_start", ...where },
   ]);
 }
 

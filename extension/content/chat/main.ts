@@ -13,7 +13,7 @@ import {
   type Mounted,
 } from "./dom.ts";
 import { Ownership } from "./ownership.ts";
-import { captureOf, Recorder } from "./recorder.ts";
+import { captureOf, Recorder, SO_FAR_EVERY_MS } from "./recorder.ts";
 import type { Site } from "./site.ts";
 import { type ChatWindow, readWindow } from "./window.ts";
 
@@ -58,7 +58,7 @@ class ChatWatcher {
     });
     retired.addEventListener("abort", () => observer.disconnect());
     addEventListener("scroll", () => this.readSoon(), { ...options, capture: true, passive: true });
-    addEventListener("pagehide", () => this.read({ closing: true }), options);
+    addEventListener("pagehide", () => this.onClosing(), options);
     globalThis.navigation?.addEventListener("navigate", () => this.onLeaving(), options);
   }
 
@@ -94,7 +94,15 @@ class ChatWatcher {
     return missesReplies(mounted) || (turns.length === 0 && recheckInMs === undefined);
   }
 
+  private onClosing(): void {
+    this.read({ closing: true });
+    this.recorder?.close();
+  }
+
   private onLeaving(): void {
+    const window = this.recorder && !isTemporary(this.site) && this.ownWindow(true);
+    // A site may draw the next chat, and its title, before it changes the address.
+    if (window && this.recorder?.continuesIn(window)) this.recorder.record(window);
     this.hadDraft = !chatIdInUrl(this.site) && !isTemporary(this.site) && !!findMounted(this.site);
     this.ownership.noteLeaving();
   }
@@ -127,8 +135,11 @@ class ChatWatcher {
     if (!window) return;
     this.streaming = window.streaming;
     clearTimeout(this.recheck);
-    if (window.recheckInMs) this.recheck = setTimeout(() => this.readSoon(), window.recheckInMs);
-    this.recorder?.record(window, chatTitle(this.site), closing);
+    if (window.recheckInMs) {
+      const delay = Math.min(window.recheckInMs, SO_FAR_EVERY_MS);
+      this.recheck = setTimeout(() => this.readSoon(), delay);
+    }
+    this.recorder?.record(window, chatTitle(this.site));
   }
 }
 

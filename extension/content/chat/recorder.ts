@@ -1,25 +1,61 @@
 // Sends one chat's turns whenever they change, for as long as the user stays on it.
 
-import type { CaptureChat, Turn } from "../../generated/protocol.ts";
-import { captureIsOn, submit } from "../link.ts";
+import type { Arrival, CaptureChat, Turn } from "../../generated/protocol.ts";
+import { captureIsOn, retired, submit } from "../link.ts";
+import { Retry } from "../retry.ts";
 import type { Visit } from "../visits.ts";
-import type { ChatWindow } from "./window.ts";
+import { Dating } from "./dating.ts";
+import type { ChatWindow, ShownTurn } from "./window.ts";
+
+/** A reply is sent this often while it is written, in case the browser dies. */
+export const SO_FAR_EVERY_MS = 4000;
+
+interface DatedTurn {
+  turn: Turn;
+  arrival: Arrival;
+}
 
 function isSameTurn(one: Turn, other: Turn | undefined): boolean {
   return one.id && other?.id ? one.id === other.id : one.text === other?.text;
 }
 
+function overlap(one: ChatWindow, other: ChatWindow, counts = (_: Turn) => true): boolean {
+  return one.turns.some(
+    ({ turn }) => counts(turn) && other.turns.some((old) => isSameTurn(turn, old.turn)),
+  );
+}
+
+/** What "Save now" sends. */
 export function captureOf(window: ChatWindow, title: string, openedAt: number): CaptureChat {
-  const { turns, reachesEnd } = window;
-  return { url: location.href, title, turns, reachesEnd, live: false, openedAt };
+  const soFar = window.held?.read();
+  const turns = window.turns.concat(soFar ?? []).map(({ turn }) => turn);
+  const { reachesEnd } = window;
+  return {
+    url: location.href,
+    title,
+    turns,
+    reachesEnd,
+    live: false,
+    openedAt,
+    unfinished: !!soFar,
+  };
 }
 
 export class Recorder {
   /** A reply has been read here, so the layout is known. */
   hasReplies = false;
+  private readonly url = location.href;
+  private readonly dating: Dating;
+  private readonly retry: Retry;
+  private latest: { window: ChatWindow; title: string } | undefined;
   private previous: ChatWindow | undefined;
+  private soFar: { after: string | undefined; readAt: number; reply?: DatedTurn } | undefined;
   private lastSent = "";
-  private queue: Promise<void> = Promise.resolve();
+  private readonly waiting: CaptureChat[] = [];
+  /** The last capture, if it met a pause or an error. It may hold turns from before the pause. */
+  private unaccepted: CaptureChat | undefined;
+  private delivering = false;
+  private isOn = true;
   private wrote: boolean;
   private typed = false;
 
@@ -29,6 +65,8 @@ export class Recorder {
     isNew: boolean,
   ) {
     this.wrote = isNew;
+    this.dating = new Dating(visit.clock);
+    this.retry = new Retry(() => void this.deliver(), visit.left);
     const options = { capture: true, passive: true, signal: visit.left };
     const onInput = (): void => {
       this.typed = true;
@@ -39,45 +77,119 @@ export class Recorder {
     };
     addEventListener("input", onInput, options);
     addEventListener("click", onClick, options);
+    visit.left.addEventListener("abort", () => retired.aborted || this.sendReplySoFar());
+    void this.askIfOn();
   }
 
-  /** With `atOnce` the page is closing, and there is no time to ask or to queue. */
-  record(window: ChatWindow, title: string, atOnce: boolean): void {
+  record(window: ChatWindow, title = this.latest?.title ?? ""): void {
+    this.dating.note(window);
+    this.latest = { window, title };
+    this.send(window, title, false);
+  }
+
+  /** Whether a window is surely of this chat. Two chats may open with the same prompt. */
+  continuesIn(window: ChatWindow): boolean {
+    const streams = !!window.held && !!this.latest?.window.held;
+    const tells = ({ id, role }: Turn): boolean => streams || !!id || role === "assistant";
+    return !!this.latest && overlap(window, this.latest.window, tells);
+  }
+
+  /** The page is closing, and there is no time to ask or to queue. */
+  close(): void {
+    this.sendReplySoFar();
+    const captures = this.takeWaiting();
+    if (this.isOn) for (const capture of captures) void submit("captureChat", capture);
+  }
+
+  private sendReplySoFar(): void {
+    if (this.latest?.window.held) this.send(this.latest.window, this.latest.title, true);
+  }
+
+  private dated(shown: ShownTurn): DatedTurn {
+    return { turn: shown.turn, arrival: this.dating.arrivalOf(shown) };
+  }
+
+  private replySoFar({ turns, held }: ChatWindow, isLeaving: boolean): DatedTurn | undefined {
+    const [after, now] = [turns.at(-1)?.turn.text, performance.now()];
+    if (!held || this.soFar?.after !== after) this.soFar = undefined;
+    if (!held) return undefined;
+    this.soFar ??= { after, readAt: now };
+    if (isLeaving || now - this.soFar.readAt >= SO_FAR_EVERY_MS) {
+      const shown = held.read();
+      this.soFar = { after, readAt: now, reply: shown ? this.dated(shown) : this.soFar.reply };
+    }
+    return this.soFar.reply;
+  }
+
+  private send(window: ChatWindow, title: string, isLeaving: boolean): void {
     this.wrote ||= window.streaming || (this.typed && this.growsAtEnd(window));
-    const signature = JSON.stringify([title, window.turns, window.reachesEnd]);
-    if (window.turns.length === 0 || signature === this.lastSent) return;
-    const capture = { ...captureOf(window, title, this.visit.openedAt), live: this.wrote };
-    this.addLandmark(capture, window);
-    this.hasReplies ||= window.turns.some(({ role }) => role === "assistant");
+    const soFar = this.replySoFar(window, isLeaving);
+    const shown = window.turns.map((turn) => this.dated(turn)).concat(soFar ?? []);
+    const signature = JSON.stringify([title, shown.map(({ turn }) => turn), window.reachesEnd]);
+    if (shown.length === 0 || signature === this.lastSent) return;
+    const turns = this.withLandmark(shown, window);
+    this.waiting.push({
+      url: this.url,
+      title,
+      turns: turns.map(({ turn }) => turn),
+      arrivals: turns.map(({ arrival }) => arrival),
+      reachesEnd: window.reachesEnd && turns.at(-1) === shown.at(-1),
+      unfinished: !!soFar,
+      live: this.wrote,
+      openedAt: this.visit.openedAt,
+    });
+    this.hasReplies ||= shown.some(({ turn }) => turn.role === "assistant");
     this.lastSent = signature;
     this.previous = window;
     this.wrote = window.streaming;
-
-    if (atOnce) void submit("captureChat", capture);
-    else this.queue = this.queue.then(() => this.deliver(capture));
+    void this.deliver();
   }
 
-  private async deliver(capture: CaptureChat): Promise<void> {
-    // An undelivered window is sent again at the next change in the page.
-    if ((await captureIsOn()) && !(await submit("captureChat", capture))) this.lastSent = "";
+  private async askIfOn(): Promise<void> {
+    this.isOn = await captureIsOn();
+  }
+
+  private takeWaiting(): CaptureChat[] {
+    const captures =
+      this.waiting.length > 0 ? this.waiting.splice(0) : [this.unaccepted ?? []].flat();
+    this.unaccepted = undefined;
+    return captures;
+  }
+
+  /** Windows are sent during a pause too, so that the engine knows which turns to keep out. */
+  private async deliver(): Promise<void> {
+    if (this.delivering) return;
+    this.delivering = true;
+    this.waiting.push(...this.takeWaiting());
+    while (this.waiting.length > 0) {
+      await this.askIfOn();
+      const capture = this.waiting.shift();
+      if (!capture || !this.isOn) continue;
+      const state = await submit("captureChat", capture);
+      this.unaccepted = !state || state.skipped?.reason === "paused" ? capture : undefined;
+    }
+    // A chat that was left is not tried again: its next visit may show another branch.
+    if (this.unaccepted && !this.visit.left.aborted) this.retry.later();
+    else this.retry.reset();
+    this.delivering = false;
   }
 
   private growsAtEnd({ turns }: ChatWindow): boolean {
     const last = this.previous?.reachesEnd ? this.previous.turns.at(-1) : undefined;
-    return !!last && turns.slice(0, -1).some((turn) => isSameTurn(last, turn));
+    return !!last && turns.slice(0, -1).some(({ turn }) => isSameTurn(last.turn, turn));
   }
 
   /** After a jump, adds the nearest turn of the previous window, to show which way it went. */
-  private addLandmark(capture: CaptureChat, { turns, fromEnd }: ChatWindow): void {
+  private withLandmark(turns: DatedTurn[], window: ChatWindow): DatedTurn[] {
     const { previous } = this;
-    const overlaps = previous?.turns.some((old) => turns.some((turn) => isSameTurn(old, turn)));
-    if (!previous || overlaps) return;
-    const landmarks = previous.turns.map((turn) => ({ ...turn, gapBefore: true }));
-    if (fromEnd > previous.fromEnd) {
-      capture.turns = [...turns, ...landmarks.slice(0, 1)];
-      capture.reachesEnd = false;
-    } else if (fromEnd < previous.fromEnd && turns[0]?.gapBefore) {
-      capture.turns = [...landmarks.slice(-1), ...turns];
-    }
+    if (!previous || overlap(previous, window)) return turns;
+    const landmarks = previous.turns.map((shown) => ({
+      ...this.dated(shown),
+      turn: { ...shown.turn, gapBefore: true },
+    }));
+    if (window.fromEnd > previous.fromEnd && !window.held)
+      return [...turns, ...landmarks.slice(0, 1)];
+    const wentDown = window.fromEnd < previous.fromEnd && turns[0]?.turn.gapBefore;
+    return wentDown ? [...landmarks.slice(-1), ...turns] : turns;
   }
 }

@@ -1,4 +1,4 @@
-// Reads the finished turns that a chat page has mounted.
+// Reads the turns that a chat page has mounted, holding back a reply until it is finished.
 
 import type { Turn } from "../../generated/protocol.ts";
 import { type Message, type Mounted, selfOrInside } from "./dom.ts";
@@ -9,8 +9,16 @@ import type { Layout, Site } from "./site.ts";
 /** How long a reply must stay still to count as finished, by what the page says about it. */
 const STILL_MS = { unmarked: 1500, stickyFlag: 10_000, streaming: 120_000 };
 
+export interface ShownTurn {
+  turn: Turn;
+  elements: Element[];
+}
+
 export interface ChatWindow {
-  turns: Turn[];
+  /** The finished ones. */
+  turns: ShownTurn[];
+  /** The reply after them that is still being written. `read` gives it as it then stands. */
+  held?: { elements: Element[]; read(): ShownTurn | undefined };
   reachesEnd: boolean;
   fromEnd: number;
   /** The page says that a reply is being written. */
@@ -22,6 +30,8 @@ export interface ChatWindow {
 interface Rendering {
   source: string;
   since: number;
+  /** It has been seen with other text. */
+  changed: boolean;
   markdown?: string;
 }
 
@@ -32,7 +42,7 @@ function renderingOf({ element }: Message): Rendering {
   const source = element.textContent;
   const known = renderings.get(element);
   if (known?.source === source) return known;
-  const rendering = { source, since: performance.now() };
+  const rendering = { source, since: performance.now(), changed: !!known };
   renderings.set(element, rendering);
   return rendering;
 }
@@ -69,7 +79,7 @@ function timeOf({ row }: Message, site: Site): number | undefined {
   return Date.parse(stamp ?? "") || undefined;
 }
 
-/** With `patient` off, a reply that the page does not mark as streaming is taken as it stands. */
+/** With `patient` off, a reply that is neither marked nor seen as streaming counts as finished. */
 export function readWindow(site: Site, mounted: Mounted, patient: boolean): ChatWindow {
   const { layout, messages } = mounted;
   const { afterGap, reachesEnd, fromEnd } = measureExtent(site, mounted);
@@ -87,10 +97,11 @@ export function readWindow(site: Site, mounted: Mounted, patient: boolean): Chat
   const waitFor = (message: Message): number => {
     const inLastRow = reachesEnd && message.row === messages.at(-1)?.row;
     const needed = stillnessNeeded(message, layout, inLastRow);
-    const wait = renderingOf(message).since + needed - performance.now();
+    const { since, changed } = renderingOf(message);
+    const wait = since + needed - performance.now();
     const flagged = needed > STILL_MS.unmarked;
     window.streaming ||= flagged && wait > 0;
-    return flagged || patient ? wait : 0;
+    return flagged || patient || changed ? wait : 0;
   };
 
   let gapBefore = false;
@@ -101,16 +112,20 @@ export function readWindow(site: Site, mounted: Mounted, patient: boolean): Chat
     const wait = Math.max(...group.map(waitFor));
     heldBack = wait > 0;
     if (heldBack) window.recheckInMs = Math.min(wait, window.recheckInMs ?? wait);
-    const text = heldBack ? "" : group.map(markdownOf).filter(Boolean).join("\n\n");
-    if (text)
-      window.turns.push({
-        role: first.role,
-        text,
-        id: first.id,
-        time: timeOf(first, site),
-        gapBefore,
-      });
-    gapBefore = heldBack || (gapBefore && !text);
+    const elements = group.map(({ element }) => element);
+    const about = { role: first.role, id: first.id, time: timeOf(first, site), gapBefore };
+    const read = (): ShownTurn | undefined => {
+      const text = group.map(markdownOf).filter(Boolean).join("\n\n");
+      return text ? { turn: { ...about, text }, elements } : undefined;
+    };
+    const shown = heldBack ? undefined : read();
+    if (shown) window.turns.push(shown);
+    const { source } = renderingOf(first);
+    // By then the site may have filled the element with another chat's reply.
+    const isSame = (): boolean =>
+      first.element.textContent.startsWith(source.slice(0, source.length / 2));
+    window.held = heldBack ? { elements, read: () => (isSame() ? read() : undefined) } : undefined;
+    gapBefore = heldBack || (gapBefore && !shown);
   }
   window.reachesEnd &&= !heldBack;
   return window;

@@ -1,26 +1,32 @@
-// Decides when to read a page: once it has settled, and again when its text changes.
+// Decides when to read a page: once it has settled, again when its text changes, and on leaving.
 
 import type { CapturePage, Notice } from "../../generated/protocol.ts";
-import { captureIsOn, isRetired, submit } from "../link.ts";
+import { WATCHED, whenParsed } from "../clock.ts";
+import { captureIsOn, isRetired } from "../link.ts";
 import { arrivalTime, type Visit } from "../visits.ts";
+import { Dating } from "./dating.ts";
 import { extract, type PageText } from "./extract.ts";
-import { inIdleTime, inSlices } from "./slices.ts";
+import { deliverAtOnce } from "./outbox.ts";
+import { type Cause, Rewrites } from "./rewrites.ts";
+import { Sender } from "./sender.ts";
+import { readSigns } from "./signs.ts";
+import { atOnce, inIdleTime, inSlices, timed, type Work } from "./slices.ts";
 import { typedText } from "./typed.ts";
 
-/** A changing page is read once it has been still this long, or after `MAX_UNREST_MS`. */
+/** A changing page is read once it has been still this long, or after the unrest below. */
 const QUIET_MS = 500;
-const MAX_UNREST_MS = 2500;
+/** While the user acts, text may be in view only briefly. `rest` is in multiples of a reading's cost. */
+const PACE = { acting: { unrestMs: 300, rest: 10 }, idle: { unrestMs: 1500, rest: 30 } };
+/** A change this soon after a scroll or a click may be its effect. */
+const EFFECT_MS = 2000;
+/** While readings bring nothing but ticks, the rest between them doubles up to this. */
+const MAX_REST_MS = 8000;
 /** How long an app gets to replace the previous route's content, or to fill an empty page. */
 const GRACE_MS = 3000;
-/** The pause between readings doubles up to this, so a ticking page stays cheap. */
-const MAX_PAUSE_MS = 16_000;
-const PARAGRAPH_CHARS = 80;
-const WATCHED: MutationObserverInit = {
-  childList: true,
-  characterData: true,
-  subtree: true,
-  attributeFilter: ["hidden", "class", "style"],
-};
+const ACTIONS = {
+  scroll: ["scroll", "wheel", "touchmove"],
+  click: ["pointerdown", "click", "keydown", "change", "popstate"],
+} as const;
 
 export interface FollowOptions {
   notice?: Notice;
@@ -28,12 +34,14 @@ export interface FollowOptions {
   isWanted?(): boolean;
 }
 
-/** The text last submitted from this document, under whatever address. */
-let lastText = "";
+/** The sender that last had text to send from this document, under whatever address. */
+let lastSender: Sender | undefined;
 
 function fieldsOf({ text, cut }: PageText, openedAt: number, notice?: Notice): CapturePage {
   const title = document.title.toWellFormed();
-  return { url: location.href, title, text, openedAt, notice: notice ?? (cut ? "cut" : undefined) };
+  const signs = readSigns(document);
+  notice ??= cut ? "cut" : undefined;
+  return { url: location.href, title, text, openedAt, notice, signs };
 }
 
 export async function readPageNow(notice?: Notice): Promise<CapturePage> {
@@ -45,109 +53,197 @@ function isErrorPage(): boolean {
   return (load?.responseStatus ?? 0) >= 400;
 }
 
-function stillShows(old: string, text: string): boolean {
-  const blocks = new Set(text.split("\n\n"));
-  const kept = old.split("\n\n").filter((block) => blocks.has(block));
-  return old !== "" && kept.join("\n\n").length >= old.length * 0.9;
+/** Until its styles come, a page shows the menus and dialogs that they hide. */
+function awaitsStyles(): boolean {
+  const links = document.querySelectorAll<HTMLLinkElement>("link[rel=stylesheet][href]");
+  return document.readyState !== "complete" && [...links].some(({ sheet }) => !sheet);
 }
 
-/** Long threads and feeds unmount what has scrolled away; that was read all the same. */
-function withScrolledAway(old: string, text: string): string {
-  const opening = (block: string): string => block.slice(0, PARAGRAPH_CHARS);
-  const shown = new Set(text.split("\n\n").map(opening));
-  const gone = (block: string): boolean =>
-    block.length >= PARAGRAPH_CHARS && !shown.has(opening(block));
-  return [...old.split("\n\n").filter(gone), text].join("\n\n");
+function stillShows(old: string[], paragraphs: string[]): boolean {
+  const shown = new Set(paragraphs);
+  const kept = old.filter((text) => shown.has(text));
+  return old.length > 0 && kept.join("").length >= old.join("").length * 0.9;
 }
 
 class Follower {
   private readonly observer = new MutationObserver(() => this.onChange());
-  private readonly previousText: string;
-  private readonly graceEnds = performance.now() + GRACE_MS;
-  private sent: CapturePage | undefined;
+  private readonly sender: Sender;
+  private readonly dating: Dating;
+  private readonly rewrites = new Rewrites();
+  private readonly stopped: AbortSignal;
+  /** The text of the address before, and what the first reading still showed of it. */
+  private readonly previous: string[];
+  private leftovers = new Set<string>();
+  private shown: string[] | undefined;
+  private graceEnds = Number.POSITIVE_INFINITY;
+  private reading: AbortController | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private changedSince: number | undefined;
-  private notBefore = 0;
-  private pause = QUIET_MS;
-  private reading = false;
-  private scrolled = false;
+  private readonly actedAt = { scroll: -EFFECT_MS, click: -EFFECT_MS };
+  private last = { startedAt: 0, endedAt: 0, costMs: 0 };
+  private rest = 0;
 
   constructor(
     private readonly visit: Visit,
     private readonly options: FollowOptions,
   ) {
-    this.previousText = visit.inApp ? lastText : "";
-    const signal = visit.left;
+    this.previous = (visit.inApp && lastSender?.posted?.paragraphs) || [];
+    this.sender = new Sender(visit.left);
+    this.dating = new Dating(visit);
+    this.stopped = AbortSignal.any([visit.left, this.sender.refused.signal]);
+    this.stopped.addEventListener("abort", () => this.stop());
+    addEventListener("pagehide", () => this.onClosing(), { signal: visit.left });
+    void captureIsOn().then((on) => on || this.sender.refused.abort());
+    whenParsed(() => this.start(), this.stopped);
+  }
+
+  private start(): void {
+    // A server's error is not the page, and must not join the text of an earlier visit.
+    if (!this.visit.inApp && isErrorPage()) return;
+    const signal = this.stopped;
+    this.graceEnds = performance.now() + GRACE_MS;
     this.observer.observe(document, WATCHED);
-    signal.addEventListener("abort", () => this.stop());
-    document.addEventListener("visibilitychange", () => this.onChange(), { signal });
-    const onScroll = (): void => {
-      this.scrolled = true;
-    };
-    addEventListener("scroll", onScroll, { signal, capture: true, passive: true });
-    this.readIn(visit.inApp ? GRACE_MS : 0);
+    document.addEventListener("visibilitychange", () => this.onVisibility(), { signal });
+    globalThis.navigation?.addEventListener("navigate", (to) => this.onNavigate(to), { signal });
+    for (const kind of ["scroll", "click"] as const) {
+      const onAction = (): void => {
+        this.actedAt[kind] = performance.now();
+        if (this.changedSince !== undefined) this.onChange();
+      };
+      for (const type of ACTIONS[kind])
+        addEventListener(type, onAction, { signal, capture: true, passive: true });
+    }
+    if (!this.visit.inApp && !document.hidden) this.changedSince = performance.now();
+    addEventListener("load", () => this.shown || this.readIn(0), { signal });
+    this.readIn(this.visit.inApp ? GRACE_MS : document.readyState === "complete" ? 0 : QUIET_MS);
   }
 
   private stop(): void {
     this.observer.disconnect();
+    this.reading?.abort();
     clearTimeout(this.timer);
-    this.notBefore = Number.POSITIVE_INFINITY;
+    this.sender.finish();
   }
 
   private onChange(): void {
+    if (document.hidden) return;
     const now = performance.now();
     this.changedSince ??= now;
-    const settled = Math.min(now + QUIET_MS, this.changedSince + MAX_UNREST_MS);
-    this.readIn(Math.max(settled, this.notBefore) - now);
+    const acting = now - Math.max(this.actedAt.scroll, this.actedAt.click) < EFFECT_MS;
+    const pace = acting ? PACE.acting : PACE.idle;
+    const settled = Math.min(now + QUIET_MS, this.changedSince + pace.unrestMs);
+    const rest = Math.max(this.last.costMs * pace.rest, acting ? 0 : this.rest);
+    this.readIn(Math.max(settled, this.last.endedAt + Math.min(rest, 2 * MAX_REST_MS)) - now);
+  }
+
+  private onVisibility(): void {
+    if (document.hidden) {
+      this.readUnread(false);
+      this.sender.hurry();
+    } else {
+      this.rest = 0;
+      this.onChange();
+    }
+  }
+
+  /** An app may draw its next page before it changes the address. */
+  private onNavigate({ destination, hashChange }: NavigateEvent): void {
+    const toPlace = hashChange && !/#[/!]/.test(destination.url);
+    const hasRested = performance.now() - this.last.endedAt > this.last.costMs * PACE.acting.rest;
+    if (destination.sameDocument && !toPlace && hasRested && this.shown) this.readUnread(true);
+  }
+
+  private onClosing(): void {
+    this.readUnread(false);
+    this.sender.finish();
+    deliverAtOnce();
   }
 
   private readIn(delayMs: number): void {
     clearTimeout(this.timer);
-    if (this.notBefore === Number.POSITIVE_INFINITY) return;
-    this.timer = setTimeout(() => void this.readOnce(), delayMs);
+    if (!this.stopped.aborted) this.timer = setTimeout(() => void this.readWhenIdle(), delayMs);
   }
 
-  private async readOnce(): Promise<void> {
-    if (isRetired() || document.hidden || this.options.isWanted?.() === false) return;
-    if (this.reading) return this.readIn(QUIET_MS);
-    this.reading = true;
+  private mayRead(): boolean {
+    return !isRetired() && !this.stopped.aborted && this.options.isWanted?.() !== false;
+  }
+
+  private async readWhenIdle(): Promise<void> {
+    if (document.hidden || !this.mayRead()) return;
+    if (this.reading) return this.readIn(PACE.acting.unrestMs);
+    const reading = new AbortController();
+    this.reading = reading;
     try {
-      // A page opened during a pause is not picked up when the pause ends.
-      if (await captureIsOn()) await this.read();
-      else this.stop();
+      const costMs = await inIdleTime(timed(this.read(false)), reading.signal);
+      if (costMs !== undefined) Object.assign(this.last, { endedAt: performance.now(), costMs });
     } finally {
-      this.reading = false;
+      this.reading = undefined;
     }
   }
 
-  private async read(): Promise<void> {
-    const { left, openedAt } = this.visit;
-    this.changedSince = undefined;
-    const page = await inIdleTime(extract(document, typedText()), left);
-    if (!page) return;
-    for (const root of page.shadowRoots) this.observer.observe(root, WATCHED);
+  /** Reads, without waiting, what has been in view since the last reading. */
+  private readUnread(onlyIfAdded: boolean): void {
+    const isReading = this.reading && !this.reading.signal.aborted;
+    if ((this.changedSince === undefined && !isReading) || !this.mayRead()) return;
+    this.reading?.abort();
+    const costMs = atOnce(timed(this.read(onlyIfAdded)));
+    Object.assign(this.last, { endedAt: performance.now(), costMs: costMs ?? this.last.costMs });
+    // The address may only be tidied, and then the visit goes on.
+    if (onlyIfAdded) this.onChange();
+  }
 
+  private causeSince(time: number): Cause {
+    const acted = (kind: "scroll" | "click"): boolean => this.actedAt[kind] > time - EFFECT_MS;
+    return acted("click") ? "click" : acted("scroll") ? "scroll" : "nothing";
+  }
+
+  private isReady(paragraphs: string[]): boolean {
+    const isStale = stillShows(this.previous, paragraphs);
     const graceLeft = this.graceEnds - performance.now();
-    if (!this.sent) {
-      const unready = page.text === "" || stillShows(this.previousText, page.text);
-      if (unready && graceLeft > 0) return this.changedSince ? undefined : this.readIn(graceLeft);
-      if (page.text !== "" && page.text === this.previousText) return;
+    if ((paragraphs.length === 0 || isStale || awaitsStyles()) && graceLeft > 0) {
+      if (this.changedSince === undefined) this.readIn(graceLeft);
+      return false;
     }
-    this.notBefore = performance.now() + this.pause;
-    this.pause = Math.min(this.pause * 2, MAX_PAUSE_MS);
+    if (isStale) this.leftovers = new Set(this.previous);
+    return !isStale || paragraphs.some((text) => !this.leftovers.has(text));
+  }
 
+  private *read(onlyIfAdded: boolean): Work<void> {
+    const { clock, openedAt } = this.visit;
+    const [startedAt, startTime] = [performance.now(), Date.now()];
+    this.changedSince = undefined;
+    const page = yield* extract(document, typedText());
+    for (const root of page.shadowRoots) {
+      this.observer.observe(root, WATCHED);
+      clock.watch(root);
+    }
+    const paragraphs = page.text === "" ? [] : page.text.split("\n\n");
+    if (!this.shown && !this.isReady(paragraphs)) return;
+    const before = this.shown ?? [];
+    if (onlyIfAdded && !stillShows(before, paragraphs)) return;
+    const arrivals = yield* this.dating.date(page.blocks, startTime);
+    const cause = this.causeSince(this.last.startedAt);
+    const change = yield* this.rewrites.between(before, paragraphs, cause);
+
+    // A page still without its content has only its menus to offer as the main text.
+    const isLoading = change.grew && performance.now() < this.graceEnds + GRACE_MS;
+    const menus = new Set(isLoading ? page.labels : []);
+    const wasMistaken = (text: string): boolean => this.leftovers.has(text) || menus.has(text);
+    change.rewritten = change.rewritten.concat(change.away.filter(wasMistaken));
+    change.away = change.away.filter((text) => !wasMistaken(text));
+    this.dating.forget(change.rewritten, paragraphs);
+    const isNews = change.grew || change.away.length > 0;
+    this.rest = isNews ? 0 : Math.min(Math.max(this.rest * 2, QUIET_MS), MAX_REST_MS);
+    this.last.startedAt = startedAt;
+    this.shown = paragraphs;
     const fields = fieldsOf(page, openedAt, this.options.notice);
-    if (this.sent && this.scrolled) fields.text = withScrolledAway(this.sent.text, page.text);
-    if (this.sent?.text === fields.text && this.sent.title === fields.title) return;
-    lastText = page.text;
-    const state = await submit("capturePage", fields);
-    if (state) this.sent = fields;
-    if (state?.skipped) this.stop();
+    fields.arrivals = arrivals.slice(0, paragraphs.length);
+    lastSender = this.sender;
+    this.sender.add({ fields, paragraphs }, change);
   }
 }
 
 /** Keeps the stored copy up to date until the user leaves. */
 export function followPage(visit: Visit, options: FollowOptions = {}): void {
-  // A server's error must not replace the text that an earlier visit stored.
-  if (visit.inApp || !isErrorPage()) new Follower(visit, options);
+  new Follower(visit, options);
 }

@@ -1,6 +1,7 @@
 // The content script for every site but the chat sites.
 
 import type { PdfVisit } from "../../background/capture/api.ts";
+import { whenParsed } from "../clock.ts";
 import { captureIsOn, submit, takeOver } from "../link.ts";
 import { arrivalTime, watchVisits } from "../visits.ts";
 import { followPage, readPageNow } from "./follow.ts";
@@ -18,7 +19,12 @@ takeOver(async () =>
   isPdf ? { kind: "pdf", fields: pdfVisit() } : { kind: "page", fields: await readPageNow() },
 );
 
-watchVisits(async (visit) => {
+/** A PDF has nothing to send later, so one opened during a pause is simply left out. */
+async function sendPdf(): Promise<void> {
+  if (await captureIsOn()) await submit("capturePdf", pdfVisit());
+}
+
+watchVisits((visit) => {
   if (hasText) followPage(visit);
-  else if (isPdf && (await captureIsOn())) await submit("capturePdf", pdfVisit());
+  else if (isPdf) whenParsed(() => void sendPdf(), visit.left);
 });

@@ -9,6 +9,8 @@ export interface Block {
   text: string;
   linkChars: number;
   region: Region;
+  /** The nodes that its words come from. */
+  pieces: Text[];
 }
 
 /** A block-level element, and the blocks `start..end` inside it. */
@@ -74,6 +76,7 @@ class Reader {
   readonly outline: Outline = { blocks: [], regions: [], shadowRoots: [], cut: false };
   private readonly stack: Frame[] = [];
   private text = "";
+  private pieces: Text[] = [];
   private linkChars = 0;
   private charsLeft = MAX_READ_CHARS;
 
@@ -97,6 +100,7 @@ class Reader {
     const text = inCode ? raw : raw.replace(keepsLines ? /[^\S\n]+/g : /\s+/g, " ");
     if (!inCode && text === " " && this.text === "") return;
     this.text += text;
+    if (text !== " ") this.pieces.push(node);
     this.charsLeft -= text.length;
     if (inLink && !inCode) this.linkChars += text.length;
   }
@@ -159,9 +163,11 @@ class Reader {
     if (this.text === "") return;
     const text = inCode ? this.text.replace(/^\n+/, "").trimEnd() : tidy(this.text);
     const linkChars = Math.min(this.linkChars, text.length);
+    const { pieces } = this;
     // A lone sign is a permalink or a separator.
-    if (/[^\s#¶§|·•]/.test(text)) this.outline.blocks.push({ text, linkChars, region });
+    if (/[^\s#¶§|·•]/.test(text)) this.outline.blocks.push({ text, linkChars, region, pieces });
     this.text = "";
+    this.pieces = [];
     this.linkChars = 0;
   }
 }

@@ -6,12 +6,30 @@ export type Work<T> = Generator<void, T>;
 const SLICE_MS = 8;
 /** A page that is never idle is still read, one slice in each such wait. */
 const MAX_WAIT_MS = 200;
+/** The longest that a tab being left is kept waiting. */
+const LEAVING_MS = 250;
 
-export function runSlice<T>(work: Work<T>): IteratorResult<void, T> {
-  const end = performance.now() + SLICE_MS;
+export function runSlice<T>(work: Work<T>, ms = SLICE_MS): IteratorResult<void, T> {
+  const end = performance.now() + ms;
   let step = work.next();
   while (!step.done && performance.now() < end) step = work.next();
   return step;
+}
+
+/** The same work, resulting in the milliseconds that it took, its pauses left out. */
+export function* timed(work: Work<void>): Work<number> {
+  for (let total = 0; ; yield) {
+    const start = performance.now();
+    const { done } = work.next();
+    total += performance.now() - start;
+    if (done) return total;
+  }
+}
+
+/** For when there will be no later. Gives up, with no result, on a page too large for that. */
+export function atOnce<T>(work: Work<T>): T | undefined {
+  const step = runSlice(work, LEAVING_MS);
+  return step.done ? step.value : undefined;
 }
 
 /** Gives up, with no result, when `signal` fires. */

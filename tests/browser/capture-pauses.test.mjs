@@ -1,0 +1,143 @@
+// Nothing that appeared during a pause is stored, and nothing on either side of one is lost.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { launch } from "../support/browser.mjs";
+import {
+  append,
+  assertNowhere,
+  browsing,
+  captured,
+  duringPause,
+  tabIdOf,
+  textOf,
+} from "../support/capture.mjs";
+import { serveChat } from "../support/chat-mock.mjs";
+
+const retrace = await launch();
+await retrace.onboard({ pages: true, chats: true });
+const { configure, get, visit, afterAnotherCapture } = browsing(retrace);
+await configure({ embeddingPaused: true });
+
+const exchange = (page, prompt, reply) =>
+  page.evaluate(
+    ([asked, answer]) => {
+      mock.ask(asked, answer);
+      mock.stream("", true);
+    },
+    [prompt, reply],
+  );
+
+for (const layout of ["chatgpt", "claude", "gemini"]) {
+  test(`on ${layout}, turns written during a pause stay out when the chat goes on or reopens`, async (t) => {
+    const chat = { layout, id: `paused-${layout}`, turns: ["Name a duck", "A teal."] };
+    const url = serveChat(retrace.sites, chat);
+    const page = await visit(t, url);
+    await captured(retrace, url, "teal");
+    const secret = ["Is a smew rare?", "The smew is scarce."];
+    await duringPause(retrace, () => exchange(page, ...secret));
+    const later = ["Name a goose", "A brent."];
+    await exchange(page, ...later);
+    assert.equal(
+      textOf(await captured(retrace, url, "brent")),
+      [...chat.turns, ...later].join("\n"),
+    );
+
+    const last = ["Name a swan", "A whooper."];
+    serveChat(retrace.sites, { ...chat, turns: [...chat.turns, ...secret, ...later, ...last] });
+    await page.reload();
+    const reopened = await captured(retrace, url, "whooper");
+    assert.equal(textOf(reopened), [...chat.turns, ...later, ...last].join("\n"));
+    await assertNowhere(retrace, "smew");
+  });
+}
+
+test("a chat closed during a pause, mid-reply, keeps those turns out until Save now", async (t) => {
+  const chat = { layout: "claude", id: "closed", turns: ["Name a gull", "A kittiwake."] };
+  const url = serveChat(retrace.sites, chat);
+  const page = await visit(t, url);
+  await captured(retrace, url, "kittiwake");
+  await duringPause(retrace, async () => {
+    await page.evaluate(() => mock.ask("Is a skua a gull?", "A skua is"));
+    await page.close();
+  });
+  const turns = [...chat.turns, "Is a skua a gull?", "A skua is not.", "Name a tern", "A noddy."];
+  serveChat(retrace.sites, { ...chat, turns });
+  const reopened = await visit(t, url);
+  await captured(retrace, url, "noddy");
+  await assertNowhere(retrace, "skua");
+  await retrace.request("saveNow", { tabId: await tabIdOf(retrace, reopened) });
+  assert.equal(textOf(await get(url)), turns.join("\n"));
+});
+
+test("a reply that streams into a pause is kept only up to it", async (t) => {
+  const url = serveChat(retrace.sites, { layout: "claude", id: "across" });
+  const page = await visit(t, url);
+  await page.evaluate(() => mock.ask("Name some owls", "The tawny"));
+  await captured(retrace, url, "tawny");
+  await duringPause(retrace, () => page.evaluate(() => mock.stream(", the scops", false)));
+  await page.evaluate(() => mock.stream(" and the barn owl.", true));
+  await exchange(page, "Name a hawk", "A goshawk.");
+  assert.match(textOf(await captured(retrace, url, "goshawk")), /The tawny/);
+  await assertNowhere(retrace, "scops");
+});
+
+test("a saved page that stays open carries on after a pause, less what came during it", async (t) => {
+  const url = "https://open.test/";
+  const page = await visit(t, url, "<p>Before</p>");
+  await captured(retrace, url);
+  await append(page, "Just before");
+  await duringPause(retrace, async () => {
+    await append(page, "A paused dotterel");
+    // Long enough for the script to send, and be refused.
+    await page.waitForTimeout(2000);
+  });
+  await captured(retrace, url, "Just before");
+  await page.evaluate(() => document.body.lastChild.append(", still going"));
+  await append(page, "Afterwards");
+  const { text } = await captured(retrace, url, "Afterwards");
+  assert.equal(text, "Before\n\nJust before\n\nAfterwards");
+});
+
+test("a page opened during a pause stays out through in-page links, until a real arrival", async (t) => {
+  const url = "https://linked.test/guide?ref=x";
+  const content = '<p>A private whimbrel</p><a href="#more">More</a>';
+  const page = await duringPause(retrace, () => visit(t, url, content));
+  await page.click("a");
+  await page.evaluate(() => history.replaceState(null, "", "/guide"));
+  await append(page, "Another whimbrel");
+  await afterAnotherCapture(t);
+  await page.evaluate(() => {
+    history.pushState(null, "", "/next");
+    document.body.replaceChildren("A public knot");
+  });
+  assert.equal((await captured(retrace, "https://linked.test/next")).text, "A public knot");
+  assert.deepEqual([await get(url), await get("https://linked.test/guide")], [null, null]);
+  await assertNowhere(retrace, "whimbrel");
+});
+
+test("reloading the extension lets in nothing from a pause", async (t) => {
+  const saved = await visit(t, "https://reload.test/saved", "<p>Saved before</p>");
+  const app = await visit(t, "https://reload.test/app", "<p>The app's front</p>");
+  const chatUrl = serveChat(retrace.sites, { layout: "claude", id: "reload", turns: ["A", "B"] });
+  const chat = await visit(t, chatUrl);
+  for (const tab of [saved, app, chat]) await captured(retrace, tab.url());
+  const opened = await duringPause(retrace, async () => {
+    await append(saved, "An added ruff");
+    await exchange(chat, "Describe a ruff", "A ruff is a wader.");
+    await app.evaluate(() => {
+      history.pushState(null, "", "/route");
+      document.title = "A routed ruff";
+      document.body.replaceChildren("A routed ruff");
+    });
+    return visit(t, "https://reload.test/during", "<title>Ruff</title><p>An opened ruff</p>");
+  });
+  await retrace.reloadExtension();
+  await afterAnotherCapture(t);
+  await append(saved, "Added after");
+  await exchange(chat, "Describe a stint", "A stint is small.");
+  assert.equal((await captured(retrace, saved.url(), "after")).text, "Saved before\n\nAdded after");
+  await captured(retrace, chatUrl, "small");
+  assert.deepEqual([await get(opened.url()), await get(app.url())], [null, null]);
+  await assertNowhere(retrace, "ruff");
+});
