@@ -96,6 +96,11 @@ for (const [name, post] of Object.entries(POSTS)) {
   }
 }
 
+test("sentences without spaces are not alike for holding a number", () => {
+  const view = (tick) => [["洪水发生在1953年的夜里。"], ["订阅只要每月30元就可以。"]][tick];
+  assert.equal(keptOf(view, ["nothing"]).length, 2);
+});
+
 test("an article that gives way to a teaser or to scrambled text is kept", () => {
   const article = ["In 1953 the sea came over the wall at night.", "Nobody had been warned of it."];
   for (const wall of [

@@ -113,9 +113,11 @@ class Follower {
       for (const type of ACTIONS[kind])
         addEventListener(type, onAction, { signal, capture: true, passive: true });
     }
-    if (!this.visit.inApp && !document.hidden) this.changedSince = performance.now();
+    if (!document.hidden) this.changedSince = performance.now();
     addEventListener("load", () => this.shown || this.readIn(0), { signal });
-    this.readIn(this.visit.inApp ? GRACE_MS : document.readyState === "complete" ? 0 : QUIET_MS);
+    // Without the last route's text, there is no telling whether it has gone.
+    if (this.visit.inApp) this.readIn(this.previous.length > 0 ? QUIET_MS : GRACE_MS);
+    else this.readIn(document.readyState === "complete" ? 0 : QUIET_MS);
   }
 
   private stop(): void {
@@ -222,6 +224,9 @@ class Follower {
     const before = this.shown ?? [];
     if (onlyIfAdded && !stillShows(before, paragraphs)) return;
     const arrivals = yield* this.dating.date(page.blocks, startTime);
+    const fields = fieldsOf(page, openedAt, this.options.notice);
+    fields.arrivals = arrivals.slice(0, paragraphs.length);
+    yield;
     const cause = this.causeSince(this.last.startedAt);
     const change = yield* this.rewrites.between(before, paragraphs, cause);
 
@@ -236,8 +241,6 @@ class Follower {
     this.rest = isNews ? 0 : Math.min(Math.max(this.rest * 2, QUIET_MS), MAX_REST_MS);
     this.last.startedAt = startedAt;
     this.shown = paragraphs;
-    const fields = fieldsOf(page, openedAt, this.options.notice);
-    fields.arrivals = arrivals.slice(0, paragraphs.length);
     lastSender = this.sender;
     this.sender.add({ fields, paragraphs }, change);
   }

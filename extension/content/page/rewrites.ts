@@ -23,9 +23,10 @@ interface Place {
   come: string[];
 }
 
-const NUMBER = /[-+−]?[\p{L}\p{N}]*\p{N}[\p{L}\p{N}.,:]*/gu;
+/** With the Latin letters joined to it, as in a unit or a hash. */
+const NUMBER = /[-+−]?(?:(?<![a-z])[a-z]+)?\p{N}[a-z\p{N}.,:]*/giu;
 /** A row's first cell, or the words up to its first number. */
-const LABEL = /^(?:[^|\n]{1,80} \||\P{N}{0,60}\p{N}[\p{L}\p{N}]*)/u;
+const LABEL = /^(?:[^|\n]{1,80} \||\P{N}{0,60}\p{N}[a-z\p{N}]*)/iu;
 const PLACEHOLDER = /^(?:(?:loading|please wait)\b.{0,24}|.{1,24}(?:…|\.\.\.))$/i;
 /** Longer text is prose, whatever numbers it holds. */
 const MAX_ROW_CHARS = 4000;
@@ -59,9 +60,13 @@ function countsOf(texts: string[]): Map<string, number> {
 }
 
 /** The text that each key belongs to, if to only one. */
-function byKey(texts: string[], keyOf: (text: string) => string): Map<string, string | undefined> {
+function* byKey(
+  texts: string[],
+  keyOf: (text: string) => string,
+): Work<Map<string, string | undefined>> {
   const owners = new Map<string, string | undefined>();
-  for (const text of texts) {
+  for (const [count, text] of texts.entries()) {
+    if (count % ROWS_PER_STEP === 0) yield;
     const key = keyOf(text);
     owners.set(key, key === "" || owners.has(key) ? undefined : text);
   }
@@ -123,18 +128,19 @@ export class Rewrites {
     const places = placesOf(before, after);
     const come = places.flatMap((place) => place.come);
     const change: Change = { rewritten: [], away: [], grew: false };
-    if (places.length === 0) return change;
-    yield;
-    const [oldRows, rows] = [byKey(before, labelOf), byKey(after, labelOf)];
+    if (places.every(({ gone }) => gone.length === 0)) return { ...change, grew: come.length > 0 };
+    const oldRows = yield* byKey(before, labelOf);
+    const rows = yield* byKey(after, labelOf);
     const successorOf = (text: string): string | undefined => {
       const successor = oldRows.get(labelOf(text)) && rows.get(labelOf(text));
       return isNewValue(text, successor) ? successor : undefined;
     };
-    const inTable = before.filter((text, at) => after[at] && successorOf(text) === after[at]);
+    const inTable = before.filter(
+      (text, at) => after[at] && after[at] !== text && successorOf(text) === after[at],
+    );
     const isTable = inTable.length >= Math.max(MIN_TABLE_ROWS, before.length / 2);
     if (isTable && cause !== "click") for (const text of inTable) this.noteRow(text);
-    yield;
-    const loneShapes = byKey(come, shapeOf);
+    const loneShapes = yield* byKey(come, shapeOf);
     const turnovers = new Map(after.map((text) => [text, this.turnovers.get(text) ?? 0]));
 
     let count = 0;
