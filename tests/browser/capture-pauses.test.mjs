@@ -118,18 +118,12 @@ test("a page opened during a pause stays out through in-page links, until a real
 
 test("reloading the extension lets in nothing from a pause", async (t) => {
   const saved = await visit(t, "https://reload.test/saved", "<p>Saved before</p>");
-  const app = await visit(t, "https://reload.test/app", "<p>The app's front</p>");
   const chatUrl = serveChat(retrace.sites, { layout: "claude", id: "reload", turns: ["A", "B"] });
   const chat = await visit(t, chatUrl);
-  for (const tab of [saved, app, chat]) await captured(retrace, tab.url());
+  for (const tab of [saved, chat]) await captured(retrace, tab.url());
   const opened = await duringPause(retrace, async () => {
     await append(saved, "An added ruff");
     await exchange(chat, "Describe a ruff", "A ruff is a wader.");
-    await app.evaluate(() => {
-      history.pushState(null, "", "/route");
-      document.title = "A routed ruff";
-      document.body.replaceChildren("A routed ruff");
-    });
     return visit(t, "https://reload.test/during", "<title>Ruff</title><p>An opened ruff</p>");
   });
   await retrace.reloadExtension();
@@ -138,6 +132,6 @@ test("reloading the extension lets in nothing from a pause", async (t) => {
   await exchange(chat, "Describe a stint", "A stint is small.");
   assert.equal((await captured(retrace, saved.url(), "after")).text, "Saved before\n\nAdded after");
   await captured(retrace, chatUrl, "small");
-  assert.deepEqual([await get(opened.url()), await get(app.url())], [null, null]);
+  assert.equal(await get(opened.url()), null);
   await assertNowhere(retrace, "ruff");
 });

@@ -96,7 +96,7 @@ describe("within a visit", { concurrency: 2 }, () => {
   for (const how of ["edited", "replaced"]) {
     test(`a scrolled dashboard whose rows are ${how} does not grow`, async (t) => {
       const url = `https://board.test/${how}`;
-      const page = await visit(t, url, "<h1>Servers</h1><table></table>");
+      const page = await visit(t, url, "<table></table>");
       const draw = (tick) =>
         page.evaluate(
           ([now, inPlace]) => {
@@ -115,7 +115,7 @@ describe("within a visit", { concurrency: 2 }, () => {
       for (const tick of range(1, 5)) {
         await draw(tick);
         const item = await captured(retrace, url, `serving ${tick}099 `);
-        assert.equal(paragraphsOf(item).length, 101);
+        assert.equal(paragraphsOf(item).length, 100);
       }
       assert.equal((await get(url)).copies, undefined);
     });

@@ -124,6 +124,13 @@ class Converter {
     return outermost(matches.find((found) => found.length > 0) ?? []);
   }
 
+  piecesOf(node: Node): Text[] {
+    if (node instanceof Text) return node.data.trim() === "" ? [] : [node];
+    const isRead = (child: Node): boolean =>
+      !(child instanceof Element && child.matches(this.stripped));
+    return [...node.childNodes].filter(isRead).flatMap((child) => this.piecesOf(child));
+  }
+
   blocksOf(element: Element): string[] {
     const blocks = new Blocks(this.typed);
     this.children(element, blocks);
@@ -211,4 +218,10 @@ export function messageToMarkdown(
   const converter = new Converter(site, role === "user");
   const blocks = converter.bodiesOf(message, speaker).flatMap((body) => converter.blocksOf(body));
   return blocks.join("\n\n").toWellFormed();
+}
+
+/** The nodes that a message's own words are in, without its labels and controls. */
+export function piecesOf(message: Element, role: Role, speaker: Speaker, site: Site): Text[] {
+  const converter = new Converter(site, role === "user");
+  return converter.bodiesOf(message, speaker).flatMap((body) => converter.piecesOf(body));
 }

@@ -3,7 +3,7 @@
 import type { Turn } from "../../generated/protocol.ts";
 import { type Message, type Mounted, selfOrInside } from "./dom.ts";
 import { measureExtent } from "./extent.ts";
-import { messageToMarkdown } from "./markdown.ts";
+import { messageToMarkdown, piecesOf } from "./markdown.ts";
 import type { Layout, Site } from "./site.ts";
 
 /** How long a reply must stay still to count as finished, by what the page says about it. */
@@ -11,14 +11,14 @@ const STILL_MS = { unmarked: 1500, stickyFlag: 10_000, streaming: 120_000 };
 
 export interface ShownTurn {
   turn: Turn;
-  elements: Element[];
+  pieces(): Text[];
 }
 
 export interface ChatWindow {
   /** The finished ones. */
   turns: ShownTurn[];
   /** The reply after them that is still being written. `read` gives it as it then stands. */
-  held?: { elements: Element[]; read(): ShownTurn | undefined };
+  held?: { pieces(): Text[]; read(): ShownTurn | undefined };
   reachesEnd: boolean;
   fromEnd: number;
   /** The page says that a reply is being written. */
@@ -112,11 +112,12 @@ export function readWindow(site: Site, mounted: Mounted, patient: boolean): Chat
     const wait = Math.max(...group.map(waitFor));
     heldBack = wait > 0;
     if (heldBack) window.recheckInMs = Math.min(wait, window.recheckInMs ?? wait);
-    const elements = group.map(({ element }) => element);
+    const pieces = (): Text[] =>
+      group.flatMap(({ element, role }) => piecesOf(element, role, layout[role], site));
     const about = { role: first.role, id: first.id, time: timeOf(first, site), gapBefore };
     const read = (): ShownTurn | undefined => {
       const text = group.map(markdownOf).filter(Boolean).join("\n\n");
-      return text ? { turn: { ...about, text }, elements } : undefined;
+      return text ? { turn: { ...about, text }, pieces } : undefined;
     };
     const shown = heldBack ? undefined : read();
     if (shown) window.turns.push(shown);
@@ -124,7 +125,7 @@ export function readWindow(site: Site, mounted: Mounted, patient: boolean): Chat
     // By then the site may have filled the element with another chat's reply.
     const isSame = (): boolean =>
       first.element.textContent.startsWith(source.slice(0, source.length / 2));
-    window.held = heldBack ? { elements, read: () => (isSame() ? read() : undefined) } : undefined;
+    window.held = heldBack ? { pieces, read: () => (isSame() ? read() : undefined) } : undefined;
     gapBefore = heldBack || (gapBefore && !shown);
   }
   window.reachesEnd &&= !heldBack;

@@ -68,7 +68,8 @@ export class Sender {
     const isUnsent = (text: string): boolean => !this.covered.has(text);
     if (away.length === 0 || !last.paragraphs.some(isUnsent)) return false;
     // The engine orders readings by what they share, so the overlap must not run out.
-    const losesOverlap = next.paragraphs.filter(isUnsent).length > next.paragraphs.length / 2;
+    const distinct = [...new Set(next.paragraphs)];
+    const losesOverlap = distinct.filter(isUnsent).length > distinct.length / 2;
     return losesOverlap || away.some(isUnsent);
   }
 
