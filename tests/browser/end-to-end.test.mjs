@@ -76,14 +76,9 @@ async function assertFoundEverywhere(stride) {
   for (const [start, [address, search]] of surfaces.entries()) {
     const page = await retrace.open(address);
     for (const { url, description } of described.filter((_, at) => (at + start) % stride === 0)) {
-      let hits;
-      const inView = async () => {
-        hits = (await search(page, description)).slice(0, HITS_IN_VIEW).map((hit) => hit.url);
-        return hits.includes(url);
-      };
-      await until(inView, "", 15_000).catch(() =>
-        assert.fail(`${address} found ${hits} for "${description}", not ${url}`),
-      );
+      const inView = async () =>
+        (await search(page, description)).slice(0, HITS_IN_VIEW).some((hit) => hit.url === url);
+      await until(inView, `${address} to find ${url} for "${description}"`, 15_000);
     }
     await page.close();
   }

@@ -90,6 +90,15 @@ test("keys typed straight after the shortcut all reach the overlay, and none the
   assert.deepEqual(await keysHeard(page), ["ArrowLeft", "!"]);
 });
 
+test("Escape puts the caret back where it was in a plain text box", async (t) => {
+  const page = await openChat(t, "chatgptSignedOut");
+  await page.keyboard.type("my draft");
+  await page.keyboard.press("ArrowLeft");
+  await searchOverlay(page, "kelp");
+  await page.keyboard.type("!");
+  assert.equal(await draftOf(page), "my draf!t");
+});
+
 test("hits show their icon, site, date and marks; the arrows move and Enter opens", async (t) => {
   const page = await openChat(t);
   const { frame, hits } = await searchFor(page, "kelp");

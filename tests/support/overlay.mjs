@@ -1,6 +1,7 @@
 // Works the overlay from the keyboard, on a page of one of the chat sites.
 
 import { until } from "./browser.mjs";
+import { becomes } from "./library.mjs";
 
 export const OVERLAY_KEY = "ControlOrMeta+k";
 
@@ -46,7 +47,7 @@ export async function closeOverlay(page) {
 export async function searchOverlay(page, query) {
   const frame = await openOverlay(page);
   await page.keyboard.type(query);
-  await until(async () => (await frame.getByRole("searchbox").inputValue()) === query);
+  await becomes(() => frame.getByRole("searchbox").inputValue(), query);
   const hits = await overlayHits(frame);
   await closeOverlay(page);
   return hits;

@@ -2,6 +2,7 @@
 
 import type { FromFrame, ToFrame } from "./link.ts";
 import { addLayer } from "./shadow.ts";
+import { WaitingRoom } from "./waiting-room.ts";
 
 // The size is fixed, so that it tells the page nothing about the results.
 const STYLE = `
@@ -12,12 +13,17 @@ const STYLE = `
     color-scheme: light dark; background: Canvas;
   }
   dialog::backdrop { background: #0006; }
-  span { outline: none; }
+  input {
+    position: absolute; inset: 0 0 auto; height: 48px; padding: 0 44px; border: 0; outline: none;
+    font: 16px system-ui, sans-serif; color: CanvasText; background: Canvas;
+  }
+  input:placeholder-shown { opacity: 0; pointer-events: none; }
   iframe { display: block; width: 100%; height: 100%; border: 0; }
 `;
 
 export class OverlayFrame {
   readonly secret = crypto.randomUUID();
+  readonly waitingRoom = new WaitingRoom((edit) => this.send(edit));
   readonly #dialog = document.createElement("dialog");
   readonly #iframe = document.createElement("iframe");
   readonly #channel = new MessageChannel();
@@ -27,17 +33,15 @@ export class OverlayFrame {
   constructor(onMessage: (message: FromFrame) => void) {
     const address = chrome.runtime.getURL("overlay.html");
     this.#iframe.src = address;
-    this.#iframe.title = this.#dialog.ariaLabel = "Retrace";
+    this.#iframe.title = this.#dialog.ariaLabel = this.waitingRoom.box.ariaLabel = "Retrace";
     this.#iframe.addEventListener("load", () => {
       if (++this.#loads > 1) return;
       this.#iframe.contentWindow?.postMessage(this.secret, address, [this.#channel.port2]);
     });
     this.#channel.port1.onmessage = ({ data }: MessageEvent<FromFrame>) => onMessage(data);
 
-    // Holds the focus until the frame is ready, as keys sent to a loading frame are lost.
-    const waitingRoom = document.createElement("span");
-    waitingRoom.tabIndex = 0;
-    this.#dialog.append(waitingRoom, this.#iframe);
+    // The dialog focuses the first of these, as keys sent to a loading frame are lost.
+    this.#dialog.append(this.waitingRoom.box, this.#iframe);
     // Only the backdrop can be clicked, since the frame covers the rest.
     this.#dialog.addEventListener("click", () => onMessage({ type: "close" }));
     this.#dialog.addEventListener("cancel", () => onMessage({ type: "close" }));
@@ -56,10 +60,6 @@ export class OverlayFrame {
 
   show(): void {
     this.#dialog.showModal();
-  }
-
-  focus(): void {
-    this.#iframe.focus();
   }
 
   hide(): void {

@@ -2,32 +2,14 @@
 // of every handler the site has.
 
 import { request } from "../../shared/messages.ts";
-import { pressOf } from "./link.ts";
+import { isComposing } from "../../ui/kit/keys.ts";
 import type { Overlay } from "./overlay.ts";
 import { isPanelKey, isShortcut, PRIMARY_MODIFIER } from "./shortcuts.ts";
-
-const FORWARDED_KEYS = ["Enter", "ArrowUp", "ArrowDown", "Backspace"];
+import { TYPING_EVENTS } from "./waiting-room.ts";
 
 function swallow(event: Event): void {
   event.preventDefault();
   event.stopImmediatePropagation();
-}
-
-/** Takes a key that was meant for the frame, which does not have the focus yet. */
-function holdBack(event: KeyboardEvent, overlay: Overlay): void {
-  const isCommand = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
-  if (event.key === "Escape") {
-    overlay.close();
-  } else if (FORWARDED_KEYS.includes(event.key)) {
-    overlay.send({ type: "pressed", press: pressOf(event) });
-  } else if ([...event.key].length === 1 && !isCommand) {
-    overlay.send({ type: "typed", text: event.key });
-  } else {
-    // Paste, reload and the like are still the browser's to do.
-    event.stopImmediatePropagation();
-    return;
-  }
-  swallow(event);
 }
 
 function onKeyDown(event: KeyboardEvent, overlay: Overlay): void {
@@ -44,7 +26,9 @@ function onKeyDown(event: KeyboardEvent, overlay: Overlay): void {
     swallow(event);
     void request("openPanel", {});
   } else if (overlay.isOpen) {
-    holdBack(event, overlay);
+    if (event.key !== "Escape" || isComposing(event)) return;
+    swallow(event);
+    overlay.close();
   } else if (overlay.key && event.key === (overlay.key.primary ? PRIMARY_MODIFIER : "Alt")) {
     overlay.prepare();
   }
@@ -56,31 +40,24 @@ export function listenToKeyboard(
   isCurrent: () => boolean,
   signal: AbortSignal,
 ): void {
-  function listen<T extends keyof WindowEventMap>(
-    type: T,
-    listener: (event: WindowEventMap[T]) => void,
-  ): void {
-    const guarded = (event: WindowEventMap[T]): void => {
-      // A page can make up events, and must not work the overlay with them.
-      if (event.isTrusted && isCurrent()) listener(event);
+  function listen<T extends Event>(type: string, listener: (event: T) => void): void {
+    const guarded = (event: Event): void => {
+      // A page can make up events, and must not work the overlay with them. Chromium does not vouch
+      // for its own `compositionend`, so that one is heard, and its text is not used.
+      if ((event.isTrusted || type === "compositionend") && isCurrent()) listener(event as T);
     };
     window.addEventListener(type, guarded, { capture: true, signal });
   }
 
   let pressedHere = "";
-  listen("keydown", (event) => {
+  listen("keydown", (event: KeyboardEvent) => {
     if (!event.repeat) pressedHere = event.key;
     // Still held from closing the overlay, it would send the message in the chat box.
     if (event.key === "Enter" && pressedHere !== "Enter") swallow(event);
     else onKeyDown(event, overlay);
     if (overlay.isOpen) pressedHere = "";
   });
-  listen("keyup", (event) => {
-    if (overlay.isOpen) swallow(event);
-  });
-  listen("paste", (event) => {
-    if (!overlay.isOpen) return;
-    swallow(event);
-    overlay.send({ type: "typed", text: event.clipboardData?.getData("text/plain") ?? "" });
-  });
+  for (const type of TYPING_EVENTS) listen(type, (event) => overlay.isOpen && overlay.hear(event));
+  listen("blur", ({ target }) => target === window && overlay.pageBlurred());
+  listen("focus", ({ target }) => target === window && overlay.pageFocused());
 }

@@ -6,11 +6,15 @@ export type Press = Pick<
   "key" | "code" | "keyCode" | "ctrlKey" | "metaKey" | "shiftKey" | "altKey"
 >;
 
+export type Edit = { type: "typed"; text: string } | { type: "pressed"; press: Press };
+
 export type ToFrame =
   | { type: "open" }
-  /** Text and keys that reached the page before the frame had the focus. */
-  | { type: "typed"; text: string }
-  | { type: "pressed"; press: Press }
+  /** What reached the page before the frame had the focus. */
+  | Edit
+  | { type: "takeFocus" }
+  /** The focus has come back to the page, as after Shift+Tab. */
+  | { type: "pageFocused" }
   | { type: "closed" };
 
 export type FromFrame =

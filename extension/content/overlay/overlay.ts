@@ -1,19 +1,34 @@
 // Opens and closes the overlay, and acts on what its frame asks of the page.
+//
+// The page and the frame run in two processes, and the browser gives each key to whichever last
+// took the focus. So only the frame ever moves it, when the page says so: then all the page's keys
+// come before all the frame's. Focusing the frame from here would take the focus back for a moment.
 
 import type { Shortcut } from "../../generated/protocol.ts";
 import { rememberFocus } from "./focus.ts";
 import { OverlayFrame } from "./frame.ts";
-import { type FromFrame, replay, type ToFrame } from "./link.ts";
+import { type FromFrame, replay } from "./link.ts";
 import { insertIntoPrompt } from "./prompt.ts";
 
 const WATCH_MS = 500;
+/** An input method can end one syllable and begin the next with a single key. */
+const NEXT_SYLLABLE_MS = 20;
+
+interface Visit {
+  restoreFocus: () => void;
+  watch: number;
+  /** The frame has drawn its box. */
+  shown: boolean;
+  /** "offered" from when the frame is told to take the focus until it has. */
+  keyboard: "page" | "offered" | "away";
+}
 
 export class Overlay {
   /** Opens it; `null` while the key is off or not yet known. */
   key: Shortcut | null = null;
   #frame: OverlayFrame | null = null;
   /** Present while it is open. */
-  #visit: { restoreFocus: () => void; shown: boolean; watch: number } | null = null;
+  #visit: Visit | null = null;
 
   /** `watch` runs now and then while it is open: a frame that dies sends no word of it. */
   constructor(private readonly watch: () => void) {}
@@ -38,14 +53,33 @@ export class Overlay {
   open(): void {
     const frame = this.prepare();
     clearInterval(this.#visit?.watch);
-    const watch = window.setInterval(this.watch, WATCH_MS);
-    this.#visit = { restoreFocus: rememberFocus(), shown: false, watch };
+    const watch = window.setInterval(() => {
+      this.watch();
+      this.#offerKeyboard();
+    }, WATCH_MS);
+    this.#visit = { restoreFocus: rememberFocus(), watch, shown: false, keyboard: "page" };
     frame.show();
     frame.send({ type: "open" });
   }
 
-  send(message: ToFrame): void {
-    this.#frame?.send(message);
+  /** Takes one of the `TYPING_EVENTS` that came to the page while it is open. */
+  hear(event: Event): void {
+    this.#frame?.waitingRoom.hear(event);
+    if (event.type === "compositionend") setTimeout(() => this.#offerKeyboard(), NEXT_SYLLABLE_MS);
+  }
+
+  pageBlurred(): void {
+    if (!this.#visit) return;
+    this.#visit.keyboard = "away";
+    this.#frame?.waitingRoom.empty();
+  }
+
+  pageFocused(): void {
+    if (this.#visit?.keyboard !== "away") return;
+    this.#visit.keyboard = "page";
+    this.#frame?.send({ type: "pageFocused" });
+    this.#frame?.waitingRoom.box.focus();
+    this.#offerKeyboard();
   }
 
   close(): void {
@@ -53,16 +87,25 @@ export class Overlay {
     if (!visit) return;
     this.#visit = null;
     clearInterval(visit.watch);
-    this.send({ type: "closed" });
+    this.#frame?.waitingRoom.empty();
+    this.#frame?.send({ type: "closed" });
     this.#frame?.hide();
-    // A frame that never answered may have failed to load, so the next try gets a new one.
-    if (!visit.shown) this.#discardFrame();
+    // A frame that never answered may have failed to load, and one that is about to take the focus
+    // would keep it while hidden. The next try gets a new one.
+    if (!visit.shown || visit.keyboard === "offered") this.#discardFrame();
     visit.restoreFocus();
   }
 
   remove(): void {
     this.close();
     this.#discardFrame();
+  }
+
+  #offerKeyboard(): void {
+    const [visit, frame] = [this.#visit, this.#frame];
+    if (!visit?.shown || visit.keyboard === "away" || frame?.waitingRoom.isComposing) return;
+    visit.keyboard = "offered";
+    frame?.send({ type: "takeFocus" });
   }
 
   #discardFrame(): void {
@@ -74,7 +117,7 @@ export class Overlay {
     if (!this.#visit) return;
     if (message.type === "shown") {
       this.#visit.shown = true;
-      this.#frame?.focus();
+      this.#offerKeyboard();
       return;
     }
     this.close();

@@ -1,40 +1,57 @@
-// Keys that reached the page before this frame had the focus. They were typed before any that the
-// frame hears itself, even when they arrive later, so they go in front.
+// Keys that reached the page before this frame took the focus. They were typed before any that the
+// frame hears itself, even when they arrive later, so the frame's own are done again after them.
 
-import { type Press, replay } from "../../content/overlay/link.ts";
+import { type Draft, edited, editOf, isEditingKey } from "../../content/overlay/edits.ts";
+import { type Edit, replay } from "../../content/overlay/link.ts";
 
 export class EarlyKeys {
-  readonly #characters: string[] = [];
-  /** How many of the last have been deleted by Backspaces in the frame, arrived yet or not. */
-  #deleted = 0;
+  /** The box as the page's keys alone have left it. */
+  #early: Draft = { text: "", anchor: 0, caret: 0 };
+  #own: Edit[] = [];
+  #composing = false;
+  #outdated = false;
 
   constructor(private readonly box: HTMLInputElement) {
-    box.addEventListener("beforeinput", ({ inputType }) => {
-      const isAtTheirEnd = box.selectionStart === this.#shown().length;
-      if (inputType === "deleteContentBackward" && isAtTheirEnd) this.#deleted++;
+    for (const type of ["keydown", "beforeinput", "compositionend"]) {
+      box.addEventListener(type, (event) => {
+        const edit = editOf(event);
+        if (edit) this.#own.push(edit);
+      });
+    }
+    box.addEventListener("compositionstart", () => {
+      this.#composing = true;
+    });
+    box.addEventListener("compositionend", () => {
+      this.#composing = false;
+      this.#show();
     });
   }
 
-  type(text: string): void {
-    this.#edit(() => {
-      for (const character of text.replace(/\s/g, " ")) this.#characters.push(character);
-    });
+  /** The page has the keyboard again, so its next keys come after all that is in the box. */
+  startOver(): void {
+    const { value: text, selectionStart, selectionEnd } = this.box;
+    this.#early = { text, anchor: selectionStart ?? 0, caret: selectionEnd ?? 0 };
+    this.#own = [];
   }
 
-  press(press: Press): void {
-    if (press.key === "Backspace") this.#edit(() => this.#characters.pop());
-    else replay(press, this.box);
+  take(edit: Edit): void {
+    if (edit.type === "pressed" && !isEditingKey(edit.press)) {
+      replay(edit.press, this.box);
+      return;
+    }
+    this.#early = edited(this.#early, edit);
+    this.#outdated = true;
+    this.#show();
   }
 
-  #shown(): string {
-    return this.#characters.slice(0, Math.max(0, this.#characters.length - this.#deleted)).join("");
-  }
-
-  #edit(change: () => void): void {
-    const { length } = this.#shown();
-    change();
-    this.box.setRangeText(this.#shown(), 0, length);
-    this.box.setSelectionRange(this.box.value.length, this.box.value.length);
+  #show(): void {
+    // Changing the text under an input method would make it type its letters twice.
+    if (!this.#outdated || this.#composing) return;
+    this.#outdated = false;
+    const { text, anchor, caret } = this.#own.reduce(edited, this.#early);
+    this.box.value = text;
+    if (caret < anchor) this.box.setSelectionRange(caret, anchor, "backward");
+    else this.box.setSelectionRange(anchor, caret);
     this.box.dispatchEvent(new InputEvent("input", { bubbles: true }));
   }
 }

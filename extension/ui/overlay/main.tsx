@@ -34,10 +34,18 @@ function show(): void {
   host?.send({ type: "shown" });
 }
 
+/** Nothing can be focused until this process has learnt that the frame is on show. */
+function takeFocus(box: HTMLInputElement | null): void {
+  if (!box?.isConnected) return;
+  box.focus();
+  if (document.activeElement !== box) requestAnimationFrame(() => takeFocus(box));
+}
+
 host?.listen((message) => {
   if (message.type === "open") show();
   if (message.type === "closed") clear();
-  if (message.type === "typed") earlyKeys?.type(message.text);
-  if (message.type === "pressed") earlyKeys?.press(message.press);
+  if (message.type === "typed" || message.type === "pressed") earlyKeys?.take(message);
+  if (message.type === "pageFocused") earlyKeys?.startOver();
+  if (message.type === "takeFocus") takeFocus(stage.querySelector("input"));
 });
 if (!host) show();

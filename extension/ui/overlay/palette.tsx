@@ -67,7 +67,14 @@ export function Palette({ settings, host }: { settings: Settings; host?: Host })
   return (
     <>
       <h1 class="visually-hidden">{t("appName")}</h1>
-      <SearchBox value={query} onInput={setQuery} cursor={search} busy={search.busy} inputRef={box}>
+      <SearchBox
+        value={query}
+        onInput={setQuery}
+        cursor={search}
+        busy={search.busy}
+        inputRef={box}
+        autoFocus={!host}
+      >
         {(everywhere || settings.activeProject !== DEFAULT_SETTINGS.activeProject) && (
           <Button small variant="ghost" onClick={() => scope(!everywhere)}>
             {t(everywhere ? "overlayAllProjects" : "overlayThisProject")}

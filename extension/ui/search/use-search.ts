@@ -84,7 +84,7 @@ export function useSearch(query: string, options: SearchOptions = {}): Search {
         const fields = { query, mode, filter, limit, searchBox };
         const results = await request("search", fields).catch(unlessCancelled);
         if (stopped.aborted) return;
-        // An older search that was delayed on its way to the engine has cancelled this one.
+        // When the engine restarts, an older search is sent again after this one, and cancels it.
         if (!results) return ask(mode);
         setShown((old) => reranked(old.key === key ? old : { key }, results, mode));
       }
