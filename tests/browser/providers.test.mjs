@@ -82,7 +82,7 @@ test("each provider gets its own dialect, with the key only in a header", async 
   const expected = {
     openai: (said) => [
       "/chat/completions",
-      { ...common, messages: turns(said), max_completion_tokens: 4096 },
+      { ...common, messages: turns(said), max_completion_tokens: 4096, store: false },
     ],
     compatible: (said) => [
       "/chat/completions",
@@ -98,6 +98,7 @@ test("each provider gets its own dialect, with the key only in a header", async 
         systemInstruction: { parts: [{ text: system }] },
         contents: [{ role: "user", parts: [{ text }] }],
         generationConfig: { maxOutputTokens: 4096 },
+        store: false,
       },
     ],
   };
@@ -119,6 +120,63 @@ test("each provider gets its own dialect, with the key only in a header", async 
     const keyed = Object.values(received[0].headers).filter((value) => value.includes(KEY));
     assert.equal(keyed.length, provider === "compatible" ? 0 : 1);
   }
+});
+
+test("a key that is only tested, or used to list models, does not replace the saved one", async () => {
+  await turnOn("openai");
+  const page = await retrace.open("app.html#settings/providers");
+  await button(page, "Change").click();
+  await page.getByLabel("API key").fill("a-mistyped-key");
+  for (const action of ["Test", "List models"]) {
+    await button(page, action).click();
+    const { headers } = await until(() => mocks.take()[0]);
+    assert.equal(headers.authorization, "Bearer a-mistyped-key");
+    await page.getByText("OpenAI did not accept the key").waitFor();
+  }
+  await button(page, "Cancel").click();
+
+  await button(page.locator(".setting-row", { hasText: "Search by meaning" }), "Set up").click();
+  await page.getByLabel("API key").fill("a-mistyped-key");
+  await button(page, "Turn on").click();
+  await page.getByText("OpenAI did not accept the key").waitFor();
+  await button(page, "Cancel").click();
+
+  assert.doesNotMatch(await stored("local"), /mistyped/);
+  mocks.script(says("Fast."));
+  assert.equal((await retrace.request("ask", { question: ABOUT_KELP })).answer, "Fast.");
+});
+
+test("no computer loses a key when this one or another turns key sync on or off", async (t) => {
+  const [mine, theirs, replaced, both] = ["mine", "theirs", "replaced", "both"].map(
+    (name) => `https://${name}.example`,
+  );
+  const keysIn = (area) =>
+    inChrome(async (it) => (await chrome.storage[it].get("keys")).keys, area);
+  const fromElsewhere = (keys) => inChrome((it) => chrome.storage.sync.set({ keys: it }), keys);
+  const removeAll = async () => {
+    for (const server of (await retrace.request("providers")).keyed) {
+      await retrace.request("removeKey", { server });
+    }
+  };
+  await removeAll();
+  t.after(removeAll);
+  for (const server of [mine, replaced, both])
+    await retrace.request("saveKey", { server, key: "a" });
+  await fromElsewhere({ [theirs]: "b", [both]: "b" });
+
+  await retrace.request("syncKeys", { sync: true });
+  const account = await keysIn("sync");
+  assert.deepEqual(account, { [mine]: "a", [replaced]: "a", [theirs]: "b", [both]: "b" });
+  await fromElsewhere({ ...account, [replaced]: "b" });
+  await retrace.request("syncKeys", { sync: false });
+  assert.deepEqual(await keysIn("sync"), { [theirs]: "b", [replaced]: "b", [both]: "b" });
+  assert.deepEqual(await keysIn("local"), { [mine]: "a", [both]: "a" });
+  await retrace.screenshot(await retrace.open("app.html#settings/providers"), "provider-keys");
+
+  await retrace.request("removeKey", { server: replaced });
+  await inChrome(() => chrome.storage.sync.remove("keys"));
+  await becomes(() => keysIn("local"), { [mine]: "a", [both]: "a", [theirs]: "b" });
+  await becomes(async () => (await retrace.request("providers")).keyed, [both, mine, theirs]);
 });
 
 test("each failure has its own message beside the local answer, and only some are retried", async () => {

@@ -189,7 +189,8 @@ wire! {
         pub embedding_models: Vec<String>,
     }
 
-    pub struct ListModels { pub choice: ModelChoice }
+    #[ts(optional_fields)]
+    pub struct ListModels { pub choice: ModelChoice, pub key: Option<TrialKey> }
 
     pub struct ModelInfo {
         pub id: String,
@@ -198,7 +199,12 @@ wire! {
     }
 
     /// Sends the model one fixed word and nothing from the archive.
-    pub struct TestProvider { pub choice: ModelChoice, pub embedding: bool }
+    #[ts(optional_fields)]
+    pub struct TestProvider {
+        pub choice: ModelChoice,
+        pub embedding: bool,
+        pub key: Option<TrialKey>,
+    }
 
     pub struct GetEmbeddingCost {}
 
@@ -236,6 +242,16 @@ pub struct ProviderKeys(pub BTreeMap<String, String>);
 impl std::fmt::Debug for ProviderKeys {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         out.debug_set().entries(self.0.keys()).finish()
+    }
+}
+
+/// Used for one request in place of the saved key, and not kept.
+#[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize, ts_rs::TS)]
+pub struct TrialKey(pub String);
+
+impl std::fmt::Debug for TrialKey {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("TrialKey")
     }
 }
 

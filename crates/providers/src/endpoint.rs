@@ -1,6 +1,6 @@
 //! Where each provider is, and how it is addressed.
 
-use retrace_protocol::assist::{ModelChoice, Preset, Provider, ProviderKeys};
+use retrace_protocol::assist::{ModelChoice, Preset, Provider, ProviderKeys, TrialKey};
 use retrace_protocol::{Error, Result};
 use serde_json::Value;
 use url::Url;
@@ -8,6 +8,7 @@ use url::Url;
 use crate::http::Request;
 
 pub(crate) const OPENAI_DEFAULT: &str = "gpt-6-luna";
+const MAX_KEY_BYTES: usize = 2_000;
 
 pub fn presets() -> Vec<Preset> {
     [Provider::Gemini, Provider::Openai, Provider::Anthropic, Provider::Compatible]
@@ -70,6 +71,11 @@ impl Endpoint {
         })
     }
 
+    /// Also when that provider's address was entered as a compatible server.
+    pub fn is_at(&self, provider: Provider) -> bool {
+        Url::parse(&preset(provider).base).is_ok_and(|base| base.origin() == self.base.origin())
+    }
+
     /// Each segment is escaped, so a model's name cannot reach another path.
     pub fn url(&self, segments: &[&str], query: &[(&str, &str)]) -> String {
         let mut url = self.base.clone();
@@ -95,6 +101,17 @@ impl Endpoint {
         headers.extend(body.map(|_| ("content-type", "application/json".into())));
         Request { url, headers, body: body.map(Value::to_string) }
     }
+}
+
+/// The keys with which to try `key` at the chosen server, without saving it.
+pub fn trial_keys(choice: &ModelChoice, key: &TrialKey) -> Result<ProviderKeys> {
+    let key = key.0.trim();
+    if !(1..=MAX_KEY_BYTES).contains(&key.len()) || !key.bytes().all(|it| it.is_ascii_graphic()) {
+        let problem = "expected up to 2,000 plain letters, digits and signs, with no spaces";
+        return Err(Error::bad_field("key", problem));
+    }
+    let origin = Endpoint::new(choice, &ProviderKeys::default())?.base.origin();
+    Ok(ProviderKeys([(origin.ascii_serialization(), key.to_owned())].into()))
 }
 
 fn server_address(address: &str) -> Result<Url> {

@@ -12,6 +12,6 @@ pub mod scripted;
 mod sse;
 
 pub use client::{Client, Prompt};
-pub use endpoint::presets;
+pub use endpoint::{presets, trial_keys};
 pub use failure::{Cause, Failure};
 pub use http::{Body, Http, Request, Response, Unreachable};

@@ -6,9 +6,9 @@ use futures::{StreamExt, stream};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use retrace_protocol::assist::Provider::{self, Anthropic, Compatible, Gemini, Openai};
-use retrace_protocol::assist::{ModelChoice, ProviderKeys, SentMessage, Speaker};
+use retrace_protocol::assist::{ModelChoice, ProviderKeys, SentMessage, Speaker, TrialKey};
 use retrace_providers::scripted::ScriptedHttp;
-use retrace_providers::{Cause, Client, Failure, Prompt, Response};
+use retrace_providers::{Cause, Client, Failure, Prompt, Response, trial_keys};
 use serde_json::{Value, json};
 
 const KEY: &str = "secret-otter";
@@ -144,6 +144,34 @@ fn a_rejected_option_is_dropped_once() {
     let asked =
         Vec::from_iter(http.bodies().iter().map(|body| body["response_format"].is_object()));
     assert_eq!(asked, [true, false]);
+}
+
+#[test]
+fn a_provider_that_keeps_prompts_is_told_not_to_in_every_attempt() {
+    for (provider, server, store) in [
+        (Openai, "", json!(false)),
+        (Gemini, "", json!(false)),
+        (Compatible, "https://api.openai.com/v1/", json!(false)),
+        (Compatible, "http://models.test/v1", Value::Null),
+        (Anthropic, "", Value::Null),
+    ] {
+        let (http, client) = client_at(provider, server);
+        (0..2).for_each(|_| http.reply(400, &[], json!({"error": "no schema, and no store"})));
+        assert!(chat(&client.unwrap()).1.is_err());
+        let sent = Vec::from_iter(http.bodies().iter().map(|body| body["store"].clone()));
+        assert_eq!(sent, [store.clone(), store], "{provider:?} {server}");
+    }
+}
+
+#[test]
+fn a_key_on_trial_is_for_the_chosen_server_and_must_fit_a_header() {
+    let choice =
+        ModelChoice { provider: Openai, model: "m".into(), server: "http://m.test".into() };
+    let tried = |key: &str| trial_keys(&choice, &TrialKey(key.into())).ok().map(|keys| keys.0);
+    assert_eq!(tried(" new\n"), Some([("https://api.openai.com".into(), "new".into())].into()));
+    for key in ["", "two words", "clé", &"k".repeat(2_001)] {
+        assert_eq!(tried(key), None);
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 // Chooses a provider and model. It says what will be sent, and to whom, before anything is.
 
 import type { VNode } from "preact";
-import { useId, useState } from "preact/hooks";
+import { useId, useRef, useState } from "preact/hooks";
 import type { ModelChoice, ModelInfo, Preset, Providers } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { codedError, request } from "../../shared/messages.ts";
@@ -55,12 +55,14 @@ export function ProviderDialog({ purpose, current, providers, onClose }: Props):
   const [listed, setListed] = useState<ModelInfo[]>([]);
   const [busy, setBusy] = useState<string>();
   const [result, setResult] = useState<{ tone: Tone; text: string }>();
+  const isOpen = useRef(true);
   const modelList = useId();
   const preset = offered.find(({ provider }) => provider === choice.provider);
   const ownServer = choice.provider === "compatible";
   const address = addressOf(choice, providers);
   const hasKey = providers.keyed.includes(address?.origin ?? "");
-  const reachable = Boolean(address && (ownServer || hasKey || key.trim()));
+  const typedKey = key.trim() || undefined;
+  const reachable = Boolean(address && (ownServer || hasKey || typedKey));
   const complete = reachable && choice.model.trim() !== "";
   const retires = listed.find(({ id }) => id === choice.model)?.shutdownDate;
 
@@ -74,7 +76,6 @@ export function ProviderDialog({ purpose, current, providers, onClose }: Props):
     if (!(await chrome.permissions.request({ origins, ...consent }))) {
       throw new Error(t("assistNoPermission", recipientOf(choice, providers)));
     }
-    if (key.trim()) await request("saveKey", { server: String(address), key });
   }
 
   async function attempt(name: string, action: () => Promise<string>): Promise<void> {
@@ -89,13 +90,13 @@ export function ProviderDialog({ purpose, current, providers, onClose }: Props):
   }
 
   async function list(): Promise<string> {
-    const models = await request("listModels", { choice });
+    const models = await request("listModels", { choice, key: typedKey });
     setListed(models);
     return plural("assistListed", models.length);
   }
 
   async function test(): Promise<string> {
-    await request("testProvider", { choice, embedding });
+    await request("testProvider", { choice, embedding, key: typedKey });
     return t("assistWorks", choice.model);
   }
 
@@ -103,6 +104,9 @@ export function ProviderDialog({ purpose, current, providers, onClose }: Props):
     await prepare();
     // The whole archive is about to be sent, so first see that it can be.
     if (embedding) await test();
+    // The dialog can be cancelled while the prompt or the test is waiting.
+    if (!isOpen.current) return;
+    if (typedKey) await request("saveKey", { server: String(address), key: typedKey });
     await configureAssist({ [purpose]: choice });
   }
 
@@ -120,7 +124,10 @@ export function ProviderDialog({ purpose, current, providers, onClose }: Props):
       submitLabel={t("assistTurnOn")}
       disabled={!complete}
       onSubmit={turnOn}
-      onClose={onClose}
+      onClose={() => {
+        isOpen.current = false;
+        onClose();
+      }}
     >
       <div class="provider-fields">
         <Field label={t("assistProvider")}>

@@ -67,9 +67,7 @@ impl Engine {
             PruneChatLog(call) => answer(call, async |_| self.prune_chat_log().await).await,
             GetSent(call) => answer(call, async |call| self.sent(call.id).await).await,
             GetProviders(call) => answer(call, async |_| Ok(self.providers())).await,
-            ListModels(call) => {
-                answer(call, async |call| Ok(self.client(&call.choice)?.models().await?)).await
-            }
+            ListModels(call) => answer(call, async |call| self.list_models(call).await).await,
             TestProvider(call) => answer(call, async |call| self.test_provider(call).await).await,
             GetEmbeddingCost(call) => answer(call, async |_| self.embedding_cost().await).await,
         }

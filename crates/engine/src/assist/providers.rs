@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use async_trait::async_trait;
 use retrace_protocol::assist::{
-    EmbeddingCost, ModelChoice, Providers, SentMessage, Speaker, TestProvider,
+    EmbeddingCost, ListModels, ModelChoice, ModelInfo, Providers, SentMessage, Speaker,
+    TestProvider, TrialKey,
 };
 use retrace_protocol::{Error, ErrorCode, Result};
-use retrace_providers::{Client, Prompt, presets};
+use retrace_providers::{Client, Prompt, presets, trial_keys};
 
 use crate::Engine;
 use crate::embedding::Embedder;
@@ -43,6 +44,13 @@ impl Engine {
         Client::new(self.assist.http.clone(), choice, &self.keys.borrow())
     }
 
+    fn trial_client(&self, choice: &ModelChoice, key: Option<&TrialKey>) -> Result<Client> {
+        match key {
+            Some(key) => Client::new(self.assist.http.clone(), choice, &trial_keys(choice, key)?),
+            None => self.client(choice),
+        }
+    }
+
     pub(super) fn require_provider(&self) -> Result<()> {
         let off = || Error::new(ErrorCode::Forbidden, "No model provider is turned on.");
         self.settings.borrow().assist.chat.as_ref().map(drop).ok_or_else(off)
@@ -60,9 +68,13 @@ impl Engine {
         Providers { presets: presets(), keyed: self.keys.borrow().0.keys().cloned().collect() }
     }
 
+    pub(super) async fn list_models(&self, list: ListModels) -> Result<Vec<ModelInfo>> {
+        Ok(self.trial_client(&list.choice, list.key.as_ref())?.models().await?)
+    }
+
     /// Always a POST, since a server can list its models to an origin that it will not answer.
     pub(super) async fn test_provider(&self, test: TestProvider) -> Result<()> {
-        let client = self.client(&test.choice)?;
+        let client = self.trial_client(&test.choice, test.key.as_ref())?;
         if test.embedding {
             return Ok(client.embed(&[TEST_WORD.into()]).await.map(drop)?);
         }

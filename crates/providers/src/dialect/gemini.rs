@@ -22,6 +22,8 @@ impl Dialect for Gemini {
             "systemInstruction": {"parts": [{"text": prompt.system()}]},
             "contents": contents,
             "generationConfig": {"maxOutputTokens": MAX_OUTPUT_TOKENS},
+            // Left out, the project's setting decides whether Google keeps the prompt.
+            "store": false,
         })
     }
 

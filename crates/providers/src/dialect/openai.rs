@@ -25,6 +25,11 @@ impl Dialect for OpenAi {
             Provider::Openai => body["max_completion_tokens"] = json!(MAX_OUTPUT_TOKENS),
             _ => body["max_tokens"] = json!(LOCAL_OUTPUT_TOKENS),
         }
+        // Left out, the project's setting decides whether OpenAI keeps the prompt. Other servers
+        // may reject a field that they do not know.
+        if endpoint.is_at(Provider::Openai) {
+            body["store"] = json!(false);
+        }
         body
     }
 
