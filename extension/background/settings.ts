@@ -21,10 +21,17 @@ function inTurn<T>(change: () => Promise<T>): Promise<T> {
   return changed;
 }
 
+/** The same for equal values, whatever order their fields are in. */
+function spelt(value: unknown): string {
+  const inOrder = (_: string, part: unknown): unknown =>
+    part?.constructor === Object ? Object.entries(part).sort() : part;
+  return JSON.stringify(value, inOrder);
+}
+
 async function save(settings: Settings, before: Settings): Promise<void> {
   const changed = (Object.keys(settings) as (keyof Settings)[]).filter(
     (name) =>
-      JSON.stringify(settings[name]) !== JSON.stringify(before[name]) ||
+      spelt(settings[name]) !== spelt(before[name]) ||
       (settings.onboarded && ONCE_SYNCED.includes(name)),
   );
   for (const area of ["local", "sync"] as const) {

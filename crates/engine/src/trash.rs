@@ -77,7 +77,7 @@ impl Engine {
     async fn empty_trash(&self, ids: &[ItemId]) -> Result<Done> {
         let mut transaction = self.begin().await;
         let cuts = self.in_trash(ids).await?.into_iter().map(|stored| (stored, Cut::Whole));
-        let gone = self.take_out(&mut transaction, cuts.collect(), Removal::Forget).await?;
+        let gone = self.take_out(&mut transaction, cuts.collect(), Removal::Empty).await?;
         self.commit_undoable(transaction, gone.len() as u32).await
     }
 }

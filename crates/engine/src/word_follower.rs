@@ -71,7 +71,9 @@ pub struct WordSubscriber;
 
 impl Subscriber for WordSubscriber {
     fn changed(&self, engine: &Engine, change: &Change) {
-        engine.words.borrow_mut().follow(change.puts, change.deleted, change.revisions.clone());
+        // Removed even if it is put again, so that the text it lost is wiped from the files.
+        let removed = Vec::from_iter(change.removed.items.iter().copied());
+        engine.words.borrow_mut().follow(change.puts, &removed, change.revisions.clone());
     }
 
     fn files_removed(&self, engine: &Engine) -> Result<()> {
@@ -127,7 +129,7 @@ impl Engine {
         let ids: Vec<ItemId> = present.iter().map(|stored| stored.item.id).collect();
         let puts: Vec<_> =
             present.into_iter().zip(self.bodies(&ids).await?.into_iter().map(Some)).collect();
-        changed.retain(|id| !ids.contains(id));
+        changed.retain(|id| !ids.contains(id) || self.meta.borrow().stripped.contains(id));
         self.words.borrow_mut().follow(&puts, &changed, from..reached);
         Ok(true)
     }

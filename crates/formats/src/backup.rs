@@ -109,9 +109,9 @@ pub struct More {
     pub wanted_at: Time,
     #[serde(skip_serializing_if = "is_default")]
     pub touched_at: Time,
-    /// It already honours all that was forgotten at its address up to this time.
+    /// The time of its own tombstone, if it has one, which it already honours.
     #[serde(skip_serializing_if = "is_default")]
-    pub judged: Time,
+    pub judged: Option<Time>,
     #[serde(skip_serializing_if = "is_default")]
     pub stamps: LabelStamps,
 }

@@ -125,7 +125,8 @@ pub fn sift_turns(
             _ if verdict == Verdict::Admit => {}
             Some(known) => turn.text.clone_from(&known.text),
             None => {
-                gap_before |= turn.gap_before;
+                // One that may come in later leaves a gap to fill.
+                gap_before |= turn.gap_before || verdict == Verdict::Skip;
                 if turn.role == Role::User {
                     // "Go on" may be asked again after the pause, and then its reply is kept.
                     let wording = wording(&turn);

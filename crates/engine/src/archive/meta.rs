@@ -111,10 +111,13 @@ impl Meta {
     pub fn write(&self, batch: &mut Batch, written: Option<&Self>) {
         let mut set = |key: &str, bytes| batch.insert((Table::Meta, key.into()), Some(bytes));
         set(COUNTERS_KEY, encode(&(self.revision, self.next_item, self.clock)));
-        let state = encode(self);
-        if written.is_none_or(|written| written.revision == 0 || encode(written) != state) {
+        let has_same_state = |written: &Self| {
+            let Self { revision, next_item, clock, .. } = *self;
+            written.revision > 0 && *self == Self { revision, next_item, clock, ..written.clone() }
+        };
+        if !written.is_some_and(has_same_state) {
             set(VERSION_KEY, encode(&FORMAT_VERSION));
-            set(STATE_KEY, state);
+            set(STATE_KEY, encode(self));
         }
     }
 

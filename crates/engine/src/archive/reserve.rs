@@ -177,7 +177,8 @@ impl Store for ReservedStore {
     }
 
     async fn erase(&self) -> Result<()> {
-        (0..2).try_for_each(|half| self.wipe(half))?;
+        // Some file systems need room even to write over a file.
+        (0..2).try_for_each(|half| self.wipe(half)).or_else(|_| self.files.remove(FILE_NAME))?;
         self.store.erase().await?;
         self.owed.take();
         Ok(())

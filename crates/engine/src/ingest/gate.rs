@@ -137,6 +137,8 @@ impl Gate<'_> {
         match self.origin {
             Origin::Page { opened_at, .. } => self.admit_page(new, opened_at, &mut known)?,
             Origin::Chat { opened_at, .. } => self.admit_chat(new, opened_at, &mut known)?,
+            // The person wrote it, whether or not capture was paused.
+            _ if self.address.is_locus() => {}
             _ => self.admit_dated(new, &mut known)?,
         }
         if known.tombstone.withheld.title {
@@ -270,9 +272,14 @@ impl Gate<'_> {
     }
 
     /// What may be stored of a backup's record, which already honours all forgotten up to `judged`.
-    pub fn admit_record(&self, mut record: Record, judged: Time, known: Known) -> Option<Record> {
+    pub fn admit_record(
+        &self,
+        mut record: Record,
+        judged: Option<Time>,
+        known: Known,
+    ) -> Option<Record> {
         let Tombstone { at, spans, withheld } = &mut *known.tombstone;
-        if !withheld.is_empty() && !record.stored.kept {
+        if !withheld.is_empty() && judged.is_none() && record.stored.wanted_at == 0 {
             let mut versions = record.versions();
             let (main, salt) = (&mut versions.main, self.host.random_id());
             let stored = known.record.map_or(&[][..], |record| &record.body.turns);
@@ -283,7 +290,7 @@ impl Gate<'_> {
             }
             record.set_versions(versions);
         }
-        if spans.is_empty() || *at <= judged.max(record.stored.wanted_at) {
+        if spans.is_empty() || *at <= judged.unwrap_or(0).max(record.stored.wanted_at) {
             return Some(record);
         }
         let is_chat = record.stored.item.kind == Kind::Conversation;

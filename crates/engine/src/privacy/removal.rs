@@ -11,6 +11,8 @@ use crate::archive::{Cut, Stored, Transaction, Workset, by_address};
 pub enum Removal {
     /// For good, in the Trash too, with a tombstone so that nothing brings it back unasked.
     Forget,
+    /// The same for what the Trash holds, but only for the times that it stands for.
+    Empty,
     /// For good, but with no tombstone: a rule or the age limit is what keeps it out.
     Erase,
     Trash(TrashReason),
@@ -91,10 +93,12 @@ impl Engine {
         };
         match how {
             Removal::Erase => {}
-            Removal::Forget if *cut == Cut::Whole && whole.stored.trashed.is_none() => {
+            Removal::Forget if *cut == Cut::Whole && workset.get(&whole.stored.key).is_none() => {
                 workset.tombstone(&whole.stored.key).absorb(Tombstone::whole(now));
             }
-            Removal::Forget => self.bury(workset.tombstone(&whole.stored.key), spans, &turns),
+            Removal::Forget | Removal::Empty => {
+                self.bury(workset.tombstone(&whole.stored.key), spans, &turns)
+            }
             Removal::Trash(reason) => {
                 if !went_whole {
                     whole.stored.item.id = transaction.meta.take_item_id();

@@ -48,7 +48,7 @@ fn more_of(stored: &Stored, body: &Body, tombstone: Option<&Tombstone>) -> More 
         kept: stored.kept,
         wanted_at: stored.wanted_at,
         touched_at: stored.touched_at,
-        judged: tombstone.map_or(0, |tombstone| tombstone.at),
+        judged: tombstone.map(|tombstone| tombstone.at),
         stamps: stored.stamps.clone(),
     }
 }
