@@ -4,3 +4,5 @@ mod faults;
 mod format;
 mod items;
 mod power_cut;
+mod promises;
+mod upgrade;

@@ -155,3 +155,35 @@ test("a full disk fails the write, says so, and loses nothing", async () => {
   await captured(retrace, late.url(), "kingfisher");
   await assertAllFound();
 });
+
+test("on a full disk Forget and Erase work, say so, and last", async () => {
+  const session = await retrace.context.newCDPSession(retrace.control);
+  const origin = `chrome-extension://${retrace.id}`;
+  const [forgotten, kept] = SAMPLE_PAGES.map(({ url }) => ({ url }));
+  const hasReserve = () =>
+    retrace.control.evaluate(async () => (await navigator.storage.estimate()).usage > 2 << 20);
+  await until(hasReserve, "the reserve to be set aside");
+  await retrace.stopEngine();
+  await session.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
+  // Smaller and smaller, until the browser's last allowance is spent.
+  for (const bytes of [30_000, 1000, 1]) {
+    const item = () => ({
+      url: `https://large.example/${randomBytes(4).toString("hex")}`,
+      title: "Large",
+      text: randomBytes(bytes).toString("hex"),
+    });
+    const isFull = async () => !(await retrace.send({ type: "add", items: [item()] })).ok;
+    await until(isFull, "a write to fail", 60_000);
+  }
+
+  assert.deepEqual(await retrace.request("forget", forgotten), { forgotten: 1 });
+  await retrace.stopEngine();
+  assert.equal(await retrace.request("get", forgotten), null);
+  const { hits } = await retrace.request("search", { query: SAMPLE_PAGES[0].title, mode: "words" });
+  assert.ok(hits.every(({ url }) => url !== forgotten.url));
+  assert.equal((await retrace.request("get", kept)).kind, "page");
+
+  await retrace.request("eraseEverything");
+  await retrace.stopEngine();
+  assert.equal((await retrace.request("status")).items, 0);
+});

@@ -27,7 +27,11 @@ for (const name of names) {
     await retrace.settled(30_000);
     await retrace.request("configure", { settings: { embeddingPaused: false } });
     for (const [message, expected] of answers) {
-      assert.deepEqual(narrowed(await retrace.request(message.type, message), expected), expected);
+      const answer = await retrace.request(message.type, message);
+      // A later release may add groups of built-in rules.
+      const isKnown = ({ group }) => expected.some((rule) => rule.group === group);
+      const known = message.type === "rules" ? answer.filter(isKnown) : answer;
+      assert.deepEqual(narrowed(known, expected), expected);
     }
     for (const { url, title, description } of SAMPLE_PAGES) {
       for (const search of [{ query: title, mode: "words" }, { query: description }]) {

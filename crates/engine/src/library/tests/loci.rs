@@ -110,3 +110,22 @@ fn its_file_is_named_by_date_and_title_and_names_a_room_only_if_it_has_one() {
     let room = archive.shelve(&id, &json!(0), "Sea");
     assert!(text().starts_with(&format!("{head}roomId: \"{room}\"\n")), "{}", text());
 }
+
+#[test]
+fn a_locus_is_stored_as_written_and_an_edit_from_an_older_text_overwrites_nothing() {
+    let engine = crate::testing::Rig::default().open().unwrap();
+    let ask = |message| crate::testing::send(&engine, message).unwrap();
+    let save = |id: &serde_json::Value, from: &str, text: &str| {
+        ask(
+            json!({"type": "saveLocus", "id": id, "title": "Plan", "text": text, "editedFrom": from}),
+        )
+    };
+    let text_of =
+        |locus: &serde_json::Value| ask(json!({"type": "get", "url": locus["url"]}))["text"].take();
+    let secret = "postgres://admin:hunter2@localhost/db 4111 1111 1111 1111";
+    let locus = save(&json!(null), "", secret);
+    assert_eq!(text_of(&locus), secret);
+    let [one, other] = ["one tab", "another tab"].map(|text| save(&locus["id"], secret, text));
+    assert_eq!([text_of(&one), text_of(&other)], ["one tab", "another tab"]);
+    assert_eq!(one["id"], locus["id"]);
+}

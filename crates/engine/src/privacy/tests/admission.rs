@@ -66,9 +66,13 @@ fn a_new_rule_counts_what_it_would_purge_and_purges_only_that() {
         assert_eq!(purged["forgotten"], set["matches"].as_array().unwrap().len());
         purged["forgotten"].clone()
     };
-    assert_eq!(purge("titleOnly"), 2);
+    reader.read("https://a.test/own", "numbat");
+    reader.settle();
+    assert_eq!(purge("titleOnly"), 3);
+    reader.settle();
+    assert!(!reader.holds_bytes("numbat"));
     assert_eq!((reader.hits("quokka"), reader.get(PAGE)["title"].take()), (2, json!("Title")));
-    assert_eq!(purge("nothing"), 3);
+    assert_eq!(purge("nothing"), 4);
     assert!(!reader.has(PAGE));
 
     // Only the rule kept it out.

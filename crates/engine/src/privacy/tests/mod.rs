@@ -1,8 +1,13 @@
 //! What is kept out and taken out, through the requests that the extension sends.
 
 mod admission;
+mod by_time;
 mod forgetting;
+mod full_disk;
 mod history_link;
+
+mod trash;
+mod undo;
 
 use retrace_core::files::Files;
 use retrace_protocol::Time;

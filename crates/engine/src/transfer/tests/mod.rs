@@ -1,5 +1,6 @@
 mod backups;
 mod imports;
+mod restores;
 
 use std::rc::Rc;
 
