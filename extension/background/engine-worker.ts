@@ -26,6 +26,8 @@ const unanswered = new Set<Posted>();
 const busyLanes = new Set<number>();
 let activeAt = Date.now();
 let hasCrashed = false;
+/** The latest word of an upgrade under way. It is repeated, for pages that open meanwhile. */
+let upgrading: EngineEvent | undefined;
 
 function reply(posted: Posted, envelope: Answered["envelope"]): void {
   if (!unanswered.delete(posted)) return;
@@ -42,7 +44,10 @@ function stop(): void {
 }
 
 const host: EngineHost = {
-  announce: (event: EngineEvent) => events.postMessage(event),
+  announce(event: EngineEvent) {
+    if (event.type === "upgrading") upgrading = event.progress < 1 ? event : undefined;
+    events.postMessage(event);
+  },
   // Unlike a timer, this is not delayed, and unlike a promise, it lets messages through.
   breathe: () =>
     new Promise((resolve) => {
@@ -77,7 +82,7 @@ function opened(): Promise<Retrace> {
   opening ??= Promise.all([locked, compiled])
     .then(() => Retrace.open(host, encoders))
     .catch((error: unknown) => {
-      opening = undefined;
+      opening = upgrading = undefined;
       throw error;
     });
   return opening;
@@ -144,6 +149,7 @@ void locked.then(() => {
 opened().catch(() => {});
 
 setInterval(() => {
+  if (upgrading) events.postMessage(upgrading);
   if (unanswered.size === 0 && busyLanes.size === 0 && Date.now() - activeAt > IDLE_MS) stop();
   else driveLanes();
 }, TICK_MS);

@@ -4,6 +4,7 @@ import { onEngineEvent } from "../shared/events.ts";
 import { readSettings } from "../shared/settings.ts";
 import "./assist/index.ts";
 import "./capture/index.ts";
+import "./drafts.ts";
 import { engine } from "./engine.ts";
 import "./forgetting.ts";
 import { copyHistory } from "./history/copy.ts";

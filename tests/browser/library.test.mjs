@@ -114,7 +114,7 @@ test("a room is filled by right-click, by dragging and by keyboard", async () =>
   await press("p", "ArrowRight");
   await tab.getByRole("menuitemradio", { name: "Home" }).waitFor();
   await press("Enter");
-  await tab.getByText("Put in Home").waitFor();
+  await tab.getByText("Put 1 item in Home").waitFor();
   assert.ok(await box(tab).evaluate((input) => input === document.activeElement));
 
   await retrace.request("add", { items: [{ ...FIG, text: `${FIG.text} Updated.` }] });
@@ -193,7 +193,7 @@ test("a project has its own timeline and search, and points to hits elsewhere", 
   await button(tab, "Office").waitFor();
 });
 
-test("deleting a project moves its items, or forgets those in no other", async () => {
+test("deleting a project moves its items, or sends those in no other to the Trash", async () => {
   await projectMenu("Delete project…");
   await audit(tab, "delete project");
   await button(tab, "Delete").click();
@@ -212,8 +212,12 @@ test("deleting a project moves its items, or forgets those in no other", async (
   await projectMenu("Trip");
   await listed(FIG, TRAINS);
   await projectMenu("Delete project…");
-  await tab.getByRole("combobox").selectOption("Forget them");
-  await button(tab, "Delete and forget").click();
+  await tab.getByRole("combobox").selectOption("Move them to the Trash");
+  await tab.getByText("What happens to its 2 items").waitFor();
+  await tab.getByText(/^1 item goes to the Trash/).waitFor();
+  await audit(tab, "delete project to the Trash");
+  await button(tab, "Delete").click();
+  await tab.getByRole("link", { name: "Trash 1" }).waitFor();
   await row(tab, CHAT.title).waitFor();
   assert.equal(await get(TRAINS), null);
   assert.deepEqual((await get(FIG)).places, [{ project: 0, room: null }]);

@@ -38,7 +38,7 @@ test("Forget names the locus that remains, clears the history entry, and Save no
   await press(strip, "Forget");
   await popup.getByLabel("Also delete from the browser’s history").check();
   await confirm(popup, "Forget");
-  const remaining = popup.getByRole("dialog", { name: "Forgot 1 item" });
+  const remaining = popup.getByRole("dialog", { name: "A locus still holds the text" });
   await remaining.getByRole("button", { name: "Bitterns" }).waitFor();
   assert.deepEqual([await get(url), await inHistory(page.url())], [null, false]);
   await popup.keyboard.press("Escape");
@@ -190,7 +190,7 @@ test("a site, a range of days and everything past an age are forgotten from the 
 
   await page.getByLabel("Forget a site").fill("https://many.test/any");
   await press(page, "Review…");
-  await press(page, "Show more (30 left)");
+  await press(page, "Next page");
   await page.getByRole("checkbox", { name: `${many[0].url} ` }).uncheck();
   await confirm(page, "Forget 129 items");
   await gone(many[1].url);
@@ -201,14 +201,15 @@ test("a site, a range of days and everything past an age are forgotten from the 
   await page.getByLabel("First day").fill("2020-03-01");
   await page.getByLabel("Last day").fill("2020-03-05");
   await confirm(page, "Review…");
-  await confirm(page, "Forget 1 item");
+  await confirm(page, "Forget 1 item from that time");
   await gone(inRange.url);
 
   await page.getByRole("link", { name: "Retention" }).click();
   await page.getByLabel("Age limit").selectOption("1 year");
   await page.getByText("1 item is older than that").waitFor();
-  await confirm(page, "Forget 1 item");
+  await confirm(page, "Move 1 item to the Trash");
   await gone(after.url);
+  await page.getByText("It holds 1 item.").waitFor();
   assert.notEqual(await get(many[0].url), null);
 });
 

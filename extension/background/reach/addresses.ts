@@ -7,6 +7,7 @@ export function isWebAddress(url: string): boolean {
 /** The stored copy, at the passage and with the query's words marked. */
 export function readerAddress({ id, passage }: Openable, query: string): string {
   const place = new URLSearchParams({ q: query });
+  if (passage?.copy) place.set("copy", String(passage.copy.index));
   if (typeof passage?.turn === "number") place.set("turn", String(passage.turn));
   if (passage?.span) place.set("at", String(passage.span[0]));
   return chrome.runtime.getURL(`app.html#item/${id}?${place}`);

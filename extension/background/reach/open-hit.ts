@@ -34,7 +34,8 @@ export async function openHit(
   { stored = false, openTab = inNewTab }: { stored?: boolean; openTab?: OpenTab },
 ): Promise<void> {
   const url = hit.kind === "conversation" ? hit.url : (hit.openUrl ?? hit.url);
-  if (stored || hit.kind === "locus" || !isWebAddress(url)) {
+  // A passage in a dated copy is one that the site no longer shows.
+  if (stored || hit.passage?.copy || hit.kind === "locus" || !isWebAddress(url)) {
     await openTab(readerAddress(hit, query));
     return;
   }

@@ -18,11 +18,20 @@ interface SidebarProps {
   onChange: (changes: Partial<View>) => void;
 }
 
-function Link(props: { href: string; icon: IconName; label: string; current: boolean }): VNode {
+interface LinkProps {
+  href: string;
+  icon: IconName;
+  label: string;
+  current: boolean;
+  count?: number;
+}
+
+function Link({ href, icon, label, current, count }: LinkProps): VNode {
   return (
-    <a class="nav-item" href={props.href} aria-current={props.current}>
-      <Icon name={props.icon} />
-      {props.label}
+    <a class="nav-item" href={href} aria-current={current}>
+      <Icon name={icon} />
+      {label}
+      {count ? <span class="grow shelf-count">{count.toLocaleString()}</span> : null}
     </a>
   );
 }
@@ -32,9 +41,10 @@ export function Sidebar({ screen, view, shelves, status, onChange }: SidebarProp
   const showing = (kind?: Kind): boolean => screen === "search" && view.kind === kind && !shelved;
   // Each entry here is a place to go, so it replaces the filters rather than adding to them.
   const goTo = (changes: Partial<View>): void => onChange({ q: "", ...UNFILTERED, ...changes });
-  const link = (name: string, icon: IconName, label: string): VNode => (
-    <Link href={`#${name}`} icon={icon} label={label} current={screen === name} />
+  const link = (name: string, icon: IconName, label: string, count?: number): VNode => (
+    <Link href={`#${name}`} icon={icon} label={label} current={screen === name} count={count} />
   );
+  const trashed = status.now?.trashed ?? 0;
   return (
     <nav class="sidebar" aria-label={t("browseLibrary")}>
       <div class="sidebar-top">
@@ -60,6 +70,7 @@ export function Sidebar({ screen, view, shelves, status, onChange }: SidebarProp
       </div>
       <div class="sidebar-end">
         <WorkProgress status={status} />
+        {(trashed > 0 || screen === "trash") && link("trash", "trash", t("trashTitle"), trashed)}
         {link("import", "download", t("appImport"))}
         {link("settings", "settings", t("settingsTitle"))}
       </div>

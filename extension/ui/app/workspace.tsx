@@ -21,10 +21,11 @@ import { allProjects, useLibrary } from "../library/use-library.ts";
 import { Reader } from "../reader/reader.tsx";
 import { SettingsScreen } from "../settings/settings-screen.tsx";
 import { ImportScreen } from "../transfer/index.tsx";
+import { TrashScreen } from "../trash/index.ts";
 import { Sidebar } from "./sidebar.tsx";
 import { useRoute } from "./use-route.ts";
 
-const OTHER_SCREENS = ["ask", "import", "settings"];
+const OTHER_SCREENS = ["ask", "import", "settings", "trash"];
 
 export function Page({ children }: { children: ComponentChildren }): VNode {
   return (
@@ -72,7 +73,7 @@ export function Workspace({ settings }: { settings: Settings }): VNode {
       <Sidebar {...{ screen, view, shelves, status, onChange }} />
       <main class="surface">
         <BrowserBox browser={browser} />
-        <Banners status={status} />
+        <Banners status={status} inTrash={screen === "trash"} />
         {listing && (
           <>
             <h1 class="visually-hidden">{t("browseLibrary")}</h1>
@@ -100,6 +101,8 @@ export function Workspace({ settings }: { settings: Settings }): VNode {
             key={id}
             id={id}
             query={parameters.get("q") ?? undefined}
+            copy={wholeNumber(parameters.get("copy"))}
+            draft={parameters.get("draft") ?? undefined}
             turn={wholeNumber(parameters.get("turn"))}
             at={wholeNumber(parameters.get("at"))}
             to={wholeNumber(parameters.get("to"))}
@@ -116,6 +119,11 @@ export function Workspace({ settings }: { settings: Settings }): VNode {
         {screen === "import" && (
           <Page>
             <Import />
+          </Page>
+        )}
+        {screen === "trash" && (
+          <Page>
+            <TrashScreen />
           </Page>
         )}
         {screen === "settings" && (

@@ -8,8 +8,10 @@ import { useSettings } from "../hooks/index.ts";
 import { Button, IconButton, Segmented } from "../kit/index.ts";
 import { ProjectMenu } from "../library/project-menu.tsx";
 import type { Shelves } from "../library/use-library.ts";
+import { LeftDraftBanners } from "../reader/left-drafts.tsx";
 import { openApp } from "../search/index.ts";
 import { BackupBanner } from "../transfer/index.tsx";
+import { TrashBanner } from "../trash/index.ts";
 import { ProblemBanner, type Status } from "./status.tsx";
 import type { View } from "./view.ts";
 
@@ -35,10 +37,12 @@ export function useView(): [View, (changes: Partial<View>) => void] {
   return [view, (changes) => setView((old) => ({ ...old, ...changes }))];
 }
 
-export function Banners({ status }: { status: Status }): VNode {
+export function Banners({ status, inTrash }: { status: Status; inTrash?: boolean }): VNode {
   return (
     <div class="banners">
       <ProblemBanner status={status} />
+      <LeftDraftBanners />
+      {!inTrash && <TrashBanner undecided={status.now?.undecided ?? 0} />}
       <BackupBanner />
     </div>
   );

@@ -62,10 +62,11 @@ function facetsOf({ shelves }: Browser): Facet[] {
 }
 
 /** Exporting and forgetting whatever is listed. */
-function listEntries({ view, filter, searching, selection, list }: Browser): MenuEntry[] {
-  const listed = { filter, query: searching ? view.q : undefined };
-  // Forgetting covers every project.
-  const everywhere = { ...listed, filter: { ...filter, project: undefined } };
+function listEntries(browser: Browser): MenuEntry[] {
+  const { view, filter, searching, selection, list, search, showMore } = browser;
+  const hits = searching ? search.hits : undefined;
+  const query = searching && showMore ? view.q : undefined;
+  const listed = { filter, hits, query };
   return [
     searching &&
       list.count > 0 && { label: t("browseSelectAll"), icon: "check", run: selection.tickAll },
@@ -78,7 +79,7 @@ function listEntries({ view, filter, searching, selection, list }: Browser): Men
       label: t("browseForgetListed"),
       icon: "trash",
       danger: true,
-      run: () => present((close) => <ForgetDialog {...everywhere} onClose={close} />),
+      run: () => present((close) => <ForgetDialog {...listed} onClose={close} />),
     },
   ];
 }

@@ -41,6 +41,7 @@ function hitsAsList(search: Search): ItemList {
   const { hits } = search;
   return {
     ...search,
+    listed: new Set(hits.map(({ id }) => id)),
     itemAt: (index) => hits[index],
     itemsBetween: async (first, last) => hits.slice(first, last + 1),
     openItem: (index, inReader) => hits[index] && search.openHit(hits[index], inReader),
@@ -74,7 +75,7 @@ export function useBrowser({ brief, ...options }: BrowserOptions): Browser {
   const search = useSearch(view.q, { filter, limit, initial, enabled: enabled && showsHits });
   const timeline = useTimeline(filter, enabled && !showsHits);
   const list = showsHits ? hitsAsList(search) : timelineAsList(timeline);
-  const selection = useSelection(list, shelves, JSON.stringify(filter));
+  const selection = useSelection(list, shelves, key);
 
   // A room belongs to one project.
   const lastProject = useRef(shelves.project);

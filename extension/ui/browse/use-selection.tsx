@@ -1,4 +1,4 @@
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Item } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import {
@@ -17,7 +17,7 @@ import { Labels } from "../library/labels.tsx";
 import type { Shelves } from "../library/use-library.ts";
 import {
   type Cursor,
-  isWebUrl,
+  isOnItsSite,
   type RowTools,
   rowForKey,
   rowId,
@@ -31,6 +31,10 @@ export interface ItemList extends Cursor {
   itemAt: (index: number) => Item | undefined;
   itemsBetween: (first: number, last: number) => Promise<Item[]>;
   openItem: (index: number, inReader: boolean) => void;
+  /** Every item that is in the list, where that is known. */
+  listed: ReadonlySet<number> | undefined;
+  /** Asks a list that holds only the rows near the view to know `listed` whenever it changes. */
+  wantListed?: (wanted: boolean) => void;
 }
 
 export interface Selection {
@@ -44,7 +48,7 @@ export interface Selection {
   onKeyDown: (event: KeyboardEvent) => void;
 }
 
-/** Ticking rows, and acting on them. Ticks last across searches, until `scope` changes. */
+/** Ticking rows, and acting on them. A tick goes when its row leaves the list, or `scope` changes. */
 export function useSelection(list: ItemList, shelves: Shelves, scope: string): Selection {
   const [state, setState] = useState({ scope, ids: new Set<number>() });
   const lastTicked = useRef<number>(null);
@@ -52,11 +56,17 @@ export function useSelection(list: ItemList, shelves: Shelves, scope: string): S
   const ticked = state.ids;
 
   function change(update: (ids: Set<number>) => Set<number>): void {
-    setState((old) => ({ ...old, ids: update(old.ids) }));
+    setState((old) => (old.scope === scope ? { scope, ids: update(old.ids) } : old));
   }
 
+  const { listed } = list;
+  list.wantListed?.(ticked.size > 0);
+  useLayoutEffect(() => {
+    if (listed && !ticked.isSubsetOf(listed)) change((ids) => ids.intersection(listed));
+  }, [listed]);
+
   const untick = (gone: number[]): void => change((ids) => ids.difference(new Set(gone)));
-  const target: Target = { ids: [...ticked], onGone: untick };
+  const target: Target = { ids: [...ticked] };
 
   async function tickBetween(from: number, to: number): Promise<void> {
     const items = await list.itemsBetween(Math.min(from, to), Math.max(from, to));
@@ -83,7 +93,7 @@ export function useSelection(list: ItemList, shelves: Shelves, scope: string): S
     }
     const open = (inReader: boolean) => () => list.openItem(index, inReader);
     const opening: MenuEntry[] = [
-      isWebUrl(item.url) && {
+      isOnItsSite(item) && {
         label: t("browseOpen"),
         icon: "external",
         hint: "↵",
@@ -97,7 +107,7 @@ export function useSelection(list: ItemList, shelves: Shelves, scope: string): S
       },
       "separator",
     ];
-    const entries = itemEntries({ ids: [item.id], item, onGone: untick }, shelves);
+    const entries = itemEntries({ ids: [item.id], item }, shelves);
     showMenu(t("searchActions"), anchor, [...opening, ...entries]);
   }
 

@@ -5,6 +5,7 @@ import { codedError } from "../../shared/messages.ts";
 import { Button, IconButton } from "./button.tsx";
 import { Banner } from "./feedback.tsx";
 import { Modal } from "./modal.tsx";
+import { Toasts } from "./toasts.tsx";
 
 interface DialogProps {
   title: string;
@@ -26,6 +27,7 @@ export function Dialog({ title, onClose, children, actions, wide }: DialogProps)
         {/* Last, so that the first field or action takes the focus. */}
         <IconButton small icon="close" label={t("uiClose")} onClick={onClose} />
       </div>
+      <Toasts inDialog />
     </Modal>
   );
 }
@@ -47,6 +49,7 @@ export function FormDialog(props: FormDialogProps): VNode {
 
   async function submit(event: Event): Promise<void> {
     event.preventDefault();
+    if (busy) return;
     setBusy(true);
     try {
       await onSubmit();

@@ -11,6 +11,7 @@ const PATHS = {
   chat: "M7 4h10a4 4 0 0 1 4 4v5a4 4 0 0 1-4 4h-5l-5 4v-4a4 4 0 0 1-4-4V8a4 4 0 0 1 4-4z",
   check: "m5 12.5 4.5 4.5L19 7",
   chevronDown: "m7 10 5 5 5-5",
+  chevronLeft: "m14 7-5 5 5 5",
   chevronRight: "m10 7 5 5-5 5",
   chevronUp: "m7 14 5-5 5 5",
   clock: `${RING}M12 7.5V12l3 2`,

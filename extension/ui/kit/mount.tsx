@@ -1,6 +1,7 @@
 import { type ComponentChildren, render } from "preact";
 import { Layers } from "./modal.tsx";
 import { showError, Toasts } from "./toasts.tsx";
+import { UpgradeNotice } from "./upgrade-notice.tsx";
 
 /** Starts a page. From here on, any failure that no view handles is shown as a toast. */
 export function mount(page: ComponentChildren): void {
@@ -10,6 +11,7 @@ export function mount(page: ComponentChildren): void {
   render(
     <>
       {page}
+      <UpgradeNotice />
       <Layers />
       <Toasts />
     </>,

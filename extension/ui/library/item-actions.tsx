@@ -3,12 +3,12 @@
 import type { Item, Project } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { request } from "../../shared/messages.ts";
-import { type MenuEntry, plural, present, saveFile, toast } from "../kit/index.ts";
+import { type MenuEntry, plural, present, reportDone, saveFile, toast } from "../kit/index.ts";
 import { ForgetDialog } from "../privacy/index.tsx";
 import { isWebUrl, openApp, readerRoute } from "../search/index.ts";
 import { ExportDialog } from "../transfer/index.tsx";
 import { askNewProject } from "./project-menu.tsx";
-import { askNewRoom, putInRoom } from "./shelf-actions.ts";
+import { askNewRoom, putInRoom, takeOutOfRooms } from "./shelf-actions.ts";
 import { TagsDialog } from "./tags-dialog.tsx";
 import { projectName, type Shelves } from "./use-library.ts";
 
@@ -17,8 +17,8 @@ export interface Target {
   ids: number[];
   /** Present when there is one item. */
   item?: Item;
-  /** Some of the items have just left the view. */
-  onGone?: (ids: number[]) => void;
+  /** One of its dated copies is on show, and only the main text can be crystallised. */
+  showsCopy?: boolean;
 }
 
 export function editTags(ids: number[]): void {
@@ -33,17 +33,6 @@ export async function crystallise(id: number, turns?: number[]): Promise<void> {
 export async function saveLocusFile(id: number): Promise<void> {
   const { name, text } = await request("locusFile", { id });
   saveFile(name, new Blob([text], { type: "text/markdown" }));
-}
-
-async function takeOffShelves(ids: number[], inView: number | undefined): Promise<void> {
-  const items = await request("items", { ids });
-  const shelved = items.flatMap(({ id, places }) =>
-    places.filter((place) => place.room !== null).map(({ project }) => ({ id, project })),
-  );
-  for (const [project, places] of Map.groupBy(shelved, (place) => place.project)) {
-    if ((inView ?? project) !== project) continue;
-    await request("assignRoom", { ids: places.map(({ id }) => id), project, room: null });
-  }
 }
 
 export function roomChoices({ ids, item }: Target, shelves: Shelves): MenuEntry[] {
@@ -61,20 +50,23 @@ export function roomChoices({ ids, item }: Target, shelves: Shelves): MenuEntry[
     shelves.rooms.some((room) => holds(room.id) ?? true) && {
       label: t("libraryLeaveRoom"),
       icon: "close",
-      run: () => takeOffShelves(ids, shelves.project),
+      run: () => takeOutOfRooms(ids, shelves.project),
     },
   ];
 }
 
-function projectChoices({ ids, onGone }: Target, shelves: Shelves, copy: boolean): MenuEntry[] {
+function projectChoices({ ids, item }: Target, shelves: Shelves, copy: boolean): MenuEntry[] {
+  // The reader may show an item from outside the project in view.
+  const isInView = item?.places.some(({ project }) => project === shelves.project) ?? true;
+  const from = (isInView ? shelves.project : undefined) ?? null;
   async function place(project: Project): Promise<void> {
-    await request("placeItems", { ids, project: project.id, copy, from: shelves.project ?? null });
-    toast(plural(copy ? "libraryCopied" : "libraryMoved", ids.length, projectName(project)));
-    if (!copy) onGone?.(ids);
+    const done = await request("placeItems", { ids, project: project.id, copy, from });
+    const message = copy ? "libraryCopied" : "libraryMoved";
+    reportDone(done, (items) => plural(message, items, projectName(project)));
   }
   return [
     ...shelves.projects
-      .filter(({ id }) => id !== shelves.project)
+      .filter(({ id }) => id !== from)
       .map((project) => ({
         label: projectName(project),
         icon: "project" as const,
@@ -85,34 +77,19 @@ function projectChoices({ ids, onGone }: Target, shelves: Shelves, copy: boolean
   ];
 }
 
-export function askToForget({ ids, onGone }: Target): void {
-  async function reportGone(): Promise<void> {
-    const left = new Set((await request("items", { ids })).map(({ id }) => id));
-    onGone?.(ids.filter((id) => !left.has(id)));
-  }
-  present((close) => (
-    <ForgetDialog
-      ids={ids}
-      onClose={() => {
-        close();
-        void reportGone();
-      }}
-    />
-  ));
-}
-
-function singleItemEntries({ id, kind, url }: Item): MenuEntry[] {
+function singleItemEntries({ id, kind, url }: Item, showsCopy = false): MenuEntry[] {
   return [
     isWebUrl(url) && {
       label: t("libraryCopyLink"),
       icon: "copy",
       run: () => navigator.clipboard.writeText(url).then(() => toast(t("libraryLinkCopied"))),
     },
-    (kind === "page" || kind === "conversation") && {
-      label: t("libraryCrystallise"),
-      icon: "locus",
-      run: () => crystallise(id),
-    },
+    (kind === "page" || kind === "conversation") &&
+      !showsCopy && {
+        label: t("libraryCrystallise"),
+        icon: "locus",
+        run: () => crystallise(id),
+      },
     kind === "locus" && {
       label: t("librarySaveLocus"),
       icon: "download",
@@ -130,19 +107,24 @@ export function itemEntries(target: Target, shelves: Shelves): MenuEntry[] {
     { label: t("libraryMoveTo"), icon: "project", entries: projectChoices(target, shelves, false) },
     { label: t("libraryCopyTo"), icon: "layers", entries: projectChoices(target, shelves, true) },
     "separator",
-    ...(item ? singleItemEntries(item) : []),
+    ...(item ? singleItemEntries(item, target.showsCopy) : []),
     {
       label: t("libraryExport"),
       icon: "upload",
       run: () => present((close) => <ExportDialog ids={ids} onClose={close} />),
     },
     "separator",
-    { label: t("libraryForget"), icon: "trash", danger: true, run: () => askToForget(target) },
+    {
+      label: t("libraryForget"),
+      icon: "trash",
+      danger: true,
+      run: () => present((close) => <ForgetDialog ids={ids} onClose={close} />),
+    },
     Boolean(site) && {
       label: t("libraryForgetSite"),
       icon: "globe",
       danger: true,
-      run: () => present((close) => <ForgetDialog filter={{ site }} onClose={close} />),
+      run: () => present((close) => <ForgetDialog allReading filter={{ site }} onClose={close} />),
     },
   ];
 }

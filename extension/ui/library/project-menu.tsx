@@ -3,8 +3,18 @@ import { useState } from "preact/hooks";
 import type { Project } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { request } from "../../shared/messages.ts";
-import { configure } from "../hooks/index.ts";
-import { Field, FormDialog, MenuButton, type MenuEntry, present, Select } from "../kit/index.ts";
+import { configure, useRequest } from "../hooks/index.ts";
+import {
+  Field,
+  FormDialog,
+  Loading,
+  MenuButton,
+  type MenuEntry,
+  plural,
+  present,
+  reportDone,
+  Select,
+} from "../kit/index.ts";
 import { ExportDialog } from "../transfer/index.tsx";
 import { askName } from "./prompts.tsx";
 import { askNewRoom } from "./shelf-actions.ts";
@@ -90,38 +100,46 @@ export function ProjectMenu({ shelves }: { shelves: Shelves }): VNode {
 }
 
 function DeleteProject(props: { project: Project; others: Project[]; onClose: () => void }): VNode {
+  const { id } = props.project;
+  const name = projectName(props.project);
+  const counts = useRequest("library", {}).value?.projects.find((project) => project.id === id);
   const [moveTo, setMoveTo] = useState<number | null>(DEFAULT_PROJECT);
   const options = [
     ...props.others.map((other) => ({
       value: other.id,
       label: t("libraryMoveThemTo", projectName(other)),
     })),
-    { value: null, label: t("libraryForgetThem") },
+    { value: null, label: t("libraryTrashThem") },
   ];
   async function remove(): Promise<void> {
     // First, so that no view and no capture is left in a project that is gone.
     await switchTo(moveTo ?? DEFAULT_PROJECT);
-    await request("deleteProject", { id: props.project.id, moveTo });
+    const done = await request("deleteProject", { id, moveTo });
+    const describe = (items: number): string =>
+      items === 0 ? t("libraryDeleted", name) : plural("libraryProjectDeleted", items, name);
+    reportDone(done, describe, { onUndone: () => switchTo(id) });
   }
+  const label = plural("libraryItsItems", counts?.items ?? 0);
+  const trashed = `${plural("libraryTrashThemHint", counts?.onlyHere ?? 0)} ${t("libraryOthersStay")}`;
   return (
     <FormDialog
       danger
-      title={t("libraryDeleteNamed", projectName(props.project))}
-      submitLabel={t(moveTo === null ? "libraryDeleteAndForget" : "libraryDelete")}
+      title={t("libraryDeleteNamed", name)}
+      submitLabel={t("libraryDelete")}
+      disabled={!counts}
       onSubmit={remove}
       onClose={props.onClose}
     >
-      <Field
-        label={t("libraryItsItems")}
-        hint={t(moveTo === null ? "libraryForgetThemHint" : "libraryMoveThemHint")}
-      >
-        <Select
-          label={t("libraryItsItems")}
-          value={moveTo}
-          options={options}
-          onChange={setMoveTo}
-        />
-      </Field>
+      {!counts ? (
+        <Loading rows={1} />
+      ) : counts.items === 0 ? (
+        <p>{t("libraryHoldsNothing")}</p>
+      ) : (
+        <Field label={label} hint={moveTo === null ? trashed : t("libraryMoveThemHint")}>
+          <Select label={label} value={moveTo} options={options} onChange={setMoveTo} />
+        </Field>
+      )}
+      <p class="muted">{t("libraryProjectLoses")}</p>
     </FormDialog>
   );
 }

@@ -38,7 +38,7 @@ export function askName(prompt: NamePrompt): void {
   present((close) => <NameDialog {...prompt} onClose={close} />);
 }
 
-export function askToDelete(name: string, effect: string, remove: () => Promise<unknown>): void {
+export function askToDelete(name: string, effects: string[], remove: () => Promise<unknown>): void {
   present((close) => (
     <FormDialog
       danger
@@ -47,7 +47,9 @@ export function askToDelete(name: string, effect: string, remove: () => Promise<
       onSubmit={remove}
       onClose={close}
     >
-      <p>{effect}</p>
+      {effects.map((effect) => (
+        <p key={effect}>{effect}</p>
+      ))}
     </FormDialog>
   ));
 }

@@ -13,7 +13,7 @@ import {
   showMenu,
 } from "../kit/index.ts";
 import { carriesItems, droppedItems } from "./drag.ts";
-import { addTag, askNewRoom, putInRoom, roomEntries, tagEntries } from "./shelf-actions.ts";
+import { askNewRoom, putInRoom, roomEntries, setTag, tagEntries } from "./shelf-actions.ts";
 import type { Shelves } from "./use-library.ts";
 
 const FIRST_TAGS = 12;
@@ -71,7 +71,7 @@ export function TagList({ shelves: { tags }, view, onChange }: ListProps): VNode
             {...{ name, items, current }}
             entries={tagEntries(name, (tag) => current && onChange({ tag }))}
             onClick={() => onChange({ tag: current ? undefined : name })}
-            onDrop={(ids) => addTag(ids, name)}
+            onDrop={(ids) => setTag(ids, name, true)}
           />
         );
       })}

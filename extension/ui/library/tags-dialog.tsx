@@ -2,10 +2,11 @@ import type { VNode } from "preact";
 import { useId, useState } from "preact/hooks";
 import type { Item } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
-import { codedError, request } from "../../shared/messages.ts";
+import { codedError } from "../../shared/messages.ts";
 import { useRequest } from "../hooks/index.ts";
 import { Banner, Button, Dialog, Icon, plural, TextInput } from "../kit/index.ts";
 import { steer } from "../search/index.ts";
+import { setTag } from "./shelf-actions.ts";
 import "./library.css";
 
 const MOST_OFFERED = 50;
@@ -47,9 +48,8 @@ export function TagsDialog({ ids, onClose }: { ids: number[]; onClose: () => voi
   }
 
   function toggle(tag: string): void {
-    const [add, remove] = heldBy(items, tag) === true ? [[], [tag]] : [[tag], []];
     if (typed !== "") type("");
-    request("tagItems", { ids, add, remove }).then(
+    setTag(ids, tag, heldBy(items, tag) !== true).then(
       () => setFailure(undefined),
       (refusal) => setFailure(codedError(refusal).message),
     );

@@ -1,6 +1,8 @@
+// Shows what is about to be forgotten, and forgets exactly what is left ticked.
+
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import type { Filter, Item } from "../../generated/protocol.ts";
+import { useMemo, useState } from "preact/hooks";
+import type { Filter, ForgetCandidate, Hit, Item } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { request } from "../../shared/messages.ts";
 import { useRequest } from "../hooks/index.ts";
@@ -8,78 +10,113 @@ import {
   Banner,
   Button,
   Checkbox,
-  Dialog,
   ErrorState,
   FormDialog,
+  formatDate,
+  formatDateTime,
   Loading,
   plural,
-  present,
-  toast,
 } from "../kit/index.ts";
-import { openApp, readerRoute } from "../search/index.ts";
-import { ForgetList } from "./forget-list.tsx";
+import { ItemTicks } from "./item-ticks.tsx";
+import { reportForgotten } from "./report-forgotten.tsx";
 
 interface ForgetDialogProps {
-  /** Exactly these items. Otherwise, the hits of `query` or all that `filter` admits. */
+  /** Exactly these items. Otherwise `hits`, or else all that `filter` admits. */
   ids?: number[];
+  /** The hits on show. */
+  hits?: Hit[];
+  /** Present when the search has more hits than those. */
   query?: string;
+  /** With a time, only what was read in that time goes. */
   filter?: Filter;
+  /** For a site or a time rather than a list in view: takes in the Trash, and no locus. */
+  allReading?: boolean;
   onClose: () => void;
-}
-
-function nameLoci(loci: Item[], done: string): void {
-  present((close) => (
-    <Dialog title={done} onClose={close} actions={<Button onClick={close}>{t("uiClose")}</Button>}>
-      <p>{plural("privacyLociRemain", loci.length)}</p>
-      <div class="cluster">
-        {loci.map(({ id, title }) => (
-          <Button key={id} icon="locus" onClick={() => openApp(readerRoute(id)).then(close)}>
-            <bdi class="truncate">{title}</bdi>
-          </Button>
-        ))}
-      </div>
-    </Dialog>
-  ));
-}
-
-async function forget(ids: number[], browserHistory: boolean): Promise<void> {
-  const { forgotten, loci } = await request("forgetItems", { ids, browserHistory });
-  const done = plural("privacyForgotten", forgotten);
-  if (loci.length > 0) nameLoci(loci, done);
-  else toast(done);
 }
 
 function OneItem({ id }: { id: number }): VNode {
   const item = useRequest("items", { ids: [id] }).value?.[0];
+  const projects = item && item.places.length > 1 && t("privacyInProjects", item.places.length);
   return (
     <p class="forget-one">
       <bdi class="truncate">{item?.title || item?.url}</bdi>
-      <span class="truncate muted small">{item?.site}</span>
+      <span class="truncate muted small">{[item?.site, projects].filter(Boolean).join(" · ")}</span>
     </p>
   );
 }
 
-export function ForgetDialog({ ids, query, filter = {}, onClose }: ForgetDialogProps): VNode {
-  // Never refreshed: what is forgotten must be what the user was shown.
-  const asked = useRequest("previewForget", ids ? null : { query, filter }, () => false);
-  const candidates = ids?.map((id) => ({ id, ticked: true })) ?? asked.value?.candidates;
-  const [chosen, setChosen] = useState<Set<number>>();
-  const [browserHistory, setBrowserHistory] = useState(false);
-  const ticked = chosen ?? new Set(candidates?.filter((row) => row.ticked).map(({ id }) => id));
-  const only = ids?.length === 1 ? ids[0] : undefined;
+function onlyThatTime({ after = 0, before }: Filter): string {
+  return before === undefined
+    ? t("privacyOnlySince", formatDateTime(after))
+    : t("privacyOnlyBetween", formatDate(after), formatDate(before - 1));
+}
 
+function onShow({ ids, hits }: ForgetDialogProps): ForgetCandidate[] | undefined {
+  const candidate = (id: number, ticked: boolean): ForgetCandidate => ({
+    id,
+    ticked,
+    inTrash: false,
+  });
+  return (
+    ids?.map((id) => candidate(id, true)) ??
+    hits?.map(({ id, foundBy }) => candidate(id, foundBy !== "meaning"))
+  );
+}
+
+export function ForgetDialog(props: ForgetDialogProps): VNode {
+  const { ids, query, filter = {}, allReading, onClose } = props;
+  const [everyHit, setEveryHit] = useState(false);
+  const given = useMemo(() => (everyHit ? undefined : onShow(props)), [everyHit]);
+  // Never refreshed: what is forgotten must be what the user was shown.
+  const asked = useRequest(
+    "previewForget",
+    given ? null : { query, filter, allReading },
+    () => false,
+  );
+  const candidates = given ?? asked.value?.candidates;
+  const byId = useMemo(() => new Map(candidates?.map((row) => [row.id, row])), [candidates]);
+  const [choices, setChoices] = useState(new Map<number, boolean>());
+  const listed = [...byId.keys()];
+  const ticked = new Set(listed.filter((id) => choices.get(id) ?? byId.get(id)?.ticked));
+  const [browserHistory, setBrowserHistory] = useState(false);
+  const only = ids?.length === 1 ? ids[0] : undefined;
+  const { after, before } = filter;
+  const isTimed = after !== undefined || before !== undefined;
+
+  function remarks({ id, kind, firstSeen, seen }: Item): (string | false)[] {
+    const isOutside = (time: number): boolean =>
+      time < (after ?? 0) || time >= (before ?? Infinity);
+    return [
+      byId.get(id)?.inTrash === true && t("privacyInTrash"),
+      byId.get(id)?.ticked === false && t("privacyByMeaning"),
+      isTimed && kind === "locus" && t("privacyGoesWhole"),
+      kind !== "locus" && [firstSeen, ...seen].some(isOutside) && t("privacyOtherTimesStay"),
+    ];
+  }
+
+  async function forget(): Promise<void> {
+    const reply = await request("forgetItems", { ids: [...ticked], browserHistory, after, before });
+    const note = browserHistory && reply.urls.length > 0 ? t("privacyHistoryStaysGone") : undefined;
+    reportForgotten(reply, isTimed ? "privacyForgottenTime" : "privacyForgotten", note);
+  }
+
+  const counted = plural(isTimed ? "privacyForgetTimeCount" : "privacyForgetCount", ticked.size);
+  const listEveryHit = (
+    <Button small onClick={() => setEveryHit(true)}>
+      {t("privacyListEveryHit")}
+    </Button>
+  );
   return (
     <FormDialog
       danger
       wide={only === undefined}
       title={t(only === undefined ? "privacyForgetMany" : "privacyForgetOne")}
-      submitLabel={
-        only === undefined ? plural("privacyForgetCount", ticked.size) : t("privacyForget")
-      }
+      submitLabel={only === undefined ? counted : t("privacyForget")}
       disabled={ticked.size === 0}
-      onSubmit={() => forget([...ticked], browserHistory)}
+      onSubmit={forget}
       onClose={onClose}
     >
+      {isTimed && <p>{onlyThatTime(filter)}</p>}
       {asked.error ? (
         <ErrorState error={asked.error} onRetry={asked.reload} />
       ) : !candidates ? (
@@ -89,12 +126,19 @@ export function ForgetDialog({ ids, query, filter = {}, onClose }: ForgetDialogP
       ) : candidates.length === 0 ? (
         <Banner>{t("privacyNothingMatches")}</Banner>
       ) : (
-        <ForgetList candidates={candidates} ticked={ticked} onChange={setChosen} />
+        <ItemTicks
+          {...{ ids: listed, ticked, remarks }}
+          onChange={(next) => setChoices(new Map(listed.map((id) => [id, next.has(id)])))}
+        />
       )}
+      {given && query && <Banner actions={listEveryHit}>{t("privacyHitsOnShow")}</Banner>}
       {asked.value?.more && <Banner tone="warning">{t("privacyMoreHits")}</Banner>}
-      <p class="muted">{t("privacyForgetEffect")}</p>
+      <p class="muted">
+        {t("privacyForgetEffect")} {t("privacyForgetUndo")}
+      </p>
       <Checkbox
         label={t("privacyBrowserHistoryToo")}
+        hint={isTimed && t("privacyBrowserHistoryTimeHint")}
         checked={browserHistory}
         onChange={setBrowserHistory}
       />

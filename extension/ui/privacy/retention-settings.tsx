@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { Settings } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { request } from "../../shared/messages.ts";
-import { configure } from "../hooks/index.ts";
+import { configure, useRequest } from "../hooks/index.ts";
 import { FormDialog, plural, Select, SettingRow, SettingsSection, Toggle } from "../kit/index.ts";
 
 const AGE_LIMITS_DAYS = [30, 90, 180, 365, 730, 1825];
@@ -33,33 +33,41 @@ function AgeLimit({ inForce }: { inForce: number | null }): VNode {
       />
       {proposed && (
         <FormDialog
-          danger
           title={t("privacyAgeLimitAsk", nameOf(proposed.days))}
-          submitLabel={plural("privacyForgetCount", proposed.tooOld)}
+          submitLabel={plural("privacyMoveToTrash", proposed.tooOld)}
           onSubmit={() => configure({ maxAgeDays: proposed.days })}
           onClose={() => setProposed(undefined)}
         >
-          <p>
-            {plural("privacyTooOld", proposed.tooOld)} {t("privacyNoUndo")}
-          </p>
+          <p>{plural("privacyTooOld", proposed.tooOld)}</p>
         </FormDialog>
       )}
     </SettingRow>
   );
 }
 
+function TrashRow(): VNode {
+  const trashed = useRequest("status", {}).value?.trashed;
+  const hint = trashed ? plural("privacyTrashHolds", trashed) : t("privacyTrashHoldsNothing");
+  return (
+    <SettingRow label={t("trashTitle")} hint={trashed !== undefined && hint}>
+      <a class="button" data-variant="default" href="#trash">
+        {t("trashOpen")}
+      </a>
+    </SettingRow>
+  );
+}
+
 export function RetentionSettings({ settings }: { settings: Settings }): VNode {
   return (
-    <>
-      <SettingsSection title={t("privacyRetention")} description={t("privacyRetentionHint")}>
-        <Toggle
-          label={t("privacyFollowDeletions")}
-          hint={t("privacyFollowDeletionsHint")}
-          checked={settings.followDeletions}
-          onChange={(followDeletions) => configure({ followDeletions })}
-        />
-        <AgeLimit inForce={settings.maxAgeDays} />
-      </SettingsSection>
-    </>
+    <SettingsSection title={t("privacyRetention")} description={t("privacyRetentionHint")}>
+      <Toggle
+        label={t("privacyFollowDeletions")}
+        hint={t("privacyFollowDeletionsHint")}
+        checked={settings.followDeletions}
+        onChange={(followDeletions) => configure({ followDeletions })}
+      />
+      <AgeLimit inForce={settings.maxAgeDays} />
+      <TrashRow />
+    </SettingsSection>
   );
 }

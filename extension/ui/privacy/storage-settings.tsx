@@ -17,6 +17,7 @@ import {
   SettingsSection,
   TextInput,
   toast,
+  withdrawUndo,
 } from "../kit/index.ts";
 import { ForgetDialog } from "./forget-dialog.tsx";
 
@@ -24,7 +25,7 @@ const KINDS = ["pages", "conversations", "loci", "visits"] as const;
 const RECENT_MS = { hour: DAY_MS / 24, day: DAY_MS, week: 7 * DAY_MS };
 
 function review(filter: Filter): void {
-  present((close) => <ForgetDialog filter={filter} onClose={close} />);
+  present((close) => <ForgetDialog allReading filter={filter} onClose={close} />);
 }
 
 function Figures({ figures }: { figures: Record<string, string | undefined> }): VNode {
@@ -131,6 +132,12 @@ function ForgetTime(): VNode {
   );
 }
 
+async function erase(): Promise<void> {
+  await request("eraseEverything", {});
+  withdrawUndo();
+  toast(t("privacyErasedAll"));
+}
+
 function EraseDialog({ onClose }: { onClose: () => void }): VNode {
   const [sure, setSure] = useState(false);
   return (
@@ -139,7 +146,7 @@ function EraseDialog({ onClose }: { onClose: () => void }): VNode {
       title={t("privacyEraseAllAsk")}
       submitLabel={t("privacyEraseAll")}
       disabled={!sure}
-      onSubmit={() => request("eraseEverything", {}).then(() => toast(t("privacyErasedAll")))}
+      onSubmit={erase}
       onClose={onClose}
     >
       <p>{t("privacyEraseAllEffect")}</p>

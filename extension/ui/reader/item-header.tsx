@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { type Item, MAX_TEXT_CHARS } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { Banner, Button, formatDateTime } from "../kit/index.ts";
@@ -13,7 +13,13 @@ function when({ notices, firstSeen, seen }: Item): string {
   return seen.length > 1 ? `${last} · ${t("readerDaysSeen", seen.length)}` : last;
 }
 
-export function ItemHeader({ item, shelves }: { item: Item; shelves: Shelves }): VNode {
+interface ItemHeaderProps {
+  item: Item;
+  shelves: Shelves;
+  children?: ComponentChildren;
+}
+
+export function ItemHeader({ item, shelves, children }: ItemHeaderProps): VNode {
   const { source } = item;
   return (
     <div class="item-header">
@@ -46,6 +52,7 @@ export function ItemHeader({ item, shelves }: { item: Item; shelves: Shelves }):
             {t(`readerNotice_${notice}`, MAX_TEXT_CHARS.toLocaleString())}
           </Banner>
         ))}
+      {children}
     </div>
   );
 }

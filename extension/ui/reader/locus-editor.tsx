@@ -1,63 +1,74 @@
+// The editor of a locus. It saves after each pause in typing and on leaving.
+
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { FullItem } from "../../generated/protocol.ts";
+import type { Draft } from "../../shared/drafts.ts";
 import { t } from "../../shared/i18n.ts";
-import { request } from "../../shared/messages.ts";
-import { Button, hasPrimary, isComposing, showError } from "../kit/index.ts";
+import { Banner, Button, hasPrimary, isComposing, toast, useStore } from "../kit/index.ts";
+import { appUrl, readerRoute } from "../search/index.ts";
+import { LocusEdit } from "./locus-edit.ts";
 
 const SAVE_AFTER_MS = 700;
 
-/** Saves after each pause in typing and on leaving, so that no way out loses an edit. */
-export function LocusEditor({ locus, onDone }: { locus: FullItem; onDone: () => void }): VNode {
-  const [draft, setDraft] = useState({ title: locus.title, text: locus.text ?? "" });
-  const [saved, setSaved] = useState(draft);
-  const unsaved = useRef<typeof draft>(null);
+interface LocusEditorProps {
+  start: Draft;
+  /** Gets the locus that holds the edit, which is a new one if it had changed elsewhere. */
+  onDone: (id: number) => void;
+}
+
+export function LocusEditor({ start, onDone }: LocusEditorProps): VNode {
+  const [edit] = useState(() => new LocusEdit(start));
+  const { draft, failure, splitFrom } = useStore(edit.state);
   const body = useRef<HTMLTextAreaElement>(null);
-
-  function edit(changes: Partial<typeof draft>): void {
-    unsaved.current = { ...draft, ...changes };
-    setDraft(unsaved.current);
-  }
-
-  async function save(): Promise<void> {
-    const sent = unsaved.current;
-    if (!sent) return;
-    const { id, source } = locus;
-    const title = sent.title.trim() || locus.title;
-    await request("saveLocus", { id, title, text: sent.text, source: source ?? undefined });
-    if (unsaved.current === sent) unsaved.current = null;
-    setSaved(sent);
-  }
 
   useLayoutEffect(() => {
     // A note cannot be empty, but it may well be for a moment while it is rewritten.
     if (draft.text.trim() === "") return;
-    const timer = setTimeout(save, SAVE_AFTER_MS);
+    const timer = setTimeout(() => edit.save(), SAVE_AFTER_MS);
     return () => clearTimeout(timer);
-  }, [draft]);
+  }, [draft.title, draft.text]);
 
   useLayoutEffect(() => {
-    const warn = (event: Event): void => {
-      if (unsaved.current) event.preventDefault();
-    };
-    addEventListener("beforeunload", warn);
+    function saveAndWarn(event: Event): void {
+      if (edit.isSaved) return;
+      void edit.save();
+      event.preventDefault();
+    }
+    addEventListener("beforeunload", saveAndWarn);
+    // Holding the draft again tells other views that it has been taken up.
+    edit.change({});
     body.current?.focus({ preventScroll: true });
     return () => {
-      removeEventListener("beforeunload", warn);
-      void save();
+      removeEventListener("beforeunload", saveAndWarn);
+      void edit.close().then(() => edit.state.value.splitFrom && toast(t("readerBothKept")));
     };
   }, []);
 
-  function finish(event: Event): void {
+  async function finish(event: Event): Promise<void> {
     event.preventDefault();
-    save().then(onDone, showError);
+    if (await edit.save()) onDone(edit.draft.id);
+  }
+
+  function discard(): void {
+    edit.change(draft.base);
+    onDone(draft.id);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
     const ends = event.key === "Escape" || (event.key === "Enter" && hasPrimary(event));
-    if (ends && !isComposing(event)) finish(event);
+    if (ends && !isComposing(event)) void finish(event);
   }
 
+  const retryOrDiscard = (
+    <>
+      <Button small onClick={() => edit.save()}>
+        {t("uiRetry")}
+      </Button>
+      <Button small onClick={discard}>
+        {t("readerDiscard")}
+      </Button>
+    </>
+  );
   return (
     <form class="locus-editor" onSubmit={finish} onKeyDown={onKeyDown}>
       <input
@@ -65,7 +76,7 @@ export function LocusEditor({ locus, onDone }: { locus: FullItem; onDone: () => 
         aria-label={t("readerTitle")}
         placeholder={t("readerTitle")}
         value={draft.title}
-        onInput={(event) => edit({ title: event.currentTarget.value })}
+        onInput={(event) => edit.change({ title: event.currentTarget.value })}
       />
       <textarea
         ref={body}
@@ -74,11 +85,24 @@ export function LocusEditor({ locus, onDone }: { locus: FullItem; onDone: () => 
         dir="auto"
         aria-label={t("readerNote")}
         value={draft.text}
-        onInput={(event) => edit({ text: event.currentTarget.value })}
+        onInput={(event) => edit.change({ text: event.currentTarget.value })}
       />
+      {splitFrom !== undefined && (
+        <Banner>
+          {t("readerBothKept")} {t("readerEditingOwn")}{" "}
+          <a href={appUrl(readerRoute(splitFrom))} target="_blank" rel="noreferrer">
+            {t("readerOpenOther")}
+          </a>
+        </Banner>
+      )}
+      {failure && (
+        <Banner tone="danger" actions={retryOrDiscard}>
+          {t(failure.isFiled ? "readerSaveFailed" : "readerSaveFailedUnfiled", failure.reason)}
+        </Banner>
+      )}
       <div class="cluster">
         <span class="grow muted small" role="status">
-          {t(saved === draft ? "readerSaved" : "readerUnsaved")}
+          {t(edit.isSaved ? "readerSaved" : "readerUnsaved")}
         </span>
         <Button type="submit" variant="primary">
           {t("libraryDone")}

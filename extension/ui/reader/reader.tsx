@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Reading } from "../../generated/protocol.ts";
+import { type Draft, newDraftKey, readDrafts } from "../../shared/drafts.ts";
 import { t } from "../../shared/i18n.ts";
 import { useRequest } from "../hooks/index.ts";
 import {
@@ -14,8 +15,9 @@ import {
 } from "../kit/index.ts";
 import { crystallise, itemEntries, saveLocusFile } from "../library/item-actions.tsx";
 import type { Shelves } from "../library/use-library.ts";
-import { isWebUrl, openHit, titleOf } from "../search/index.ts";
+import { isWebUrl, openHit, readerRoute, titleOf } from "../search/index.ts";
 import { Blocks } from "./blocks.tsx";
+import { CopyPicker } from "./copy-picker.tsx";
 import { ItemHeader } from "./item-header.tsx";
 import { LocusEditor } from "./locus-editor.tsx";
 import { MatchStepper } from "./match-stepper.tsx";
@@ -27,6 +29,10 @@ import "./reader.css";
 interface ReaderProps extends Place {
   id: number;
   query: string | undefined;
+  /** The dated copy that the place is in. */
+  copy: number | undefined;
+  /** Names an unsaved edit to take up again. */
+  draft: string | undefined;
   shelves: Shelves;
   onBack: () => void;
 }
@@ -54,18 +60,46 @@ export function Reader(props: ReaderProps): VNode {
 
 function OpenItem(props: ReaderProps & { reading: Reading }): VNode {
   const { reading, shelves, turn, at, to, onBack } = props;
-  const { item, parts } = reading;
+  const { item } = reading;
+  const [picked, setPicked] = useState(props.copy);
+  useLayoutEffect(() => setPicked(props.copy), [props.copy, turn, at]);
+  const copy = item.copies?.[picked ?? -1];
+  const shown = copy && picked;
+  const parts = reading.copies[shown ?? -1] ?? reading.parts;
+  const shownTurns = (copy ?? item).turns ?? [];
   const scroller = useRef<HTMLElement>(null);
   const [chosen, setChosen] = useState(new Set<number>());
-  const [editing, setEditing] = useState(false);
+  const [editing, setEditing] = useState<Draft>();
   const turns = chosen.size > 0 ? [...chosen].sort((a, b) => a - b) : undefined;
 
   useLayoutEffect(() => {
     if (!scroller.current || editing) return;
-    showPassage(scroller.current, { turn, at, to });
+    showPassage(scroller.current, shown === props.copy ? { turn, at, to } : {});
+  }, [turn, at, to, editing, shown]);
+
+  useLayoutEffect(() => {
     // So that the arrows and the space bar scroll the text.
-    scroller.current.focus({ preventScroll: true });
+    if (!editing) scroller.current?.focus({ preventScroll: true });
   }, [turn, at, to, editing]);
+
+  useLayoutEffect(() => {
+    if (props.draft === undefined) return;
+    void readDrafts().then((drafts) => {
+      const left = drafts.find(({ key, id }) => key === props.draft && id === item.id);
+      if (left) setEditing(left);
+    });
+  }, [props.draft]);
+
+  function startEditing(): void {
+    const base = { title: item.title, text: item.text ?? "" };
+    setEditing({ ...base, base, key: newDraftKey(), id: item.id, url: item.url });
+  }
+
+  function stopEditing(id: number): void {
+    setEditing(undefined);
+    setPicked(undefined);
+    if (id !== item.id || props.draft !== undefined) location.replace(readerRoute(id));
+  }
 
   useLayoutEffect(() => {
     document.title = `${titleOf(item)} · ${t("appName")}`;
@@ -85,10 +119,10 @@ function OpenItem(props: ReaderProps & { reading: Reading }): VNode {
           {t("readerBack")}
         </Button>
         <span class="grow" />
-        {!editing && <MatchStepper scroller={scroller} content={reading} />}
-        {item.kind === "locus" && !editing && (
+        {!editing && <MatchStepper key={shown} scroller={scroller} content={reading} />}
+        {item.kind === "locus" && !editing && !copy && (
           <>
-            <Button small icon="edit" onClick={() => setEditing(true)}>
+            <Button small icon="edit" onClick={startEditing}>
               {t("readerEdit")}
             </Button>
             <Button small icon="download" onClick={() => saveLocusFile(item.id)}>
@@ -96,7 +130,7 @@ function OpenItem(props: ReaderProps & { reading: Reading }): VNode {
             </Button>
           </>
         )}
-        {(item.kind === "page" || item.kind === "conversation") && (
+        {(item.kind === "page" || item.kind === "conversation") && !copy && (
           <Button
             small
             icon="locus"
@@ -112,11 +146,13 @@ function OpenItem(props: ReaderProps & { reading: Reading }): VNode {
             {t("readerOriginal")}
           </Button>
         )}
-        <MenuButton
-          small
-          label={t("searchActions")}
-          entries={itemEntries({ ids: [item.id], item }, shelves)}
-        />
+        {!editing && (
+          <MenuButton
+            small
+            label={t("searchActions")}
+            entries={itemEntries({ ids: [item.id], item, showsCopy: copy !== undefined }, shelves)}
+          />
+        )}
       </div>
       <section
         ref={scroller}
@@ -128,18 +164,28 @@ function OpenItem(props: ReaderProps & { reading: Reading }): VNode {
       >
         <article>
           {editing ? (
-            <LocusEditor locus={item} onDone={() => setEditing(false)} />
+            <LocusEditor key={editing.key} start={editing} onDone={stopEditing} />
           ) : (
             <>
-              <ItemHeader item={item} shelves={shelves} />
-              {item.turns ? (
-                <Turns turns={item.turns} parts={parts} chosen={chosen} onChoose={setChosen} />
-              ) : item.kind === "visit" ? (
+              <ItemHeader item={{ ...item, title: copy?.title || item.title }} shelves={shelves}>
+                {item.copies && (
+                  <CopyPicker copies={item.copies} shown={shown} onChange={setPicked} />
+                )}
+              </ItemHeader>
+              {shownTurns.length > 0 ? (
+                <Turns
+                  key={shown}
+                  turns={shownTurns}
+                  parts={parts}
+                  chosen={chosen}
+                  onChoose={copy ? undefined : setChosen}
+                />
+              ) : item.kind === "visit" && !copy ? (
                 <EmptyState icon="globe" title={t("readerNoText")}>
                   {t("readerNoTextHint")}
                 </EmptyState>
               ) : (
-                <div data-part="0">
+                <div key={shown} data-part="0">
                   <Blocks blocks={parts[0] ?? []} />
                 </div>
               )}

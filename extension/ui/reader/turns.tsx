@@ -9,7 +9,8 @@ interface TurnsProps {
   parts: Block[][];
   /** The turns picked to crystallise. */
   chosen: Set<number>;
-  onChoose: (chosen: Set<number>) => void;
+  /** Absent where turns cannot be crystallised. */
+  onChoose?: (chosen: Set<number>) => void;
 }
 
 export function Turns({ turns, parts, chosen, onChoose }: TurnsProps): VNode {
@@ -22,13 +23,15 @@ export function Turns({ turns, parts, chosen, onChoose }: TurnsProps): VNode {
             <div class="turn-head">
               <strong>{t(`readerRole_${role}`)}</strong>
               <span class="grow muted">{time !== undefined && formatDateTime(time)}</span>
-              <input
-                type="checkbox"
-                title={t("readerChooseTurn", index + 1)}
-                aria-label={t("readerChooseTurn", index + 1)}
-                checked={chosen.has(index)}
-                onChange={() => onChoose(chosen.symmetricDifference(new Set([index])))}
-              />
+              {onChoose && (
+                <input
+                  type="checkbox"
+                  title={t("readerChooseTurn", index + 1)}
+                  aria-label={t("readerChooseTurn", index + 1)}
+                  checked={chosen.has(index)}
+                  onChange={() => onChoose(chosen.symmetricDifference(new Set([index])))}
+                />
+              )}
             </div>
             <Blocks blocks={parts[index] ?? []} />
           </div>

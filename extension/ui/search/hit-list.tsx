@@ -87,7 +87,12 @@ function FoundByLabel({ by }: { by: FoundBy }): VNode {
   );
 }
 
+function copyLabel(time: number): string {
+  return time > 0 ? t("searchInCopy", formatDate(time)) : t("searchInUndatedCopy");
+}
+
 function HitSummary({ hit, children }: { hit: Hit; children: ComponentChildren }): VNode {
+  const copy = hit.passage?.copy;
   const undated = hit.notices.includes("undated");
   const date = formatDate(undated ? hit.firstSeen : (hit.seen.at(-1) ?? hit.firstSeen));
   return (
@@ -102,6 +107,7 @@ function HitSummary({ hit, children }: { hit: Hit; children: ComponentChildren }
       </span>
       <span class="row-excerpt">
         <span class="row-site">{siteOf(hit)}</span>
+        {copy && <Badge icon="clock">{copyLabel(copy.time)}</Badge>}
         {children}
         <bdi>
           <Marked

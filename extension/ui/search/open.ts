@@ -19,7 +19,7 @@ export function route(
 
 export function readerRoute(id: number, query?: string, passage?: PassageAt | null): string {
   const [at, to] = passage?.span ?? [];
-  return route(`item/${id}`, { q: query, turn: passage?.turn, at, to });
+  return route(`item/${id}`, { q: query, copy: passage?.copy?.index, turn: passage?.turn, at, to });
 }
 
 export function appUrl(hash: string): string {
@@ -36,8 +36,13 @@ export function isWebUrl(url: string): boolean {
   return /^https?:\/\//i.test(url);
 }
 
+/** A passage in a dated copy is one that the site no longer shows. */
+export function isOnItsSite({ url, passage }: Openable): boolean {
+  return isWebUrl(url) && !passage?.copy;
+}
+
 export async function openHit(hit: Openable, query: string, inReader = false): Promise<void> {
-  const stored = inReader || !isWebUrl(hit.url);
+  const stored = inReader || !isOnItsSite(hit);
   if (stored && IN_APP) location.hash = readerRoute(hit.id, query, hit.passage);
   else await request("openHit", { hit, query, stored });
 }

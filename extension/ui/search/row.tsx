@@ -1,10 +1,10 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { Item } from "../../generated/protocol.ts";
+import type { Hit, Item } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { type Anchor, hasPrimary, Icon, type IconName } from "../kit/index.ts";
 import { type Cursor, rowId } from "./cursor.ts";
 import { ItemIcon } from "./item-icon.tsx";
-import { appUrl, isWebUrl, readerRoute } from "./open.ts";
+import { appUrl, isOnItsSite, isWebUrl, readerRoute } from "./open.ts";
 
 /** What a row offers where items can be organised. The overlay's rows have none of it. */
 export interface RowTools {
@@ -18,7 +18,7 @@ export interface RowTools {
 }
 
 interface RowProps {
-  item: Item;
+  item: Item & Partial<Pick<Hit, "passage">>;
   index: number;
   cursor: Cursor;
   tools?: RowTools;
@@ -51,7 +51,7 @@ export function Row({ item, index, cursor, tools, onOpen, children }: RowProps):
       class="row"
       role="option"
       tabIndex={-1}
-      href={isWebUrl(item.url) ? item.url : appUrl(readerRoute(item.id))}
+      href={isOnItsSite(item) ? item.url : appUrl(readerRoute(item.id, "", item.passage))}
       aria-selected={index === cursor.index}
       aria-checked={ticked || undefined}
       aria-posinset={index + 1}

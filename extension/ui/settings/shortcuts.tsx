@@ -21,6 +21,7 @@ const LIST_KEYS: [string, string[]][] = [
   ["Reader", [withPrimary("↵")]],
   ["Deeper", ["⇧↵"]],
   ["Actions", [withPrimary("K")]],
+  ["Undo", [withPrimary("Z")]],
   ["Select", ["⇧↑", "⇧↓"]],
   ["Clear", ["Esc"]],
   ["Focus", ["/"]],

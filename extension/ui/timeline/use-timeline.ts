@@ -18,6 +18,7 @@ interface Loaded {
   key?: string;
   days?: Day[];
   pages: Pages;
+  listed?: Set<number>;
   index: number;
   error?: CodedError;
 }
@@ -33,6 +34,9 @@ export interface Timeline extends Cursor {
   /** Says which entries are in view. Only the pages around them are kept. */
   show: (first: number, last: number) => void;
   itemsBetween: (first: number, last: number) => Promise<Item[]>;
+  /** Every item in the timeline, if that was wanted when it last changed. */
+  listed: Set<number> | undefined;
+  wantListed: (wanted: boolean) => void;
 }
 
 function pagesBetween(first: number, last: number): number[] {
@@ -63,12 +67,18 @@ async function fetchPages(filter: Filter, numbers: number[]): Promise<Pages> {
   return pages;
 }
 
+async function fetchListed(filter: Filter): Promise<Set<number>> {
+  const { candidates } = await request("previewForget", { filter });
+  return new Set(candidates.map(({ id }) => id));
+}
+
 /** A window onto the timeline: every day's count, and only the entries near the view. */
 export function useTimeline(filter: Filter, enabled: boolean): Timeline {
   const key = JSON.stringify(filter);
   const [loaded, setLoaded] = useState<Loaded>({ pages: new Map(), index: 0 });
   const [inView, setInView] = useState([0]);
   const refresher = useRef<Refresher>(null);
+  const listedWanted = useRef(false);
   const { days, pages } = loaded;
   const count = entryCount(days ?? []);
   const index = Math.max(0, Math.min(loaded.index, count - 1));
@@ -87,12 +97,13 @@ export function useTimeline(filter: Filter, enabled: boolean): Timeline {
           request("activity", { filter }),
           fetchPages(filter, wanted.current),
         ]);
+        const listed = listedWanted.current ? await fetchListed(filter) : undefined;
         if (stopped.aborted) return;
         setLoaded((old) => {
           // The selection follows its entry when others arrive above it.
           const from = old.key === key ? old.index : 0;
           const index = from === 0 ? 0 : (indexIn(fresh, entryIn(old.pages, from)) ?? from);
-          return { key, days: layOut(counts), pages: fresh, index };
+          return { key, days: layOut(counts), pages: fresh, index, listed };
         });
       } catch (failure) {
         if (!stopped.aborted) fail(failure);
@@ -125,6 +136,10 @@ export function useTimeline(filter: Filter, enabled: boolean): Timeline {
     index,
     retry,
     error: loaded.error,
+    listed: loaded.listed,
+    wantListed(wanted) {
+      listedWanted.current = wanted;
+    },
     select: (chosen) => setLoaded((old) => ({ ...old, index: chosen })),
     entryAt: (at) => entryIn(pages, at),
     indexOf: (entry) => indexIn(pages, entry),

@@ -1,10 +1,19 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { pullExport } from "../../background/transfer/pull-export.ts";
-import type { ExportFormat, StartExport } from "../../generated/protocol.ts";
+import type { ExportFormat, Filter, Hit, StartExport } from "../../generated/protocol.ts";
 import { callEngine } from "../../shared/engine-link.ts";
 import { t } from "../../shared/i18n.ts";
-import { FormDialog, Progress, plural, Segmented, saveFile, toast } from "../kit/index.ts";
+import { useRequest } from "../hooks/index.ts";
+import {
+  Checkbox,
+  FormDialog,
+  Progress,
+  plural,
+  Segmented,
+  saveFile,
+  toast,
+} from "../kit/index.ts";
 
 interface Download {
   /** From 0 to 1 while it runs. */
@@ -42,15 +51,30 @@ export function useDownload(): Download {
   };
 }
 
-type ExportDialogProps = Pick<StartExport, "ids" | "query" | "filter"> & { onClose: () => void };
-
-function titleOf({ ids, query, filter = {} }: Omit<ExportDialogProps, "onClose">): string {
-  if (ids) return plural("exportItems", ids.length);
-  const isFiltered = Object.values(filter).some((value) => value !== undefined);
-  return t(query ? "exportHits" : isFiltered ? "exportListed" : "exportEverything");
+interface ExportDialogProps {
+  /** Exactly these items. Otherwise `hits`, or else all that `filter` admits. */
+  ids?: number[];
+  /** The hits on show. */
+  hits?: Hit[];
+  /** Present when the search has more hits than those. */
+  query?: string;
+  filter?: Filter;
+  onClose: () => void;
 }
 
-export function ExportDialog({ onClose, ...scope }: ExportDialogProps): VNode {
+function titleOf({ ids, hits, filter = {} }: ExportDialogProps): string {
+  if (ids) return plural("exportItems", ids.length);
+  const isFiltered = Object.values(filter).some((value) => value !== undefined);
+  return t(hits ? "exportHits" : isFiltered ? "exportListed" : "exportEverything");
+}
+
+export function ExportDialog(props: ExportDialogProps): VNode {
+  const { hits, query, filter = {}, onClose } = props;
+  const [everyHit, setEveryHit] = useState(false);
+  const given = props.ids ?? (everyHit ? undefined : hits?.map(({ id }) => id));
+  // Never refreshed: the file holds the items that were counted.
+  const asked = useRequest("previewForget", given ? null : { query, filter }, () => false);
+  const ids = given ?? asked.value?.candidates.map(({ id }) => id);
   const [format, setFormat] = useState<ExportFormat>("markdown");
   const { progress, start } = useDownload();
   const options = (["markdown", "json"] as const).map((value) => ({
@@ -59,9 +83,10 @@ export function ExportDialog({ onClose, ...scope }: ExportDialogProps): VNode {
   }));
   return (
     <FormDialog
-      title={titleOf(scope)}
+      title={titleOf(props)}
       submitLabel={t("exportSubmit")}
-      onSubmit={() => start({ ...scope, format })}
+      disabled={!ids}
+      onSubmit={() => start({ ids, format })}
       onClose={onClose}
     >
       <div>
@@ -74,8 +99,16 @@ export function ExportDialog({ onClose, ...scope }: ExportDialogProps): VNode {
         />
       </div>
       <p class="muted">
-        {t(`exportHint_${format}`)} {scope.query && t("exportHitsHint")}
+        {t(`exportHint_${format}`)} {ids && !props.ids && plural("exportCount", ids.length)}
       </p>
+      {query && (
+        <Checkbox
+          label={t("exportEveryHit")}
+          hint={t("exportHitsHint")}
+          checked={everyHit}
+          onChange={setEveryHit}
+        />
+      )}
       {progress !== undefined && <Progress label={t("exportSubmit")} value={progress} />}
     </FormDialog>
   );

@@ -3,6 +3,7 @@ import type { FileReport, ImportStage } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { Badge, formatBytes, Progress, plural, type Tone } from "../kit/index.ts";
 import { isActive } from "./imports.ts";
+import { LeftOutOffer } from "./left-out.tsx";
 
 const COUNTS = ["added", "updated", "unchanged", "questions", "forgotten", "excluded"] as const;
 const TONES: Partial<Record<ImportStage, Tone>> = {
@@ -16,7 +17,9 @@ const TONES: Partial<Record<ImportStage, Tone>> = {
 function counts(file: FileReport): string {
   const present = COUNTS.filter((name) => file[name] > 0);
   if (present.length === 0 && file.stage === "done") return t("importNothing");
-  return present.map((name) => t(`importCount_${name}`, file[name].toLocaleString())).join(" · ");
+  const message = (name: string): string =>
+    name === "excluded" ? "importExcluded" : `importCount_${name}`;
+  return present.map((name) => t(message(name), file[name].toLocaleString())).join(" · ");
 }
 
 function Skipped({ file }: { file: FileReport }): VNode {
@@ -36,7 +39,7 @@ function Skipped({ file }: { file: FileReport }): VNode {
   );
 }
 
-function FileRow({ file }: { file: FileReport }): VNode {
+function FileRow({ file, index }: { file: FileReport; index: number }): VNode {
   const { name, stage, problem } = file;
   const formats = file.formats.map((format) => t(`importFormat_${format}`));
   return (
@@ -61,6 +64,10 @@ function FileRow({ file }: { file: FileReport }): VNode {
       )}
       {stage === "interrupted" && <p class="muted">{t("importResume")}</p>}
       {file.skipped > 0 && <Skipped file={file} />}
+      {file.trashed > 0 && <p>{plural("restoreTrashed", file.trashed)}</p>}
+      {file.formats.includes("backup") && !isActive(file) && (
+        <LeftOutOffer file={file} index={index} />
+      )}
     </li>
   );
 }
@@ -69,7 +76,7 @@ export function FileList({ files }: { files: FileReport[] }): VNode {
   return (
     <ul class="card import-files" aria-label={t("importReport")}>
       {files.map((file, index) => (
-        <FileRow key={index} file={file} />
+        <FileRow key={index} file={file} index={index} />
       ))}
     </ul>
   );

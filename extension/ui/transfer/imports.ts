@@ -25,6 +25,16 @@ export async function startImport(files: File[]): Promise<void> {
   if (files.length === 0) return;
   for (const file of files) chosen.set(file, (chosen.get(file) ?? -1) + 1);
   await callEngine("importFiles", {}, { files });
+  await followStarted();
+}
+
+/** Restores these items of the backup at index `file` of the report, though they were forgotten. */
+export async function bringBack(file: number, urls: string[]): Promise<void> {
+  await callEngine("bringBack", { file, urls });
+  await followStarted();
+}
+
+async function followStarted(): Promise<void> {
   void follow();
   await request("followImport", {});
   await show((await callEngine("importReport", {})).value);

@@ -46,7 +46,12 @@ impl Engine {
         let named = FxHashSet::from_iter(&request.ids);
         let fallbacks = self.stored_or_trashed_by_key(&fallbacks).await?.into_iter();
         items.extend(fallbacks.filter(|fallback| !named.contains(&fallback.item.id)));
-        let cuts = items.into_iter().map(|stored| (stored, cut.clone())).collect();
+        // A note is never left with a part missing.
+        let with_cut = |stored: Stored| match stored.item.kind {
+            Kind::Locus => (stored, Cut::Whole),
+            _ => (stored, cut.clone()),
+        };
+        let cuts = items.into_iter().map(with_cut).collect();
         let changed = self.take_out(&mut transaction, cuts, Removal::Forget).await?;
         self.conclude_forgetting(transaction, changed).await
     }

@@ -105,6 +105,17 @@ fn a_preview_of_a_list_holds_what_it_shows_and_that_of_a_time_no_locus() {
 }
 
 #[test]
+fn a_locus_that_is_named_in_forgetting_a_time_goes_whole() {
+    let reader = Reader::new();
+    let id = reader.ask("saveLocus", json!({"title": "Plan", "text": "lemming"}))["id"].take();
+    reader.rig.advance(DAY);
+    let after = reader.rig.now();
+    reader.ask("saveLocus", json!({"id": id, "title": "Plan", "text": "lemming\n\nvole"}));
+    reader.ask("forgetItems", json!({"ids": [id], "after": after}));
+    assert_eq!(reader.ask("items", json!({"ids": [id]})), json!([]));
+}
+
+#[test]
 fn a_preview_says_when_a_search_has_more_hits_than_it_lists() {
     let reader = Reader::new();
     let more =
