@@ -9,6 +9,7 @@ pub mod passages;
 pub mod privacy;
 pub mod query;
 pub mod ranking;
+pub mod rotation;
 pub mod stamp;
 pub mod text;
 pub mod transcript;

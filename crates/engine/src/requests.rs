@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
+use retrace_core::rotation;
 use retrace_protocol::archive::ArchiveRequest;
+use retrace_protocol::rotation::RotationRequest;
 use retrace_protocol::search::SearchRequest;
 use retrace_protocol::undo::UndoRequest;
 use retrace_protocol::{Call, Request, Result};
@@ -37,6 +39,9 @@ impl Engine {
             Request::Privacy(request) => self.handle_privacy(request).await,
             Request::Assist(request) => self.handle_assist(request).await,
             Request::Transfer(request) => self.handle_transfer(request, files).await,
+            Request::Rotation(RotationRequest::OutdatedBackups(call)) => {
+                answer(call, async |call| Ok(rotation::outdated(&call.backups))).await
+            }
             Request::Trash(request) => self.handle_trash(request).await,
             Request::Undo(UndoRequest::Undo(call)) => {
                 answer(call, async |call| self.undo(call.id).await).await

@@ -16,6 +16,7 @@ pub mod library;
 pub mod privacy;
 pub mod private_page;
 mod request;
+pub mod rotation;
 mod saved_exchange;
 pub mod search;
 mod settings;

@@ -10,6 +10,7 @@ use crate::capture::CaptureRequest;
 use crate::history::HistoryRequest;
 use crate::library::LibraryRequest;
 use crate::privacy::PrivacyRequest;
+use crate::rotation::RotationRequest;
 use crate::search::SearchRequest;
 use crate::transfer::TransferRequest;
 use crate::trash::TrashRequest;
@@ -31,6 +32,7 @@ pub enum Request {
     Privacy(PrivacyRequest),
     Assist(AssistRequest),
     Transfer(TransferRequest),
+    Rotation(RotationRequest),
     Trash(TrashRequest),
     Undo(UndoRequest),
 }
@@ -51,7 +53,7 @@ impl Request {
             Archive: ArchiveRequest, Search: SearchRequest, Capture: CaptureRequest,
             Library: LibraryRequest, Privacy: PrivacyRequest, Assist: AssistRequest,
             Transfer: TransferRequest, History: HistoryRequest, Trash: TrashRequest,
-            Undo: UndoRequest
+            Undo: UndoRequest, Rotation: RotationRequest
         );
         Err(Error::new(ErrorCode::UnknownType, format!("type: {name:.60} is not a known request")))
     }

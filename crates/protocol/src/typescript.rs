@@ -53,6 +53,7 @@ pub fn module() -> String {
     transfer::TransferRequest::describe(&mut api);
     trash::TrashRequest::describe(&mut api);
     undo::UndoRequest::describe(&mut api);
+    rotation::RotationRequest::describe(&mut api);
     api.visit::<Error>();
     api.visit::<Event>();
     api.visit::<capture::SiteSettings>();
