@@ -4,6 +4,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { buildAll } from "./build/all.ts";
 import { findChromium } from "./support/chromium.ts";
+import { hasDesktop } from "./support/desktop.ts";
 import { dataDir, root } from "./support/paths.ts";
 import { run, say } from "./support/run.ts";
 
@@ -15,6 +16,8 @@ const everyFile = readdirSync(join(root, "tests"), { recursive: true, encoding: 
 await buildAll();
 const browser = findChromium();
 if (chosen.length === 0) {
+  // Installed now, because two test files could not both run apt-get at once.
+  hasDesktop();
   say("Rust tests");
   run("cargo", ["test", "--quiet", "--workspace"]);
 }

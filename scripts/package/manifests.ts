@@ -27,6 +27,8 @@ export function firefoxManifest(manifest: Manifest): object {
     // A page, which can start the engine's worker itself and so needs no offscreen document.
     background: { scripts: [common.background.service_worker], type: "module" },
     permissions: common.permissions.filter((name) => !CHROME_ONLY_PERMISSIONS.includes(name)),
+    // For scheduled backups, since there is no folder picker.
+    optional_permissions: ["downloads"],
     sidebar_action: {
       default_panel: side_panel.default_path,
       default_title: common.name,

@@ -17,13 +17,19 @@ export function findFirefox(): string | undefined {
   return found ?? (installSystemPackage("firefox-esr") ? installed() : undefined);
 }
 
-export function launchFirefox(executablePath: string, { ports }: Sites): Promise<Browser> {
+export function launchFirefox(
+  executablePath: string,
+  { ports }: Sites,
+  downloads: string,
+): Promise<Browser> {
   return launch({
     browser: "firefox",
     executablePath,
     acceptInsecureCerts: true,
     timeout: 120_000,
     extraPrefsFirefox: {
+      "browser.download.folderList": 2,
+      "browser.download.dir": downloads,
       "network.proxy.type": 0,
       "network.dns.forceResolve": "127.0.0.1",
       "network.socket.forcePort": `443=${ports.secure};80=${ports.plain}`,

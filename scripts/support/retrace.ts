@@ -18,6 +18,8 @@ export interface LaunchOptions {
   extension?: string;
   /** Leaves open the first-run tab that installing opens. */
   keepWelcome?: boolean;
+  /** The environment of a `Desktop`, on which the browser then shows its windows and prompts. */
+  desktop?: NodeJS.ProcessEnv;
   args?: string[];
   /** Playwright switches to leave out, such as `--disable-back-forward-cache`. */
   ignoreDefaultArgs?: string[];
@@ -60,7 +62,8 @@ export class Retrace {
     dropCachedServiceWorker(this.profile);
     this.context = await chromium.launchPersistentContext(this.profile, {
       executablePath: findChromium(),
-      headless: true,
+      headless: !this.options.desktop,
+      env: this.options.desktop,
       handleSIGTERM: false,
       ignoreDefaultArgs: this.options.ignoreDefaultArgs,
       args: [

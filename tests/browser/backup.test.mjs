@@ -5,7 +5,6 @@ import { launch, until } from "../support/browser.mjs";
 import { audit, button, choose as chooseFromMenu, search } from "../support/library.mjs";
 import { download, everything, file, importFiles } from "../support/transfer.mjs";
 
-const DAY = 86_400_000;
 const TRICKY = 'Set KEY="a\'b" in C:\\otters\n<img src=x> # then wave 🦦';
 const ITEMS = [
   { url: "https://otters.test/a", title: '../Otters: "why"?', time: 1.7e12, text: TRICKY },
@@ -26,26 +25,6 @@ await retrace.onboard();
 await retrace.request("add", { items: ITEMS });
 await retrace.request("setRule", { pattern: "diary.test", level: "nothing" });
 const page = await retrace.open("app.html#settings/backup");
-
-const changeBackupState = (changes) =>
-  retrace.control.evaluate(async (changed) => {
-    const { backupState } = await chrome.storage.local.get("backupState");
-    await chrome.storage.local.set({ backupState: { ...backupState, ...changed } });
-  }, changes);
-
-test("backups are suggested once, after a week", async () => {
-  await button(page, "Download a backup").waitFor();
-  const suggestion = page.locator(".banner", { hasText: "not encrypted" });
-  assert.equal(await suggestion.count(), 0);
-  await changeBackupState({ installedAt: Date.now() - 7 * DAY });
-  await suggestion.waitFor();
-  await audit(page, "backup settings");
-  await suggestion.getByRole("button", { name: "Dismiss" }).click();
-  await suggestion.waitFor({ state: "detached" });
-  await page.reload();
-  await button(page, "Download a backup").waitFor();
-  assert.equal(await suggestion.count(), 0);
-});
 
 test("everything exports as Markdown files with safe names and inert text", async () => {
   await button(page, "Export…").click();
@@ -104,52 +83,6 @@ test("export, erase, import gives the same items and search results", async () =
   await button(page, "Close").first().click();
   assert.deepEqual(await state(), before);
   assert.equal(before.items[1].text, TRICKY);
-});
-
-test("scheduled backups keep the latest three, and warn when one fails", async () => {
-  // A headless browser has no folder picker, so the user picks a folder of a storage bucket.
-  await page.evaluate(async () => {
-    globalThis.disk = await (await navigator.storageBuckets.open("disk")).getDirectory();
-    globalThis.picked = await disk.getDirectoryHandle("Backups", { create: true });
-    await picked.getFileHandle("retrace-backup-mine.json", { create: true });
-    globalThis.showDirectoryPicker = async () => picked;
-  });
-  const state = () =>
-    page.evaluate(async () => (await chrome.storage.local.get("backupState")).backupState);
-  const alarmRings = () => page.evaluate(() => chrome.alarms.create("backup", { when: 0.1 }));
-  await button(page, "Choose a folder").click();
-  await page.getByText("Last good backup: Today").waitFor();
-  const [first] = (await state()).written;
-  for (let day = 0; day < 3; day++) {
-    const lastGoodAt = Date.now() - DAY;
-    await changeBackupState({ lastGoodAt });
-    await until(async () => {
-      await alarmRings();
-      return (await state()).lastGoodAt > lastGoodAt;
-    });
-  }
-  const { written } = await state();
-  const names = () => page.evaluate(() => Array.fromAsync(picked.keys()));
-  await until(async () => !(await names()).includes(first));
-  assert.deepEqual((await names()).sort(), [...written, "retrace-backup-mine.json"]);
-  assert.equal(written.length, 3);
-  const text = await page.evaluate(
-    async (name) => (await (await picked.getFileHandle(name)).getFile()).text(),
-    written[2],
-  );
-  assert.equal(JSON.parse(text).items.length, 3);
-
-  await page.evaluate(() => disk.removeEntry("Backups", { recursive: true }));
-  await button(page, "Back up now").click();
-  const popup = await retrace.open("popup.html");
-  await popup.getByText("The last backup failed. The folder was moved or deleted").waitFor();
-  await popup.close();
-  await page.getByText("Last good backup: Today").waitFor();
-  await audit(page, "backup failed");
-
-  await page.evaluate(() => disk.getDirectoryHandle("Backups", { create: true }));
-  await button(page, "Back up now").click();
-  await page.getByText("The last backup failed").first().waitFor({ state: "detached" });
 });
 
 test("a first run restores a backup's rules before the history is copied", async () => {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, test } from "node:test";
@@ -13,6 +13,7 @@ import { findFirefox, launchFirefox } from "../../scripts/support/firefox.ts";
 import { root } from "../../scripts/support/paths.ts";
 import { Retrace } from "../../scripts/support/retrace.ts";
 import { startSites } from "../../scripts/support/sites.ts";
+import { DAY, pages } from "../support/backups.mjs";
 import { until } from "../support/browser.mjs";
 import { captured } from "../support/capture.mjs";
 import { serveChat } from "../support/chat-mock.mjs";
@@ -96,12 +97,16 @@ async function press({ keyboard }, modifier, key) {
 const firefoxPath = findFirefox();
 const skip = !firefoxPath && "needs Firefox: install it, or set RETRACE_FIREFOX";
 
-test("the Firefox package captures a page and a chat, and finds both", { skip }, async (t) => {
+const downloads = join(scratch, "Downloads");
+
+/** Installs the package and presses Start. */
+async function startInFirefox(t) {
+  mkdirSync(downloads, { recursive: true });
   const sites = await startSites();
   t.after(() => sites.close());
-  const firefox = await launchFirefox(firefoxPath, sites);
+  const firefox = await launchFirefox(firefoxPath, sites, downloads);
   t.after(() => firefox.close());
-  await firefox.installExtension(unzipped("firefox"));
+  const id = await firefox.installExtension(unzipped("firefox"));
 
   /** The driver reports no address for an extension's page, so each is asked for its own. */
   const pageAt = (path) =>
@@ -116,7 +121,11 @@ test("the Firefox package captures a page and a chat, and finds both", { skip },
     unwrap(await app.evaluate((sent) => chrome.runtime.sendMessage(sent), { ...fields, type }));
   await app.locator(".welcome-start").click();
   await app.waitForSelector("input[type=search]");
+  return { sites, firefox, id, pageAt, app, request };
+}
 
+test("the Firefox package captures a page and a chat, and finds both", { skip }, async (t) => {
+  const { sites, firefox, pageAt, app, request } = await startInFirefox(t);
   const tab = await firefox.newPage();
   const chatUrl = await readBoth({ sites, request }, tab);
   await tab.focus("[role=textbox]");
@@ -138,4 +147,54 @@ test("the Firefox package captures a page and a chat, and finds both", { skip },
     return sidebar?.querySelector(".hit-list .row")?.href;
   };
   await until(async () => (await app.evaluate(bestInSidebar, CHAT.description)) === chatUrl);
+});
+
+test("Firefox backs up into Downloads, rotates, and leaves the files behind", {
+  skip,
+}, async (t) => {
+  const { firefox, id, app, request } = await startInFirefox(t);
+  const folder = join(downloads, "Retrace backups");
+  const files = () => readdirSync(folder).sort();
+  const itemsIn = (name) => JSON.parse(readFileSync(join(folder, name))).items.length;
+  const click = (page, label) => page.locator(`button::-p-text(${label})`).click();
+  const shown = () => app.evaluate(() => document.body.innerText);
+  await request("configure", { settings: { embeddingPaused: true } });
+  await request("add", { items: pages(30) });
+  await click(app, "Set up backups");
+  await click(app, "Turn on backups");
+  await until(async () => (await shown()).includes("Last good backup"));
+  assert.deepEqual(files().map(itemsIn), [30]);
+
+  await request("backUpNow");
+  await request("backUpNow");
+  const [first, , good] = files();
+  writeFileSync(join(folder, "mine.json"), "{}");
+  await request("eraseEverything");
+  await request("add", { items: pages(1, "heron") });
+  for (let backup = 0; backup < 5; backup++) {
+    // As a restart does, this makes Firefox forget what it has downloaded.
+    await app.evaluate(() => chrome.downloads.erase({}));
+    await request("backUpNow");
+  }
+  assert.deepEqual(files().slice(0, 3), ["mine.json", first, good]);
+  assert.deepEqual(files().slice(1).map(itemsIn), [30, 30, 1, 1, 1, 1]);
+
+  await app.evaluate(() => chrome.permissions.remove({ permissions: ["downloads"] }));
+  await click(app, "Allow access");
+  await until(async () => !(await shown()).includes("Backups have stopped"));
+
+  await request("add", { items: pages(2, "heron") });
+  await firefox.newPage();
+  await app.evaluate(async (day) => {
+    const { backupState } = await chrome.storage.local.get("backupState");
+    const lastGoodAt = backupState.lastGoodAt - day;
+    await chrome.storage.local.set({ backupState: { ...backupState, lastGoodAt } });
+    await chrome.alarms.create("backup", { when: Date.now() + 2000 });
+  }, DAY);
+  await app.close();
+  const isWritten = async () => files().at(-1).endsWith(".json") && itemsIn(files().at(-1)) === 2;
+  await until(() => isWritten().catch(() => false), "a backup with no tab open");
+
+  await firefox.uninstallExtension(id);
+  assert.deepEqual([good, files().at(-1)].map(itemsIn), [30, 2]);
 });

@@ -1,20 +1,42 @@
 // What this device remembers about its backups. Pages read it without starting the engine.
 
+import type { WrittenBackup } from "../../generated/protocol.ts";
+import { usesDownloads } from "./destination.ts";
+
 export interface BackupState {
   installedAt?: number;
+  /** The first run has just ended, so the full tab offers backups at once. */
+  offered?: boolean;
   /** The user has seen the suggestion to make backups, or has found them unaided. */
   suggested?: boolean;
   /** The chosen folder's name. */
   folder?: string;
-  /** Scheduled backups in that folder, oldest first. No other file there is ever removed. */
-  written?: string[];
+  /**
+   * Scheduled backups in that folder, oldest first. No other file there is ever removed.
+   * Release 0.1.0 stored bare names.
+   */
+  written?: (WrittenBackup | string)[];
   lastGoodAt?: number;
-  /** The file being written. Still set later, it shows that the attempt was cut short. */
+  /** When a backup showed that access to the folder outlasts Retrace's tabs. */
+  provenAt?: number;
+  /** The file being written. */
   writing?: string;
+  /** The file of an attempt that was cut short, which the next one removes. */
+  leftover?: string;
   failure?: string;
+  /** The failure is that the browser took its permission back. */
+  lapsed?: boolean;
 }
 
+/** Held while a backup is written, and while the folder is changed. */
+export const BACKUP_LOCK = "retrace:backup";
+
 const KEY = "backupState";
+
+/** A picked folder has been chosen, but nothing shows yet that it works with no tab open. */
+export function isUnproven({ folder, provenAt }: BackupState): boolean {
+  return Boolean(folder) && !provenAt && !usesDownloads();
+}
 
 export async function readBackupState(): Promise<BackupState> {
   return (await chrome.storage.local.get<{ [KEY]?: BackupState }>(KEY))[KEY] ?? {};

@@ -4,7 +4,7 @@ import { engine } from "../engine.ts";
 import { route } from "../router.ts";
 import { configure } from "../settings.ts";
 import { readBackupState, updateBackupState } from "./backup-state.ts";
-import { backUp, backUpIfDue } from "./scheduled-backup.ts";
+import { BACKUP_ALARM, backUpIfDue, backUpNow, proveBackups, recover } from "./schedule.ts";
 
 declare module "../../shared/messages.ts" {
   interface BrowserApi {
@@ -12,11 +12,12 @@ declare module "../../shared/messages.ts" {
     followImport: { fields: object; reply: undefined };
     /** Writes a backup into the chosen folder. The outcome is in the backup state. */
     backUpNow: { fields: object; reply: undefined };
+    /** The same, while Retrace's tabs step aside. The page that asks is gone before the reply. */
+    proveBackups: { fields: object; reply: undefined };
   }
 }
 
 const IMPORT_ALARM = "import";
-const BACKUP_ALARM = "backup";
 
 async function followImport(): Promise<undefined> {
   const { settings, importing } = await engine("takeRestoredSettings", {});
@@ -33,10 +34,17 @@ async function setUp(): Promise<void> {
 
 route("takeRestoredSettings", { from: [] });
 route("followImport", { from: ["page"], handle: followImport });
-route("backUpNow", { from: ["page"], handle: backUp });
+route("outdatedBackups", { from: [] });
+route("backUpNow", { from: ["page"], handle: backUpNow });
+route("proveBackups", { from: ["page"], handle: proveBackups });
+
+void recover();
 
 chrome.runtime.onInstalled.addListener(setUp);
 chrome.runtime.onStartup.addListener(setUp);
+chrome.permissions.onRemoved.addListener(({ permissions }) => {
+  if (permissions?.includes("downloads")) void backUpIfDue();
+});
 chrome.alarms.onAlarm.addListener(({ name }) => {
   if (name === IMPORT_ALARM) void followImport();
   if (name === BACKUP_ALARM) void backUpIfDue();

@@ -1,19 +1,32 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { updateBackupState } from "../../background/transfer/backup-state.ts";
 import { t } from "../../shared/i18n.ts";
 import { codedError } from "../../shared/messages.ts";
 import { Banner, Button, Icon, type IconName, Store, useStore } from "../kit/index.ts";
 import { chooseSources, type Sources, SourceToggles } from "../settings/sources.tsx";
 import { RestoreBackup } from "../transfer/index.tsx";
 
-const PROMISES: [IconName, string][] = [
-  ["lock", "Local"],
-  ["shield", "Skipped"],
-  ["trash", "Deleting"],
+const PROMISES: { icon: IconName; name: string; link?: { href: string; label: string } }[] = [
+  { icon: "lock", name: "Local" },
+  { icon: "shield", name: "Skipped", link: { href: "#settings/rules", label: "welcomeRules" } },
+  { icon: "trash", name: "Deleting" },
+  { icon: "storage", name: "Backups", link: { href: "#settings/backup", label: "backupSetUp" } },
 ];
 
 /** Outlives the screen, so that a look at the rules or an import does not reset the choices. */
 const choices = new Store<Sources>({ pages: true, chats: true, history: true });
+
+/** They outlive the tab too, since checking backups closes it. */
+const CHOICES_KEY = "firstRunSources";
+void chrome.storage.session.get<{ [CHOICES_KEY]?: Sources }>(CHOICES_KEY).then((stored) => {
+  if (stored[CHOICES_KEY]) choices.set(stored[CHOICES_KEY]);
+});
+
+function choose(changes: Partial<Sources>): void {
+  choices.set({ ...choices.value, ...changes });
+  void chrome.storage.session.set({ [CHOICES_KEY]: choices.value });
+}
 
 export function Welcome(): VNode {
   const sources = useStore(choices);
@@ -22,6 +35,7 @@ export function Welcome(): VNode {
 
   function start(): void {
     setBusy(true);
+    void updateBackupState({ offered: true });
     chooseSources(sources).catch((failure) => {
       setError(codedError(failure).message);
       setBusy(false);
@@ -35,13 +49,12 @@ export function Welcome(): VNode {
         <h1>{t("welcomeTitle")}</h1>
         <p class="welcome-lead">{t("welcomeLead")}</p>
         <ul>
-          {PROMISES.map(([icon, name]) => (
+          {PROMISES.map(({ icon, name, link }) => (
             <li key={name}>
               <Icon name={icon} size={18} />
               <p>
                 <strong>{t(`welcome${name}`)}</strong>
-                {t(`welcome${name}Detail`)}{" "}
-                {name === "Skipped" && <a href="#settings/rules">{t("welcomeRules")}</a>}
+                {t(`welcome${name}Detail`)} {link && <a href={link.href}>{t(link.label)}</a>}
               </p>
             </li>
           ))}
@@ -50,10 +63,7 @@ export function Welcome(): VNode {
       <section class="welcome-choices stack">
         <h2>{t("welcomeChoose")}</h2>
         <div class="card">
-          <SourceToggles
-            sources={sources}
-            onChange={(changes) => choices.set({ ...sources, ...changes })}
-          />
+          <SourceToggles sources={sources} onChange={choose} />
         </div>
         {error && <Banner tone="danger">{error}</Banner>}
         <Button class="welcome-start" variant="primary" busy={busy} onClick={start}>

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
-import { updateBackupState } from "../../background/transfer/backup-state.ts";
+import { isUnproven, updateBackupState } from "../../background/transfer/backup-state.ts";
 import { t } from "../../shared/i18n.ts";
+import { useRoute } from "../app/use-route.ts";
 import { useSettings } from "../hooks/index.ts";
 import { Banner, Button, DAY_MS } from "../kit/index.ts";
 import { openApp } from "../search/open.ts";
@@ -8,29 +9,36 @@ import { useBackupState } from "./use-backup-state.ts";
 
 const SUGGEST_AFTER_MS = 7 * DAY_MS;
 
-/** Warns for as long as scheduled backups fail, and suggests backups once. */
+/** Warns for as long as scheduled backups fail or are half set up, and suggests them until told. */
 export function BackupBanner(): VNode | null {
-  const { failure, suggested, installedAt = Date.now() } = useBackupState();
+  const state = useBackupState();
+  const { failure, lapsed, offered, suggested, installedAt = Date.now() } = state;
   const settings = useSettings();
-  const scheduled = Boolean(settings?.backup.everyDays);
-  const settle = (): Promise<void> => updateBackupState({ suggested: true });
+  const [{ screen, argument }] = useRoute();
+  if (!settings) return null;
+  // That screen says the same, beside the controls.
+  const isThere = screen === "settings" && argument === "backup";
   const action = (label: string): VNode => (
-    <Button small onClick={() => settle().then(() => openApp("#settings/backup"))}>
+    <Button small onClick={() => openApp("#settings/backup")}>
       {t(label)}
     </Button>
   );
-  if (scheduled && failure) {
+  if (settings.backup.everyDays) {
+    if (isThere || !(failure || isUnproven(state))) return null;
     return (
-      <Banner tone="warning" actions={action("backupOpen")}>
-        {t("backupFailed", failure)}
+      <Banner tone="warning" actions={action(failure ? "backupOpen" : "backupFinish")}>
+        {failure ? t(lapsed ? "backupStopped" : "backupFailed", failure) : t("backupUnfinished")}
       </Banner>
     );
   }
-  if (!settings || scheduled || suggested || Date.now() - installedAt < SUGGEST_AFTER_MS) {
-    return null;
-  }
+  const isFirstRun = offered && location.pathname === "/app.html" && !isThere;
+  const isOverdue = Date.now() - installedAt >= SUGGEST_AFTER_MS;
+  if (suggested || !(isFirstRun || isOverdue)) return null;
+  // Declined with nothing yet to lose, the offer is made once more after a week.
+  const decline = (): Promise<void> =>
+    updateBackupState(isOverdue ? { suggested: true } : { offered: undefined });
   return (
-    <Banner actions={action("backupSetUp")} onDismiss={settle}>
+    <Banner actions={!isThere && action("backupSetUp")} onDismiss={decline}>
       {t("backupSuggestion")}
     </Banner>
   );

@@ -1,0 +1,76 @@
+// Writes one backup, records it, and removes the earlier ones that the engine says are outdated.
+
+import type { StartedExport, WrittenBackup } from "../../generated/protocol.ts";
+import { EngineLink } from "../../shared/engine-link.ts";
+import { t } from "../../shared/i18n.ts";
+import { readSettings } from "../../shared/settings.ts";
+import { engine } from "../engine.ts";
+import { readBackupState, updateBackupState } from "./backup-state.ts";
+import type { Chunks, Destination } from "./destination.ts";
+import { pullExport } from "./pull-export.ts";
+
+const CONNECT_MS = 10_000;
+
+let link: EngineLink | null = null;
+
+async function send(type: string, fields: object): ReturnType<EngineLink["post"]> {
+  if (!link?.alive) link = await EngineLink.connect(CONNECT_MS);
+  if (!link) throw new Error(t("backupInterrupted"));
+  return link.post({ ...fields, type });
+}
+
+async function* chunksOf(started: StartedExport): Chunks {
+  for await (const { bytes } of pullExport(started, send)) {
+    yield bytes;
+    // Only an extension API call keeps the service worker from being stopped as idle.
+    await chrome.runtime.getPlatformInfo();
+  }
+}
+
+async function removeLeftover(destination: Destination): Promise<void> {
+  const { leftover } = await readBackupState();
+  if (!leftover) return;
+  await destination.remove(leftover);
+  await updateBackupState({ leftover: undefined });
+}
+
+/** Only files that are still there count, so a large one that has gone excuses no removal. */
+async function rotate(destination: Destination): Promise<void> {
+  const { written = [] } = await readBackupState();
+  const found = await Promise.all(written.map((backup) => destination.find(backup)));
+  let backups = found.filter((backup) => backup !== undefined);
+  for (const name of await engine("outdatedBackups", { backups })) {
+    await destination.remove(name).then(
+      () => {
+        backups = backups.filter((backup) => backup.name !== name);
+      },
+      // It may be open in another program. It stays listed, so the next backup tries again.
+      () => {},
+    );
+  }
+  await updateBackupState({ written: backups });
+}
+
+export async function writeBackup(destination: Destination, evenIfEmpty: boolean): Promise<void> {
+  await removeLeftover(destination).catch(() => {});
+  const { vectors } = (await readSettings()).backup;
+  const started = await engine("startExport", { format: "backup", vectors });
+  const { id, items } = started;
+  if (items === 0 && !evenIfEmpty) return void (await engine("cancelExport", { id }));
+
+  const time = Date.now();
+  const name = started.name.replace(".json", `-${time.toString(36)}.json`);
+  await updateBackupState({ writing: name });
+  try {
+    const bytes = await destination.write(name, chunksOf(started));
+    const backup: WrittenBackup = { name, time, bytes, items };
+    const written = [...((await readBackupState()).written ?? []), backup];
+    await updateBackupState({ written, lastGoodAt: Date.now(), writing: undefined });
+  } catch (error) {
+    await updateBackupState({ writing: undefined, leftover: name });
+    await removeLeftover(destination).catch(() => {});
+    throw error;
+  }
+  // The backup is good even if tidying up fails.
+  await rotate(destination).catch(console.error);
+}
