@@ -56,6 +56,7 @@ test("the first run offers backups, and if declined they are suggested once more
   const offer = page.locator(".banner", { hasText: "Uninstalling Retrace would delete" });
   await page.getByRole("switch", { name: "Pages I read" }).click();
   await page.getByRole("switch", { name: "My browser history" }).click();
+  await audit(page, "welcome");
   await button(page, "Start Retrace").click();
   await box(page).waitFor();
   await offer.waitFor();
@@ -91,7 +92,7 @@ test("a half-finished set-up is pointed out, and finishes by itself once the tab
   await hourPasses(retrace);
   await retrace.reopenControl();
   page = await retrace.open("app.html#settings/backup");
-  await page.getByText("Backups work with Retrace closed").waitFor();
+  await page.getByText("Backups work with no Retrace tab open").waitFor();
 });
 
 test("rotation keeps older generations, and leaves other files alone", async () => {
@@ -114,6 +115,17 @@ test("after Erase everything, small backups never replace the good one", async (
   await daysPass(12);
   assert.equal(await itemsIn(await latest()), 1);
   assert.equal(await itemsIn(good), 30);
+});
+
+test("an archive whose items are all in the Trash is still backed up", async () => {
+  const before = await latest();
+  await retrace.request("eraseEverything");
+  await retrace.request("add", { items: pages(2).map((item) => ({ ...item, time: 1.6e12 })) });
+  await retrace.request("configure", { settings: { maxAgeDays: 30 } });
+  await until(async () => (await retrace.request("status")).items === 0);
+  await dayPasses(retrace);
+  assert.notEqual(await latest(), before);
+  assert.match(await read(await latest()), /The otter numbered 1/);
 });
 
 test("a reinstall into the same folder removes none of the earlier files", async () => {

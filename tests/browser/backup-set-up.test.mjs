@@ -9,10 +9,10 @@ import { PROMPT_DEBUGGER } from "../../scripts/support/prompt-buttons.ts";
 import { Retrace } from "../../scripts/support/retrace.ts";
 import { backupState, dayPasses, hourPasses, inWorker, pages } from "../support/backups.mjs";
 import { until } from "../support/browser.mjs";
-import { audit, box, button } from "../support/library.mjs";
+import { audit, becomes, box, button } from "../support/library.mjs";
 
 const skip = !hasDesktop() && "needs Linux with Xvfb and xdotool";
-const PROVEN = "Backups work with Retrace closed";
+const PROVEN = "Backups work with no Retrace tab open";
 const SLOW = { timeout: 90_000 };
 
 describe("backups into a picked folder", { skip }, () => {
@@ -31,6 +31,7 @@ describe("backups into a picked folder", { skip }, () => {
 
   const files = () => readdirSync(folder).sort();
   const itemsInLatest = () => JSON.parse(readFileSync(join(folder, files().at(-1)))).items.length;
+  const badge = () => inWorker(retrace, () => chrome.action.getBadgeText({}));
   const answer = (label) => desktop.answerPrompt(retrace.profile, label);
   const ownTabs = () => retrace.context.pages().filter((page) => page.url().includes(retrace.id));
   const closeOwnTabs = () => Promise.all(ownTabs().map((page) => page.close()));
@@ -63,7 +64,8 @@ describe("backups into a picked folder", { skip }, () => {
     await press("Choose a folder");
     await desktop.pickFolder(folder);
     await answer("Allow");
-    await tab.getByText("Set-up is not finished").waitFor(SLOW);
+    await tab.getByText("Last good backup").waitFor(SLOW);
+    await tab.getByText("Set-up is not finished").waitFor();
     assert.equal(itemsInLatest(), 2);
     assert.equal(await tab.getByText(PROVEN).count(), 0);
     await audit(tab, "backup set-up unfinished");
@@ -123,6 +125,7 @@ describe("backups into a picked folder", { skip }, () => {
       await hourPasses(retrace);
       return (await backupState(retrace)).failure;
     });
+    await becomes(badge, "!");
     tab = await retrace.open("app.html");
     await tab.getByText("Backups have stopped").waitFor();
     await press("Open backups");
@@ -141,5 +144,6 @@ describe("backups into a picked folder", { skip }, () => {
     tab = await retrace.open("app.html#settings/backup");
     await allowAccess("Allow on every visit");
     await tab.getByText(PROVEN).waitFor();
+    await becomes(badge, "");
   });
 });

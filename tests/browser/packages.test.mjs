@@ -157,7 +157,7 @@ test("Firefox backs up into Downloads, rotates, and leaves the files behind", {
   const files = () => readdirSync(folder).sort();
   const itemsIn = (name) => JSON.parse(readFileSync(join(folder, name))).items.length;
   const click = (page, label) => page.locator(`button::-p-text(${label})`).click();
-  const shown = () => app.evaluate(() => document.body.innerText);
+  const shown = () => app.evaluate(() => document.body.textContent);
   await request("configure", { settings: { embeddingPaused: true } });
   await request("add", { items: pages(30) });
   await click(app, "Set up backups");

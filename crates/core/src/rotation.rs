@@ -1,9 +1,8 @@
 //! Chooses which scheduled backups to keep: generations by age, and whatever a loss has made precious.
 
-use retrace_protocol::Time;
 use retrace_protocol::rotation::WrittenBackup;
+use retrace_protocol::{DAY, Time};
 
-const DAY: Time = 86_400_000;
 const LATEST: usize = 3;
 /// A period's length, and how many of the latest periods keep their first backup. Only periods
 /// that have a backup count, so months with the computer off cost no generation.

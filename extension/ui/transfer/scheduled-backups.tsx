@@ -63,7 +63,7 @@ function Action({ run, ...button }: ButtonProps & { run: () => Promise<unknown> 
 }
 
 /** The step of set-up that is left, or the proof that none is. */
-function NextStep({ lapsed, provenAt, failure, lastGoodAt }: BackupState): VNode | null {
+function NextStep({ lapsed, provenAt, failure }: BackupState): VNode | null {
   const step = (name: string, run: () => Promise<unknown>): VNode => (
     <Banner tone="warning">
       <div class="backup-step">
@@ -77,7 +77,7 @@ function NextStep({ lapsed, provenAt, failure, lastGoodAt }: BackupState): VNode
   );
   if (usesDownloads()) return lapsed ? step("backupAllowDownloads", allowAgain) : null;
   if (lapsed) return step("backupAllow", allowAgain);
-  if (!provenAt) return lastGoodAt ? step("backupProve", () => request("proveBackups", {})) : null;
+  if (!provenAt) return step("backupProve", () => request("proveBackups", {}));
   if (failure) return null;
   return <Banner tone="success">{t("backupProven", formatDateTime(provenAt))}</Banner>;
 }
