@@ -92,9 +92,8 @@ fn card(text: &str, start: usize) -> Option<Range<usize>> {
         let is_shaped = match groups[..] {
             // Nineteen bare digits are nearly always a 64-bit id, but for UnionPay's.
             [_] => length < 19 || digits.starts_with("62"),
-            [4, 4, 4, 4] | [4, 4, 4, 4, 3] | [4, 4, 4, 2 | 3] | [4, 6, 4 | 5] => {
-                !in_a_row(text, start..end)
-            }
+            [4, 4, 4, 4] | [4, 4, 4, 4, 3] | [4, 4, 4, 2 | 3] => !in_a_row(text, start..end),
+            [4, 6, 4 | 5] => true,
             _ => false,
         };
         let is_card = is_shaped && passes_luhn(&digits) && stands_alone(text, start..end);
@@ -201,4 +200,122 @@ fn is_named_id(before: &str) -> bool {
         && label.is_some_and(|label| {
             label.ends_with("Id") || LABELS.contains(&label.to_lowercase().as_str())
         })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use crate::privacy::mask_secrets;
+
+    const MASK: &str = "[secret removed]";
+
+    /// Adds the check digit, by a table rather than by the arithmetic under test.
+    fn card(body: &str) -> String {
+        let digits = body.bytes().rev().map(|digit| usize::from(digit - b'0')).enumerate();
+        let doubled = [0, 2, 4, 6, 8, 1, 3, 5, 7, 9];
+        let sum: usize =
+            digits.map(|(at, digit)| if at % 2 == 0 { doubled[digit] } else { digit }).sum();
+        format!("{body}{}", (10 - sum % 10) % 10)
+    }
+
+    fn iban(country: &str, account: &str) -> String {
+        let spelled = format!("{account}{country}00");
+        let digits: String =
+            spelled.chars().map(|sign| sign.to_digit(36).unwrap().to_string()).collect();
+        format!("{country}{:02}{account}", 98 - digits.parse::<u128>().unwrap() % 97)
+    }
+
+    fn in_fours(number: &str, gap: &str) -> String {
+        number
+            .as_bytes()
+            .chunks(4)
+            .map(|four| str::from_utf8(four).unwrap())
+            .collect::<Vec<_>>()
+            .join(gap)
+    }
+
+    #[test]
+    fn cards_are_found_beside_other_numbers() {
+        let (visa, amex) = (in_fours(&card("453201511283036"), " "), card("37144963539843"));
+        let amex = format!("{} {} {}", &amex[..4], &amex[4..10], &amex[10..]);
+        for around in [
+            "{} 12/28 123",
+            "{} 1228",
+            "1. {}",
+            "{} {}",
+            "Ann,{},12/28",
+            "card_id: {}",
+            "卡号{}。",
+            "{}/12/28",
+        ] {
+            for number in [&visa, &amex] {
+                assert_eq!(mask_secrets(&around.replace("{}", number)), around.replace("{}", MASK));
+            }
+        }
+    }
+
+    #[test]
+    fn a_long_run_of_digits_is_read_once() {
+        for piece in ["4", "4111 ", "DE44 ", "4111-"] {
+            let text = piece.repeat(200_000);
+            assert_eq!(mask_secrets(&text), text);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_card_is_masked_and_a_near_miss_is_not(
+            body in "4[0-9]{14}|5[1-5][0-9]{13}|3[47][0-9]{12}|6011[0-9]{11}|62[0-9]{16}",
+            gap in "| |-|\u{a0}|\u{202f}|–",
+            before in "|Card: |é\\(|\n",
+            after in "|\\.|\\) and|, 12/28",
+        ) {
+            let number = card(&body);
+            let text = format!("{before}{}{after}", in_fours(&number, &gap));
+            prop_assert_eq!(mask_secrets(&text), format!("{before}{MASK}{after}"));
+            let miss = format!("{body}{}", (number.as_bytes()[body.len()] - b'0' + 1) % 10);
+            prop_assert_eq!(mask_secrets(&miss), miss.as_str());
+        }
+
+        #[test]
+        fn an_iban_is_masked_and_a_near_miss_is_not(
+            spelled in "DE[0-9]{18}|GB[G-Z]{4}[0-9]{14}|NL[G-Z]{4}[0-9]{10}|FR[0-9]{23}|NO[0-9]{11}|PL[0-9]{24}",
+            gap in "| |\u{a0}",
+        ) {
+            let number = iban(&spelled[..2], &spelled[2..]);
+            for written in [in_fours(&number, &gap), in_fours(&number, &gap).to_lowercase()] {
+                let text = format!("IBAN:{written} BIC");
+                prop_assert_eq!(mask_secrets(&text), format!("IBAN:{MASK} BIC"));
+            }
+            let miss = format!("{}00{}", &number[..2], &number[4..]);
+            prop_assume!(&number[2..4] != "97");
+            prop_assert_eq!(mask_secrets(&miss), miss.as_str());
+        }
+
+        #[test]
+        fn a_valid_number_inside_something_else_is_left(
+            body in "4[0-9]{14}",
+            around in "0\\.N|N\\.5|https://a\\.test/\\?q=N|a\\.test/N|fN|Nf|run-N|N-2|x_N|\"orderId\": N|id=N|7N|N00",
+        ) {
+            let text = around.replace('N', &card(&body));
+            prop_assert_eq!(mask_secrets(&text), text.as_str());
+        }
+
+        #[test]
+        fn isbns_times_ids_and_hashes_are_left(
+            text in "97[89]-?[0-9]{10}|1[0-9]{9,18}|20[0-9]{12,15}|4[0-9]{18}|[0-9a-f]{32,64}|[0-9]{8}(-[0-9]{4}){3}-[0-9]{12}"
+        ) {
+            prop_assert_eq!(mask_secrets(&text), text.as_str());
+        }
+
+        #[test]
+        fn any_text_can_be_masked(text in "(4111|1111|DE|de44|[0-9]|é|\u{a0}|[ .-]){0,30}") {
+            let once = mask_secrets(&text).into_owned();
+            prop_assert!(once.contains(MASK) || once == text);
+        }
+    }
 }

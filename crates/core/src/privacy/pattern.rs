@@ -77,19 +77,32 @@ fn read_host(typed: &str) -> Reading<String> {
     if typed.starts_with('[') {
         return Host::parse(typed).map(|host| host.to_string()).map_err(|_| NOT_A_SITE);
     }
-    let below = typed.strip_prefix("*.").or(typed.strip_prefix('.'));
-    let host = below.unwrap_or(typed).trim_end_matches('.');
-    if host.split('.').all(|label| label == "www" || label == "*") && host.starts_with("www") {
+    let labels: Vec<&str> = typed.trim_end_matches('.').split('.').collect();
+    // Subdomains are covered anyway, and addresses are compared without their `www`.
+    let implied =
+        labels[..labels.len() - 1].iter().take_while(|label| ["", "*", "www"].contains(label));
+    let (implied, named) = labels.split_at(implied.count());
+    if named == ["www"] || (named == ["*"] && implied.contains(&"www")) {
         return Err("must name a site. “www” is left out of every address");
     }
-    let labels = host.trim_start_matches("www.").split('.').map(read_label);
+    let labels = named.iter().map(|label| read_label(label));
     let host = labels.collect::<Reading<Vec<_>>>()?.join(".");
     let is_numbers = host.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
     if is_numbers && host.contains('.') && host.parse::<Ipv4Addr>().is_err() {
         return Err("must be a whole address such as 192.168.1.20, or end in * as 192.168.* does");
     }
     // `*.de` is an ending, while `de` is a name that de.wikipedia.org has too.
-    let is_ending = below.is_some() && !host.contains(['.', '*']);
+    let is_ending =
+        implied.last().is_some_and(|&label| label != "www") && !host.contains(['.', '*']);
+    let ends_in_number = host.rsplit('.').next().is_some_and(|last| last.parse::<u64>().is_ok());
+    if ends_in_number && host.contains(|sign: char| !sign.is_ascii_digit() && !".*".contains(sign))
+    {
+        return Err(NOT_A_SITE);
+    }
+    // Chats at the old address are kept under the new one.
+    if host == "chat.openai.com" {
+        return Ok("chatgpt.com".into());
+    }
     Ok(if is_ending { format!("*.{host}") } else { host })
 }
 
@@ -115,4 +128,93 @@ fn read_path(typed: &str) -> Reading<String> {
         path = shorter;
     }
     Ok(path.to_lowercase())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use retrace_protocol::privacy::{Rule, RuleLevel};
+
+    use super::*;
+    use crate::privacy::{governing_rule, rule_may_cover_site};
+
+    fn blocks(typed: &str, url: &str) -> bool {
+        let pattern = read_pattern(typed).unwrap();
+        governing_rule(&[Rule { pattern, level: RuleLevel::Nothing, group: None }], url).is_some()
+    }
+
+    #[test]
+    fn a_pattern_covers_what_was_meant_and_no_more() {
+        for (typed, covered, spared) in [
+            ("Reddit", "https://old.reddit.com/r/x", "https://notreddit.com/reddit"),
+            ("reddit/r/rust", "https://www.reddit.com/r/rust/1", "https://reddit.com/r/rusty"),
+            ("*reddit", "https://notreddit.com/", "https://redditor.com/"),
+            ("163", "https://news.163.com/", "http://10.0.0.163/"),
+            ("localhost", "http://localhost:3000/", "http://local.test/"),
+            ("localhost:3000", "http://localhost:3000/a", "http://localhost:8080/a"),
+            ("http://wiki:80/", "https://wiki/", "https://wikipedia.org/"),
+            ("[::1]:8080", "http://[::1]:8080/", "http://[::1]/"),
+            ("10.*", "http://10.1.2.3/", "http://192.168.10.5/"),
+            ("192.168.*.1", "http://192.168.7.1/", "http://192.168.7.10/"),
+            ("news.ycombinator", "https://news.ycombinator.com/", "https://ycombinator.com/"),
+            ("example.com", "https://example.com./", "https://example.com.other.test/"),
+            (".example.com", "https://a.example.com/", "https://anexample.com/"),
+            ("*.de", "https://zeitung.de/", "https://de.wikipedia.org/"),
+            ("*://*.a.test/*", "http://a.test/x", "http://b.test/x"),
+            ("a.test/@Ann", "https://a.test/%40ann/1", "https://a.test/@anna"),
+            ("a.test/ärger", "https://a.test/Ärger", "https://a.test/arger"),
+            ("a.test/map/1.5,2.5", "https://a.test/map/1.5,2.5", "https://a.test/map/1"),
+            ("chat.openai.com", "https://chatgpt.com/c/1", "https://openai.com/"),
+        ] {
+            assert!(blocks(typed, covered), "{typed} covers {covered}");
+            assert!(!blocks(typed, spared), "{typed} spares {spared}");
+        }
+    }
+
+    #[test]
+    fn what_cannot_be_honoured_is_refused_with_its_reason() {
+        for (reason, all_typed) in [
+            (
+                SEVERAL,
+                &[
+                    "a.com b.com",
+                    "a.com,b.com",
+                    "a.com/x,b.com/y",
+                    "a|b",
+                    "https://a.com;https://b.com",
+                ][..],
+            ),
+            (HAS_QUERY, &["youtube.com/watch?v=1", "a.com?x"]),
+            (HAS_FRAGMENT, &["app.test/#/private", "#general"]),
+            (NOT_THE_WEB, &["file:///home", "chrome://history", "about:blank", "ftp://a.com"]),
+            (NOT_A_SITE, &["me@a.com", "a..com", "^reddit$", "\"reddit\"", "https://", "."]),
+        ] {
+            for typed in all_typed {
+                assert_eq!(read_pattern(typed), Err(reason), "{typed}");
+            }
+        }
+        for typed in ["www", "www.*", "192.168", "1.2.3.999", "a.com:99999", "bü*.de"] {
+            assert!(read_pattern(typed).is_err(), "{typed}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn an_accepted_pattern_reads_as_itself_and_matches_an_address(
+            typed in "(https://|www\\.|\\*|\\.|\\.|/|:81|red|com|ü|%20|-|7|[?#,@]){1,7}"
+        ) {
+            let Ok(pattern) = read_pattern(&typed) else { return Ok(()) };
+            prop_assert_eq!(read_pattern(&pattern), Ok(pattern.clone()));
+            let (host, port, path) = parts(&pattern);
+            let is_matched = [("x", ""), ("x", ".com"), ("1", ""), ("1.1", ""), ("1.1.1", "")].iter().any(|(run, ending)| {
+                let site = host.replace('*', run) + ending;
+                let url = format!("https://{site}:{}{}", port.unwrap_or("443"), path.replace('*', "x"));
+                blocks(&pattern, &url) && rule_may_cover_site(&pattern, &site)
+            });
+            prop_assert!(is_matched, "{pattern}");
+        }
+    }
 }

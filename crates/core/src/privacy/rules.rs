@@ -132,6 +132,32 @@ mod tests {
     }
 
     #[test]
+    fn messaging_apps_are_title_only_and_their_public_pages_are_not() {
+        for app in [
+            "web.whatsapp.com",
+            "app.slack.com/client/T1/C2",
+            "acme.slack.com/archives/C2",
+            "web.telegram.org/k/",
+            "www.messenger.com/t/1",
+            "ptb.discord.com/channels/@me",
+            "teams.microsoft.com/v2/",
+        ] {
+            assert_eq!(level(&[], &format!("https://{app}")), Some(RuleLevel::TitleOnly), "{app}");
+        }
+        for page in [
+            "faq.whatsapp.com/1",
+            "slack.com/help/articles/1",
+            "api.slack.com/messaging",
+            "telegram.org/blog",
+            "discord.com/blog/x",
+            "support.discord.com/hc",
+            "x.com/ann/status/1",
+        ] {
+            assert_eq!(level(&[], &format!("https://{page}")), None, "{page}");
+        }
+    }
+
+    #[test]
     fn the_defaults_leave_ordinary_reading_alone() {
         assert_eq!(level(&[], "https://mail.google.com/mail/u/0/"), Some(RuleLevel::TitleOnly));
         assert_eq!(level(&[], "https://login.example.org/"), Some(RuleLevel::Nothing));

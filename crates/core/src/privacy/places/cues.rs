@@ -17,9 +17,9 @@ macro_rules! cues {
 
 cues! {
     SignOut SignIn Greeting Your Narrator
-    Discussion Shop Manual Sample Byline
-    Balance AccountKind AccountNumber Movement BankMenu Offer
-    OwnRecord PatientField RecordField Analyte Directions Clinician HealthMenu Reference
+    Forum Discussion Shop Manual Sample Byline
+    Balance AccountKind AccountNumber Movement BankMenu Offer CompanyReport
+    OwnRecord PatientField RecordField Analyte Outcome Directions Clinician HealthMenu Reference
     Inbox MailFolder MailHeader Composer ChatMenu ChatSoftware Assistant
 }
 

@@ -65,7 +65,10 @@ pub struct Figures {
     pub long_number: bool,
     pub percent: bool,
     pub date: bool,
+    /// One time of day, as on a message. Opening hours have two.
     pub clock: bool,
+    /// A time that nobody chose, such as 10:41. Timetables keep to quarters of an hour.
+    pub odd_clock: bool,
     pub lab_unit: bool,
     pub range: bool,
     /// A number that is no end of a range.
@@ -89,7 +92,7 @@ impl Figures {
         }
         let undated = DATE.replace_all(&line, " ");
         let lab_unit = LAB_UNIT.is_match(&line);
-        // Before a month's name, the end of a sum looks like a day.
+        let clock = CLOCK.find_iter(&line).count() == 1;
         let mut sums: Vec<_> = MONEY.find_iter(&line).collect();
         if sums.is_empty() && !lab_unit {
             sums.extend(CENTS.find_iter(&line));
@@ -102,7 +105,9 @@ impl Figures {
             long_number: LONG_NUMBER.is_match(&undated),
             percent: line.contains('%'),
             date: undated != line,
-            clock: CLOCK.is_match(&line),
+            clock,
+            odd_clock: clock
+                && ![":00", ":15", ":30", ":45"].iter().any(|round| line.contains(round)),
             lab_unit,
             range: RANGE.is_match(&undated),
             value: VALUE.is_match(&RANGE.replace_all(&undated, " ")),

@@ -7,6 +7,8 @@
 mod cues;
 mod figures;
 mod page;
+#[cfg(test)]
+mod tests;
 
 use cues::{Cue, Cues};
 pub use figures::mask_private_title;
@@ -54,10 +56,11 @@ fn banking(page: &Page) -> i32 {
     };
     let with_sum = |cue| page.count(4, |line, near| line.cues.has(cue) && near.iter().any(is_sum));
     let (balances, accounts) = (with_sum(Cue::Balance), with_sum(Cue::AccountKind));
+    let is_own_number = |line: &Line| line.figures.long_number && !line.cues.has(Cue::Offer);
     let numbers = page.count(2, |line, near| {
         line.figures.account_digits
             || ((line.cues.has(Cue::AccountNumber) || line.cues.has(Cue::AccountKind))
-                && near.iter().any(|line| line.figures.long_number))
+                && near.iter().any(is_own_number))
     });
     let entries = page.count(4, |line, near| line.figures.date && near.iter().any(is_sum));
     let odd_sums = page.count(1, |line, _| line.figures.odd_money);
@@ -74,11 +77,13 @@ fn banking(page: &Page) -> i32 {
     let records = points(balances > 0, 3)
         + points(accounts > 0 && (odd_sums > 0 || numbers > 0), 2)
         + points(numbers > 0, 2)
-        + points(numbers > 0 && balances + accounts > 0, 1)
+        + numbers.min(balances + accounts).min(2)
         + points(entries >= 2 && (movements > 0 || balances > 0 || menus >= 2), 2)
         + points(entries >= 2 && movements >= 2, 1)
         + points(odd_sums >= 2 && balances + accounts + movements > 0, 1);
-    weigh(page, records, menus) - points(page.labelled(Cue::Shop) >= 2 && accounts < 2, 5)
+    let is_shop = page.labelled(Cue::Shop) >= 2 && accounts < 2;
+    let is_company = numbers == 0 && page.in_fields(Cue::CompanyReport) > 0;
+    weigh(page, records, menus) - points(is_shop, 5) - points(is_company, 6)
 }
 
 fn health(page: &Page) -> i32 {
@@ -90,6 +95,7 @@ fn health(page: &Page) -> i32 {
             .any(|line| line.figures.lab_unit || line.figures.range || line.figures.percent);
         let values = if line.figures.any { &near[..1] } else { near };
         (line.figures.lab_unit && line.figures.value)
+            || (line.cues.has(Cue::Outcome) && line.cues.is_label)
             || (is_named && is_measured && values.iter().any(|line| line.figures.value))
     });
     let medicines = page.count(3, |line, near| {
@@ -107,9 +113,11 @@ fn health(page: &Page) -> i32 {
     let own = page.labelled(Cue::OwnRecord).max(points(page.title.has(Cue::OwnRecord), 1));
     let fields = page.in_fields(Cue::RecordField);
     let menus = page.labelled(Cue::HealthMenu) + own;
-    // Drug leaflets and lab handbooks have the figures, but no patient, date or prescriber.
-    let is_personal = identities + own + fields > 0 || (dates > 0 && menus >= 2);
-    if !is_personal || results + medicines + menus == 0 {
+    // Leaflets and case reports have the figures too, but no patient, date or portal around them.
+    let is_portal = page.signed_in && (menus >= 2 || (menus == 1 && results >= 2));
+    let is_personal = identities + own > 0 || is_portal || (dates > 0 && fields + menus >= 2);
+    // A date of birth alone is on any profile.
+    if !is_personal || (results + medicines + menus == 0 && fields < 2) {
         return 0;
     }
     let records = points(results > 0, 2)
@@ -121,9 +129,9 @@ fn health(page: &Page) -> i32 {
         + points(dates > 0 || results + medicines > 0, fields.min(3))
         + points(own > 0 && dates + results + medicines > 0, 1 + i32::from(menus >= 3));
     let is_reference = page.labelled(Cue::Reference) >= 2 && identities == 0;
-    weigh(page, records, menus)
-        - points(is_reference, 4)
-        - points(page.labelled(Cue::Shop) >= 2 && fields < 2, 3)
+    let is_priced = page.count(1, |line, _| line.figures.money && !line.figures.lab_unit) > 0;
+    let is_shop = is_priced && page.labelled(Cue::Shop) > 0 && identities + fields == 0;
+    weigh(page, records, menus) - points(is_reference, 4) - points(is_shop, 4)
 }
 
 /// Messages are sentences in the first person, so here it is the app around them that tells.
@@ -134,7 +142,8 @@ fn messaging(page: &Page) -> i32 {
     let folders = page.labelled(Cue::MailFolder);
     let headers =
         page.fields.iter().map(|line| &line.cues).filter(|cues| cues.starts_with(Cue::MailHeader));
-    let has_inbox = page.labelled(Cue::Inbox) > 0;
+    let has_inbox =
+        page.has_control(Cue::Inbox) || (page.signed_in && page.labelled(Cue::Inbox) > 0);
     let mail = points(has_inbox && folders >= 2, 3 + folders.min(5))
         + points(has_inbox && page.title.has(Cue::Inbox), 2)
         + points(has_inbox && cues::variety(headers, Cue::MailHeader) >= 2, 1);
@@ -142,7 +151,7 @@ fn messaging(page: &Page) -> i32 {
     let has_composer =
         each(&page.signs.writing_boxes).any(|label| Cues::of(label).starts_with(Cue::Composer));
     let menus = page.labelled(Cue::ChatMenu);
-    let is_timed = page.timed_lines >= 2;
+    let is_timed = page.is_timed();
     // A help bubble in a corner has a box and a log too, but the main text is not its messages.
     let is_chat = (has_composer && (is_timed || menus >= 2 || is_app))
         || (is_timed && (is_app || (menus >= 2 && page.signs.has_log)));

@@ -27,8 +27,11 @@ pub struct Page<'a> {
     pub title: Cues,
     /// Controls, headings and parts of the title and address that are little more than a known phrase.
     pub labels: Vec<Cues>,
+    /// How many of `labels`, from the first, are controls.
+    controls: usize,
     /// Lines with a time of day, sentences too.
-    pub timed_lines: usize,
+    timed_lines: usize,
+    has_odd_time: bool,
     pub signed_in: bool,
     greeted: bool,
     prose_letters: usize,
@@ -69,8 +72,10 @@ impl<'a> Page<'a> {
             signs,
             fields: Vec::new(),
             title: Cues::of(title),
+            controls: controls.len(),
             labels: controls,
             timed_lines: 0,
+            has_odd_time: false,
             signed_in,
             greeted: false,
             prose_letters: 0,
@@ -104,6 +109,7 @@ impl<'a> Page<'a> {
             Figures::of(if is_prose && !is_about_reader { start(line, 48) } else { line });
         figures.account_digits |= !is_prose && figures.any && holds_account(line);
         self.timed_lines += usize::from(figures.clock);
+        self.has_odd_time |= figures.odd_clock;
         let is_own = is_about_reader
             && (figures.account_digits
                 || (cues.starts_with(Cue::Your) && (figures.odd_money || figures.date)));
@@ -121,6 +127,15 @@ impl<'a> Page<'a> {
     pub fn labelled(&self, cue: Cue) -> i32 {
         let in_text = self.fields.iter().map(|line| &line.cues).filter(|cues| cues.is_label);
         variety(self.labels.iter().chain(in_text), cue)
+    }
+
+    pub fn has_control(&self, cue: Cue) -> bool {
+        self.labels[..self.controls].iter().any(|control| control.has(cue))
+    }
+
+    /// The main text is stamped with times, as messages are.
+    pub fn is_timed(&self) -> bool {
+        self.timed_lines >= 2 && self.has_odd_time
     }
 
     pub fn in_fields(&self, cue: Cue) -> i32 {
@@ -165,9 +180,11 @@ impl<'a> Page<'a> {
             "product",
         ]);
         let discussion = self.labelled(Cue::Discussion);
-        let is_manual = self.labelled(Cue::Manual) + i32::from(self.signs.has_code) * 2 >= 2;
+        let is_manual =
+            self.signs.has_code || self.title.has(Cue::Manual) || self.labelled(Cue::Manual) >= 2;
         points(is_published, 4)
             + points(self.in_fields(Cue::Byline) > 0, 1)
+            + points(self.title.has(Cue::Forum), 3)
             + points(discussion >= 2, 3)
             + points(discussion >= 4, 3)
             + points(is_manual, 4)
