@@ -92,7 +92,7 @@ test("rules are added, changed and removed in the settings", async (t) => {
   const page = await visit(t, "app.html#settings/rules");
   await page.getByLabel("Site or path").fill("two words");
   await press(page, "Add rule");
-  await page.getByText(/^The rule must be a site/).waitFor();
+  await page.getByText(/^The rule must be one site/).waitFor();
   await page.getByLabel("Site or path").fill("https://forum.test/private/");
   await page.getByLabel("What to keep", { exact: true }).selectOption("Title only");
   await press(page, "Add rule");

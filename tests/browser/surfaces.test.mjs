@@ -67,9 +67,9 @@ test("embedding shows its progress, and can be paused and resumed", async () => 
   await retrace.request("configure", { settings: { embeddingPaused: true } });
   const panel = await retrace.open("panel.html");
   await retrace.request("add", { items: SAMPLES });
-  await panel.getByRole("progressbar", { name: `Paused · ${SAMPLES.length} left` }).waitFor();
+  await panel.getByRole("progressbar", { name: `${SAMPLES.length} to learn later` }).waitFor();
   await row(panel, FIG.title).waitFor();
-  await button(panel, "Resume learning").click();
+  await button(panel, "Learn now").click();
   await retrace.settled();
   await panel.getByRole("progressbar").waitFor({ state: "detached" });
 });

@@ -6,7 +6,7 @@ import type { ArchiveStatus } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { RequestError, request } from "../../shared/messages.ts";
 import { configure, useEngineEvent, useRequest, useSettings } from "../hooks/index.ts";
-import { Banner, IconButton, Progress, showError } from "../kit/index.ts";
+import { Banner, Button, Progress, showError } from "../kit/index.ts";
 
 /** A single new page is embedded in moments, and is not worth a progress bar. */
 const FEWEST_SHOWN = 3;
@@ -54,16 +54,19 @@ export function WorkProgress({ status: { now } }: { status: Status }): VNode | n
   if (now.unembedded < (paused ? 1 : FEWEST_SHOWN)) return null;
   return (
     <Work
-      label={t(paused ? "statusPaused" : "statusEmbedding", now.unembedded.toLocaleString())}
+      label={t(paused ? "statusPutOff" : "statusEmbedding", now.unembedded.toLocaleString())}
       hint={t("statusEmbeddingHint")}
       done={share(now.unembedded)}
     >
-      <IconButton
+      {/* In words, and never "pause": that is what stops capture. */}
+      <Button
         small
-        icon={paused ? "play" : "pause"}
-        label={t(paused ? "statusResume" : "statusPause")}
+        variant="ghost"
+        title={paused ? undefined : t("statusLearnLaterHint")}
         onClick={() => configure({ embeddingPaused: !paused })}
-      />
+      >
+        {t(paused ? "statusLearnNow" : "statusLearnLater")}
+      </Button>
     </Work>
   );
 }

@@ -1,7 +1,7 @@
 // The strip at the foot of the popup: what is kept of the page behind it, and what can be done.
 
 import type { VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Item, PageState } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { RequestError, request } from "../../shared/messages.ts";
@@ -10,9 +10,9 @@ import { Button, Icon, MenuButton, type MenuEntry, present } from "../kit/index.
 import { TagsDialog } from "../library/tags-dialog.tsx";
 import { isWebUrl, openApp } from "../search/index.ts";
 import { ForgetDialog } from "./forget-dialog.tsx";
-import { hasText, type Summary, summarise } from "./page-summary.ts";
+import { hasText, isWithheld, type Summary, summarise } from "./page-summary.ts";
 import { PauseButton, pauseEnd } from "./pause.tsx";
-import { setRule } from "./set-rule.tsx";
+import { allowSiteOf, setRule } from "./set-rule.tsx";
 
 type Tab = chrome.tabs.Tab;
 
@@ -39,6 +39,17 @@ function isBlocked({ skipped }: PageState): boolean {
     : skipped?.reason === "neverKept";
 }
 
+function isTitleOnly({ skipped }: PageState): boolean {
+  return skipped?.reason === "rule"
+    ? skipped.rule.level === "titleOnly"
+    : skipped?.reason === "private";
+}
+
+async function keepSite(tab: Tab): Promise<Item> {
+  await allowSiteOf(tab.url ?? "");
+  return save(tab);
+}
+
 function entriesFor(tab: Tab, state: PageState): MenuEntry[] {
   const { item, skipped } = state;
   const host = URL.parse(tab.url ?? "")?.hostname ?? "";
@@ -57,31 +68,37 @@ function entriesFor(tab: Tab, state: PageState): MenuEntry[] {
       skipped?.reason === "notAllowListed" && {
         label: t("privacyAllowSite"),
         icon: "check",
-        run: () => setRule(host, "allow").then(() => save(tab)),
+        run: () => keepSite(tab),
       },
     open && { label: t("privacyNeverSite"), icon: "shield", run: () => setRule(host, "nothing") },
     { label: t("privacyEditRules"), icon: "settings", run: () => openApp("#settings/rules") },
   ];
 }
 
-function MainAction({ tab, state }: { tab: Tab; state: PageState }): VNode | null {
+function MainAction(props: { tab: Tab; state: PageState; onDone: () => void }): VNode | null {
+  const { tab, state, onDone } = props;
   const [busy, setBusy] = useState(false);
-  const { item, skipped } = state;
-  if (hasText(item) || (item && skipped?.reason === "rule")) {
+  const { item } = state;
+  const [blocked, titleOnly] = [isBlocked(state), isTitleOnly(state)];
+  if (item && (blocked || (hasText(item) && !titleOnly && !isWithheld(state)))) {
     return (
-      <Button small onClick={() => forget(item)}>
+      // This button takes the place of Save now, where a double click's second half would hit it.
+      <Button small onClick={(event) => event.detail < 2 && forget(item)}>
         {t("privacyForget")}
       </Button>
     );
   }
-  if (isBlocked(state)) return null;
+  if (blocked) return null;
   const onClick = (): Promise<Item> => {
     setBusy(true);
-    return save(tab).finally(() => setBusy(false));
+    return (titleOnly ? keepSite(tab) : save(tab)).finally(() => {
+      setBusy(false);
+      onDone();
+    });
   };
   return (
     <Button small busy={busy} onClick={onClick}>
-      {t("privacySaveNow")}
+      {t(titleOnly ? "privacyKeepSite" : "privacySaveNow")}
     </Button>
   );
 }
@@ -93,7 +110,9 @@ export function PageStatus(): VNode | null {
     void chrome.tabs.query({ active: true, currentWindow: true }).then(([found]) => setTab(found));
   }, []);
   const url = tab?.url && isWebUrl(tab.url) && !tab.incognito ? tab.url : undefined;
-  const { value } = useRequest("pageState", url ? { url } : null);
+  const { value, reload } = useRequest("pageState", url ? { url } : null);
+  // Resuming changes nothing in the archive, so no event says that the state has changed.
+  useEffect(reload, [settings?.pausedUntil]);
   const state = url ? value : NEVER_KEPT;
   if (!settings || !tab || !state) return null;
 
@@ -107,7 +126,7 @@ export function PageStatus(): VNode | null {
         <strong class="truncate">{heading}</strong>
         {detail && <span class="truncate muted">{detail}</span>}
       </p>
-      <MainAction tab={tab} state={state} />
+      <MainAction tab={tab} state={state} onDone={reload} />
       <PauseButton compact settings={settings} />
       <MenuButton small label={t("privacyPageActions")} entries={entriesFor(tab, state)} />
     </section>

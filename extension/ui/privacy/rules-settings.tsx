@@ -18,7 +18,14 @@ import {
 } from "../kit/index.ts";
 import { setRule } from "./set-rule.tsx";
 
-const GROUPS: RuleGroup[] = ["webmail", "banks", "passwordManagers", "health", "signIn"];
+const GROUPS: RuleGroup[] = [
+  "webmail",
+  "messaging",
+  "banks",
+  "passwordManagers",
+  "health",
+  "signIn",
+];
 const LEVELS = (["nothing", "titleOnly", "allow"] satisfies RuleLevel[]).map((value) => ({
   value,
   label: t(`privacyLevel_${value}`),
