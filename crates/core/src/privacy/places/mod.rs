@@ -78,12 +78,13 @@ fn banking(page: &Page) -> i32 {
         + points(accounts > 0 && (odd_sums > 0 || numbers > 0), 2)
         + points(numbers > 0, 2)
         + numbers.min(balances + accounts).min(2)
-        + points(entries >= 2 && (movements > 0 || balances > 0 || menus >= 2), 2)
+        + points(entries >= 2 && (movements + balances + numbers > 0 || menus >= 2), 2)
         + points(entries >= 2 && movements >= 2, 1)
         + points(odd_sums >= 2 && balances + accounts + movements > 0, 1);
     let is_shop = page.labelled(Cue::Shop) >= 2 && accounts < 2;
-    let is_company = numbers == 0 && page.in_fields(Cue::CompanyReport) > 0;
-    weigh(page, records, menus) - points(is_shop, 5) - points(is_company, 6)
+    let is_notice =
+        numbers == 0 && (page.in_fields(Cue::CompanyReport) > 0 || page.title.has(Cue::Offer));
+    weigh(page, records, menus) - points(is_shop, 5) - points(is_notice, 6)
 }
 
 fn health(page: &Page) -> i32 {
@@ -154,7 +155,7 @@ fn messaging(page: &Page) -> i32 {
     let is_timed = page.is_timed();
     // A help bubble in a corner has a box and a log too, but the main text is not its messages.
     let is_chat = (has_composer && (is_timed || menus >= 2 || is_app))
-        || (is_timed && (is_app || (menus >= 2 && page.signs.has_log)));
+        || (is_timed && (is_app || (menus >= 3 && page.signs.has_log)));
     let chat = points(
         is_chat && page.labelled(Cue::Assistant) == 0,
         points(has_composer, 3)

@@ -12,6 +12,8 @@ const MAX_LINE_CHARS: usize = 400;
 const MAX_LABELS: usize = 600;
 /// With more letters than this, a cell is a sentence and no longer a field.
 const FIELD_LETTERS: usize = 70;
+/// The same, for a line that ends as a sentence does.
+const SENTENCE_LETTERS: usize = 45;
 /// With fewer, "my" is part of a label such as "My accounts".
 const TELLING_LETTERS: usize = 28;
 
@@ -36,7 +38,7 @@ pub struct Page<'a> {
     greeted: bool,
     prose_letters: usize,
     field_letters: usize,
-    /// Lines in which somebody speaks of themselves.
+    /// Lines in which somebody speaks of themselves, or asks something.
     tellings: usize,
     is_sample: bool,
 }
@@ -99,8 +101,12 @@ impl<'a> Page<'a> {
         let line = start(whole, MAX_LINE_CHARS);
         let cues = Cues::of(line);
         let longest_cell = line.split(['|', '\t', '·', ':']).map(letters).max().unwrap_or(0);
-        let is_telling = longest_cell >= TELLING_LETTERS && cues.has(Cue::Narrator);
-        let is_prose = is_telling || longest_cell > FIELD_LETTERS;
+        let is_telling = longest_cell >= TELLING_LETTERS
+            && (cues.has(Cue::Narrator) || line.ends_with(['?', '？']));
+        let is_sentence = longest_cell > SENTENCE_LETTERS
+            && line.ends_with(['.', '!', '。'])
+            && !cues.has(Cue::Directions);
+        let is_prose = is_telling || is_sentence || longest_cell > FIELD_LETTERS;
         self.tellings += usize::from(is_telling);
         self.is_sample |= cues.has(Cue::Sample);
         self.greeted |= cues.starts_with(Cue::Greeting) && !is_telling;
@@ -183,7 +189,7 @@ impl<'a> Page<'a> {
         let is_manual =
             self.signs.has_code || self.title.has(Cue::Manual) || self.labelled(Cue::Manual) >= 2;
         points(is_published, 4)
-            + points(self.in_fields(Cue::Byline) > 0, 1)
+            + points(self.in_fields(Cue::Byline) > 0, 3)
             + points(self.title.has(Cue::Forum), 3)
             + points(discussion >= 2, 3)
             + points(discussion >= 4, 3)
