@@ -1,7 +1,7 @@
 // Pages that are private by what they show, account numbers, and rules as people type them.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
@@ -53,27 +53,6 @@ test("Save now keeps a private page once, and the popup says that no more is sav
   await captured(retrace, page.url(), "3,204.18");
   await page.reload();
   await says("Page saved, updates off");
-});
-
-test("accounts, records and messages are told from pages that only speak of them", async (t) => {
-  const tab = await visit(t, "about:blank");
-  const wrong = [];
-  for (const [at, { place, title, html }] of PAGES.entries()) {
-    const found = await placeOf(tab, `https://sample${at}.test/`, html);
-    if (found !== place) wrong.push(`${title}: ${found}, not ${place}`);
-  }
-  assert.deepEqual(wrong, []);
-});
-
-const articles = outsideData("pages");
-test("real articles are kept when read signed in", { skip: articles.skip }, async (t) => {
-  const tab = await visit(t, "about:blank");
-  for (const id of Object.keys(
-    JSON.parse(readFileSync(join(articles.path, "ground-truth.json"))),
-  )) {
-    const html = gunzipSync(readFileSync(join(articles.path, `html/${id}.html.gz`))).toString();
-    assert.equal(await placeOf(tab, `https://articles.test/${id}`, html + SIGNED_IN), null, id);
-  }
 });
 
 test("messaging apps are title-only, their help pages are not, and one click keeps one", async (t) => {
@@ -153,4 +132,32 @@ test("the popup has one pause, and putting off learning does not look like it", 
   assert.equal(await button(popup, "Learn now").locator("svg").count(), 0);
   await button(popup, "Learn now").click();
   await until(async () => (await button(popup, "Learn now").count()) === 0, "learning to go on");
+});
+
+/** The pages that are not taken for their `place`, shown a few at a time. */
+async function misjudged(t, pages) {
+  const [waiting, wrong] = [pages.entries(), []];
+  const showInTurn = async () => {
+    const tab = await visit(t, "about:blank");
+    for (const [at, { place, title, html }] of waiting) {
+      const found = await placeOf(tab, `https://site${at}.test/${pages.length}`, html);
+      if (found !== place) wrong.push(`${title}: ${found}, not ${place}`);
+    }
+  };
+  await Promise.all(Array.from({ length: 4 }, showInTurn));
+  return wrong;
+}
+
+test("accounts, records and messages are told from pages that only speak of them", async (t) => {
+  assert.deepEqual(await misjudged(t, PAGES), []);
+});
+
+const articles = outsideData("pages");
+test("real articles are kept when read signed in", { skip: articles.skip }, async (t) => {
+  const folder = join(articles.path, "html");
+  const pages = readdirSync(folder).map((title) => {
+    const html = gunzipSync(readFileSync(join(folder, title))) + SIGNED_IN;
+    return { place: null, title, html };
+  });
+  assert.deepEqual(await misjudged(t, pages), []);
 });
