@@ -313,7 +313,7 @@ test("code, maths, tables, links and documents become Markdown", async (t) => {
   );
 });
 
-test("with chats off nothing is stored until Save now, or until they are turned on", async (t) => {
+test("with chats off nothing is stored until Save now, or a reload once they are on", async (t) => {
   await retrace.request("configure", { settings: { chats: false } });
   const saved = await openChat(t, {
     layout: "claude",
@@ -331,5 +331,6 @@ test("with chats off nothing is stored until Save now, or until they are turned 
   assert.equal(item.kind, "conversation");
   assert.equal(textOf(await retrace.request("get", { url: saved.url })), "Define tarn\nA lake.");
   await retrace.request("configure", { settings: { chats: true } });
+  await waiting.page.reload();
   await captured(retrace, waiting.url, "A pass.");
 });
