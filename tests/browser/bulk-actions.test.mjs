@@ -241,6 +241,7 @@ test("in the popup, Undo works over the dialog about loci, but not on the browse
   await confirm("Forget", popup);
   const remaining = popup.getByRole("dialog", { name: "A locus still holds the text" });
   await remaining.getByText("Undo does not bring back the browser’s history.").waitFor();
+  await retrace.screenshot(popup, "undo-over-loci");
   await button(popup, "Undo").click();
   await remaining.waitFor({ state: "detached" });
   await says("Page saved");

@@ -3,7 +3,8 @@
 import type { Rule, RuleLevel, RuleSet } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { request } from "../../shared/messages.ts";
-import { FormDialog, plural, present, toast } from "../kit/index.ts";
+import { present, toast } from "../kit/index.ts";
+import { PurgeDialog } from "./purge-dialog.tsx";
 
 const STRICTNESS: RuleLevel[] = ["allow", "titleOnly", "nothing"];
 
@@ -57,23 +58,7 @@ export async function allowSiteOf(url: string): Promise<void> {
 /** Sets a rule, then offers to apply it to what is already stored. */
 export async function setRule(typed: string, level: RuleLevel): Promise<void> {
   const { rule, matches } = await request("setRule", { pattern: typed, level });
-  const { pattern } = rule;
   const effect = await effectOf(rule);
   if (matches.length === 0) return toast(effect);
-  const purge = async (): Promise<void> => {
-    const { forgotten } = await request("purgeRule", { pattern, ids: matches });
-    toast(plural(`privacyPurged_${level}`, forgotten));
-  };
-  present((close) => (
-    <FormDialog
-      danger
-      title={t("privacyPurgeTitle")}
-      submitLabel={plural(`privacyPurge_${level}`, matches.length)}
-      onSubmit={purge}
-      onClose={close}
-    >
-      <p>{effect}</p>
-      <p>{plural("privacyPurgeMatches", matches.length)}</p>
-    </FormDialog>
-  ));
+  present((close) => <PurgeDialog {...{ rule, matches, effect }} onClose={close} />);
 }
