@@ -5,11 +5,20 @@ import type { Retrace } from "../support/retrace.ts";
 import { contentOf, MARKERS, markerOf, sentencesOf } from "./content.ts";
 import { ABSENT, type Entry, type Findings } from "./ledger.ts";
 
+/** Newest first. A page keeps each earlier version as a copy. */
+function versionsHeld({ isChat }: Entry, version: number): number[] {
+  return Array.from({ length: isChat ? 1 : version }, (_, back) => version - back);
+}
+
 function holds(item: FullItem | null, entry: Entry, version: number): boolean {
   if (!item || version === ABSENT) return !item && version === ABSENT;
   const words = ({ title, text, turns }: ReturnType<typeof contentOf>): string =>
     JSON.stringify([title, text, turns?.map((turn) => turn.text)]);
-  return words(item) === words(contentOf(entry, version));
+  const earlier = versionsHeld(entry, version).slice(1);
+  return (
+    words(item) === words(contentOf(entry, version)) &&
+    earlier.every((old) => item.copies?.some(({ text }) => text === contentOf(entry, old).text))
+  );
 }
 
 /** Settles what was in doubt by what the archive holds. */
@@ -41,7 +50,9 @@ export async function auditWords(
   for (const marker of MARKERS) {
     const search = { query: `"${marker}"`, mode: "words", limit: 1000 } as const;
     const found = (await retrace.request("search", search)).hits.map(({ url }) => url);
-    const bearers = present.filter((entry) => markerOf(entry, entry.version) === marker);
+    const bearers = present.filter((entry) =>
+      versionsHeld(entry, entry.version).some((held) => markerOf(entry, held) === marker),
+    );
     const wanted = new Set(bearers.map(({ url }) => url));
     for (const url of found) {
       if (!wanted.delete(url)) disagreements.push(`"${marker}" should not find ${url}`);

@@ -28,11 +28,11 @@ export function sentencesOf({ number }: Entry, version: number): string {
   const topic = random.several(6, 6, () => random.pick(WORDS));
   const word = (): string => random.pick(topic);
   return random
-    .several(3, 5, () => `The ${word()} and the ${word()} are with a ${word()} in the ${word()}.`)
+    .several(4, 5, () => `The ${word()} and the ${word()} are with a ${word()} in the ${word()}.`)
     .join(" ");
 }
 
-/** A page is replaced by each version, and a chat grows by two turns. */
+/** A page is rewritten for each version, and a chat grows by two turns. */
 export function contentOf(
   entry: Entry,
   version: number,
