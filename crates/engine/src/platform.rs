@@ -100,4 +100,7 @@ pub trait Store {
 
     /// Deletes the database itself and starts an empty one.
     async fn erase(&self) -> Result<()>;
+
+    /// Starts clearing what was deleted or overwritten out of the store's own files.
+    fn scrub(&self);
 }

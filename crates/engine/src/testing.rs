@@ -68,6 +68,9 @@ impl Store for MemoryStore {
         self.rows.take();
         Ok(())
     }
+
+    /// A deleted row leaves nothing behind here.
+    fn scrub(&self) {}
 }
 
 #[derive(Default)]

@@ -167,6 +167,7 @@ impl Engine {
         transaction.meta.purge_due = false;
         transaction.meta.stripped.clear();
         transaction.commit().await?;
+        self.store.scrub();
         Ok(true)
     }
 

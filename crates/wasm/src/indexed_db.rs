@@ -1,6 +1,9 @@
 //! The store, on IndexedDB.
 
+mod scrub;
+
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use async_trait::async_trait;
 use futures::future::try_join_all;
@@ -12,6 +15,7 @@ use retrace_protocol::{Error, ErrorCode, Result};
 use wasm_bindgen::prelude::*;
 use web_sys::IdbTransaction;
 
+use self::scrub::Scrubber;
 use crate::errors::storage_error;
 
 const NAME: &str = "retrace";
@@ -58,17 +62,35 @@ async fn connect() -> Result<Connection, idb::Error> {
     Ok(JsValue::from(opening.await?).unchecked_into())
 }
 
-pub struct IndexedDb(RefCell<Connection>);
+#[derive(Clone)]
+pub struct IndexedDb {
+    /// Absent while an erased database could not be made again, as on a full disk.
+    connection: Rc<RefCell<Option<Connection>>>,
+    scrubber: Rc<Scrubber>,
+}
 
 impl IndexedDb {
     pub async fn open() -> Result<Self> {
-        Ok(Self(RefCell::new(connect().await.map_err(failed)?)))
+        let connection = Rc::new(RefCell::new(Some(connect().await.map_err(failed)?)));
+        Ok(Self { connection, scrubber: Rc::default() })
+    }
+
+    fn is_absent(&self) -> bool {
+        self.connection.borrow().is_none()
+    }
+
+    async fn reconnect(&self) -> Result<()> {
+        let connection = connect().await.map_err(failed)?;
+        self.connection.replace(Some(connection)).inspect(Connection::close);
+        Ok(())
     }
 
     fn begin(&self, tables: &[Table], mode: &str) -> Result<IdbTransaction, FileError> {
         let names = tables.iter().map(|table| JsValue::from(table.name())).collect();
         let options = JSON::parse(r#"{"durability":"strict"}"#).map_err(storage_error)?;
-        self.0.borrow().transaction(&names, mode, &options).map_err(storage_error)
+        let connection = self.connection.borrow();
+        let connection = connection.as_ref().ok_or(FileError::Full)?;
+        connection.transaction(&names, mode, &options).map_err(storage_error)
     }
 
     fn reading(&self, table: Table) -> Result<ObjectStore> {
@@ -96,8 +118,8 @@ fn stage(transaction: &Transaction, batch: Batch) -> Result<(), idb::Error> {
 #[async_trait(?Send)]
 impl Store for IndexedDb {
     async fn get(&self, table: Table, keys: &[String]) -> Result<Vec<Option<Vec<u8>>>> {
-        if keys.is_empty() {
-            return Ok(Vec::new());
+        if keys.is_empty() || self.is_absent() {
+            return Ok(vec![None; keys.len()]);
         }
         let table = self.reading(table)?;
         let requests = keys.iter().map(|key| Ok(table.get(JsValue::from(key))?.into_future()));
@@ -117,6 +139,9 @@ impl Store for IndexedDb {
         to: &str,
         limit: u32,
     ) -> Result<Vec<(String, Vec<u8>)>> {
+        if self.is_absent() {
+            return Ok(Vec::new());
+        }
         let table = self.reading(table)?;
         let scanned = async {
             let range = Query::from(KeyRange::bound(&from.into(), &to.into(), None, Some(true))?);
@@ -133,8 +158,12 @@ impl Store for IndexedDb {
     }
 
     async fn commit(&self, batch: Batch) -> Result<()> {
+        if self.is_absent() {
+            self.reconnect().await?;
+        }
         let mut tables: Vec<Table> = batch.keys().map(|(table, _)| *table).collect();
         tables.dedup();
+        self.scrubber.note(&batch);
         let raw = self.begin(&tables, "readwrite")?;
         let transaction = Transaction::from(raw.clone());
         if let Err(error) = stage(&transaction, batch) {
@@ -148,9 +177,20 @@ impl Store for IndexedDb {
     }
 
     async fn erase(&self) -> Result<()> {
-        self.0.borrow().close();
+        self.scrubber.before_erase().await;
+        self.connection.borrow().as_ref().inspect(|connection| connection.close());
         let deleted = async { Factory::new()?.delete(NAME)?.await }.await;
-        self.0.replace(connect().await.map_err(failed)?);
+        self.scrub();
+        if deleted.is_ok() {
+            self.connection.take();
+        }
+        // The answer is whether the archive is gone. The next commit tries this again.
+        let _ = self.reconnect().await;
         deleted.map_err(failed)
+    }
+
+    fn scrub(&self) {
+        let store = self.clone();
+        wasm_bindgen_futures::spawn_local(async move { store.scrubber.run(&store).await });
     }
 }

@@ -183,4 +183,8 @@ impl Store for ReservedStore {
         self.owed.take();
         Ok(())
     }
+
+    fn scrub(&self) {
+        self.store.scrub();
+    }
 }
