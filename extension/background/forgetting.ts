@@ -1,6 +1,6 @@
 // The parts of deleting that only the browser can do.
 
-import { DEFAULT_SETTINGS } from "../generated/protocol.ts";
+import { DEFAULT_SETTINGS, type ForgottenItems } from "../generated/protocol.ts";
 import { t } from "../shared/i18n.ts";
 import { RequestError } from "../shared/messages.ts";
 import { readSettings } from "../shared/settings.ts";
@@ -16,12 +16,27 @@ async function leaveFor(activeProject: number): Promise<void> {
   await configure({ activeProject }).catch(() => {});
 }
 
+async function deleteFromHistory({ urls, disguised }: ForgottenItems): Promise<void> {
+  const spellings = [...urls];
+  for (const url of disguised) {
+    const entries = await chrome.history.search({
+      text: new URL(url).hostname,
+      startTime: 0,
+      maxResults: 0,
+    });
+    const candidates = entries.flatMap((entry) => entry.url ?? []);
+    spellings.push(...(await engine("spellingsOf", { url, candidates })));
+  }
+  await Promise.all(spellings.map((url) => chrome.history.deleteUrl({ url })));
+}
+
+route("spellingsOf", { from: [] });
 route("forgetItems", {
   from: ["page"],
   async handle(fields) {
     const forgotten = await engine("forgetItems", fields);
-    const urls = fields.browserHistory ? forgotten.urls : [];
-    await Promise.all(urls.map((url) => chrome.history.deleteUrl({ url }))).catch(() => {
+    if (!fields.browserHistory) return forgotten;
+    await deleteFromHistory(forgotten).catch(() => {
       throw new RequestError("internal", t("forgottenButNotInHistory"));
     });
     return forgotten;

@@ -8,6 +8,7 @@ requests! {
     PrivacyRequest {
         "forget" => Forget -> Forgotten,
         "forgetItems" => ForgetItems -> ForgottenItems,
+        "spellingsOf" => SpellingsOf -> Vec<String>,
         "previewForget" => PreviewForget -> ForgetPreview,
         "eraseEverything" => EraseEverything -> (),
         "rules" => GetRules -> Vec<Rule>,
@@ -41,8 +42,13 @@ wire! {
         pub loci: Vec<Item>,
         /// Every spelling that the browser's history is known to hold, of those that went whole.
         pub urls: Vec<String>,
+        /// Those of `urls` that the history also holds with a credential, which was never stored.
+        pub disguised: Vec<String>,
         pub undo: Option<UndoId>,
     }
+
+    /// Those of `candidates` that are the same address as `url`.
+    pub struct SpellingsOf { pub url: String, pub candidates: Vec<String> }
 
     /// Lists what a bulk forget would cover: a search's hits, or all that the filter admits.
     #[ts(optional_fields)]

@@ -4,6 +4,7 @@ use retrace_core::exclusion::Span;
 use retrace_core::urls::{self, Refusal};
 use retrace_protocol::privacy::{
     ForgetCandidate, ForgetItems, ForgetPreview, Forgotten, ForgottenItems, PreviewForget,
+    SpellingsOf,
 };
 use retrace_protocol::search::{Filter, FoundBy, MAX_LIMIT, Search};
 use retrace_protocol::{Error, Item, Kind, Result, Time};
@@ -14,6 +15,13 @@ use crate::Engine;
 use crate::archive::{Cut, Stored, Transaction};
 use crate::ingest::fallback_key;
 use crate::library::distinct;
+
+pub(super) fn spellings_of(SpellingsOf { url, mut candidates }: SpellingsOf) -> Vec<String> {
+    let key_of = |url: &str| urls::identify(url).ok().map(|address| address.key);
+    let key = key_of(&url);
+    candidates.retain(|candidate| key.is_some() && key_of(candidate) == key);
+    candidates
+}
 
 impl Engine {
     pub(super) async fn forget_url(&self, url: &str) -> Result<Forgotten> {
@@ -63,6 +71,9 @@ impl Engine {
     ) -> Result<ForgottenItems> {
         let whole =
             changed.iter().filter(|(it, went_whole)| *went_whole && !it.item.site.is_empty());
+        let disguised =
+            whole.clone().filter(|(it, _)| it.spellings.iter().any(|it| it.url.is_none()));
+        let disguised = disguised.map(|(stored, _)| stored.item.url.clone()).collect();
         let mut urls = Vec::from_iter(whole.flat_map(|(stored, _)| {
             let spellings = stored.spellings.iter().filter_map(|spelling| spelling.url.clone());
             spellings.chain([stored.item.url.clone()])
@@ -74,7 +85,7 @@ impl Engine {
         let mut loci = self.loci_made_from(&items).await?;
         loci.retain(|locus| items.iter().all(|stored| stored.item.id != locus.id));
         let done = self.commit_undoable(transaction, items.len() as u32).await?;
-        Ok(ForgottenItems { forgotten: done.items, loci, urls, undo: done.undo })
+        Ok(ForgottenItems { forgotten: done.items, loci, urls, disguised, undo: done.undo })
     }
 
     async fn loci_made_from(&self, sources: &[Stored]) -> Result<Vec<Item>> {

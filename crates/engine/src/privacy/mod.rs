@@ -20,6 +20,7 @@ impl Engine {
         match request {
             Forget(call) => answer(call, async |call| self.forget_url(&call.url).await).await,
             ForgetItems(call) => answer(call, async |call| self.forget_items(call).await).await,
+            SpellingsOf(call) => answer(call, async |call| Ok(forget::spellings_of(call))).await,
             PreviewForget(call) => answer(call, async |call| self.preview_forget(call).await).await,
             EraseEverything(call) => answer(call, async |_| self.erase_everything().await).await,
             GetRules(call) => answer(call, async |_| Ok(self.meta.borrow().rules.clone())).await,
