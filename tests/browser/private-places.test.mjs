@@ -62,6 +62,7 @@ test("messaging apps are title-only, their help pages are not, and one click kee
     await captured(retrace, `https://${url}`, (item) => item.kind === "visit");
   }
   await assertNowhere(retrace, "wagtail");
+  await assertNowhere(retrace, "fulmar");
   await visit(t, "https://slack.com/help/1", "<p>How to mute a channel</p>");
   await captured(retrace, "https://slack.com/help/1");
 

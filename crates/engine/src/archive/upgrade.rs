@@ -4,7 +4,7 @@
 //! nothing is embedded again.
 
 use retrace_core::exclusion::{Closed, Source, Span, Tombstone};
-use retrace_core::privacy::default_rules;
+use retrace_core::privacy::{default_rules, read_pattern};
 use retrace_core::urls;
 use retrace_protocol::privacy::RuleGroup;
 use retrace_protocol::trash::{TrashReason, Trashed};
@@ -68,6 +68,10 @@ impl Engine {
     fn upgrade_state(&self, meta: &mut Meta) -> Option<Upgrade> {
         let (now, defaults) = (self.now(), default_rules());
         meta.device = Meta::new(&*self.host).device;
+        for rule in &mut meta.rules {
+            // One such as `.example.com` was stored as typed, and matched nothing.
+            rule.pattern = read_pattern(&rule.pattern).unwrap_or(rule.pattern.clone());
+        }
         let is_ours = |pattern: &str| meta.rules.iter().any(|rule| rule.pattern == pattern);
         let (new, removed): (Vec<_>, Vec<_>) = (defaults.iter().filter(|it| !is_ours(&it.pattern)))
             .partition(|rule| rule.group == Some(RuleGroup::Messaging));

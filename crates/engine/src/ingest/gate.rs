@@ -6,6 +6,7 @@ use retrace_core::privacy::{governing_rule, mask_secrets, private_place};
 use retrace_core::urls::Address;
 use retrace_protocol::capture::{Arrival, Skip};
 use retrace_protocol::privacy::{Rule, RuleLevel};
+use retrace_protocol::private_page::PrivatePlace;
 use retrace_protocol::{CaptureMode, Kind, Notice, Role, Settings, Time, Turn};
 use rustc_hash::FxHashSet;
 
@@ -35,6 +36,10 @@ impl<'a> Known<'a> {
         let trashed = workset.get(&Stored::trash_slot(key)).and_then(|it| it.stored.trashed);
         let (record, tombstone) = workset.with_tombstone(key);
         Self { record, trashed_at: trashed.map(|trashed| trashed.at), tombstone }
+    }
+
+    fn private(&self) -> Option<PrivatePlace> {
+        self.record?.stored.private
     }
 }
 
@@ -112,6 +117,9 @@ impl Gate<'_> {
                 return Err(Skip::Rule { rule: rule.clone() });
             }
             Some(rule) if rule.level == RuleLevel::TitleOnly => new.keep_title_only(),
+            None if self.origin == Origin::History && known.private().is_some() => {
+                new.keep_title_only()
+            }
             _ => {}
         }
         if self.origin.is_save_now() {
@@ -182,8 +190,8 @@ impl Gate<'_> {
         }
         if self.rule().is_none() && !self.address.is_chat {
             let (item, signs) = (&new.item, &new.signs);
-            let before = known.record.and_then(|record| record.stored.private);
-            new.private = before.or_else(|| private_place(signs, &item.url, &item.title, &text));
+            new.private =
+                known.private().or_else(|| private_place(signs, &item.url, &item.title, &text));
         }
         if new.private.is_some() || !known.tombstone.withheld.is_empty() {
             new.keep_title_only();

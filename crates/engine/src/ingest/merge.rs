@@ -1,6 +1,7 @@
 //! Folds one sighting of an item into what is stored for it.
 
 use retrace_core::exclusion::Span;
+use retrace_core::privacy::mask_private_title;
 use retrace_core::transcript;
 use retrace_core::urls::{self, Address};
 use retrace_core::versions::{PageReading, Read, Version, Versions};
@@ -111,10 +112,11 @@ impl Record {
     fn take_back_visit(&mut self, opened_at: Time) -> bool {
         let earlier =
             Vec::from_iter(self.stored.sightings().into_iter().filter(|&it| it < opened_at));
-        let (mut versions, before) = (self.versions(), self.body.clone());
+        let (mut versions, before) = (self.versions(), self.clone());
         versions.remove(&[Span { from: opened_at, until: Time::MAX }], &earlier, false);
+        versions.main.title = mask_private_title(&versions.main.title);
         self.set_versions(versions);
-        !self.body.has_words_of(&before)
+        !self.body.has_words_of(&before.body) || self.stored.item.title != before.stored.item.title
     }
 
     fn take_title(&mut self, title: &str, may_replace: bool) {

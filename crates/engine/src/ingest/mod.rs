@@ -5,6 +5,7 @@ mod merge;
 mod restoring;
 mod tidy;
 
+use retrace_core::privacy::mask_private_title;
 use retrace_core::urls::{self, Address, Refusal};
 use retrace_protocol::archive::Added;
 use retrace_protocol::capture::{Arrival, Skip};
@@ -69,6 +70,7 @@ pub struct Incoming {
 impl Incoming {
     fn keep_title_only(&mut self) {
         (self.item.text, self.item.turns, self.item.notices) = (None, None, None);
+        self.item.title = mask_private_title(&self.item.title);
         self.from_backup.iter_mut().for_each(|it| it.more.copies.clear());
     }
 
