@@ -200,7 +200,12 @@ impl Gate<'_> {
         let admitted = paragraphs.into_iter().zip(times);
         let admitted =
             admitted.filter(|&(it, when)| self.shut(when, known).is_none() || is_stored(it));
-        new.item.text = Some(Vec::from_iter(admitted.map(|(it, _)| it)).join("\n\n"));
+        let admitted = Vec::from_iter(admitted.map(|(it, _)| it));
+        if admitted.is_empty() && !text.is_empty() {
+            // An app may have come to this address when it drew that text.
+            return Err(Skip::Paused);
+        }
+        new.item.text = Some(admitted.join("\n\n"));
         Ok(())
     }
 

@@ -121,3 +121,12 @@ fn a_mode_that_this_release_does_not_know_saves_nothing_unasked() {
     reader.restart();
     assert_eq!(reader.read(PAGE, "heron"), "manualOnly");
 }
+
+#[test]
+fn a_page_whose_whole_text_may_be_from_a_pause_leaves_not_even_its_title() {
+    let mut reader = Reader::new();
+    let opened = reader.rig.now();
+    reader.pause_a_while();
+    reader.capture(PAGE, "unwatched", opened);
+    assert!(!reader.has(PAGE));
+}
