@@ -32,6 +32,7 @@ impl Lane {
 pub struct Upkeep {
     changed_at: Time,
     glance_is_current: bool,
+    reserve_tried: bool,
     expiry_due_at: Time,
     retry_at: [Time; Lane::ALL.len()],
     announced: Option<(Time, ArchiveStatus)>,
@@ -81,6 +82,10 @@ impl Engine {
     }
 
     async fn upkeep_step(&self) -> Result<bool> {
+        // At once, since a busy archive may fill the disk before its first lull.
+        if !std::mem::replace(&mut self.upkeep.borrow_mut().reserve_tried, true) {
+            self.store.prepare()?;
+        }
         let quiet = self.now() - self.upkeep.borrow().changed_at;
         if quiet >= GLANCE_LULL && !self.upkeep.borrow().glance_is_current {
             self.upkeep.borrow_mut().glance_is_current = true;
