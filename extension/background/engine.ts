@@ -30,6 +30,8 @@ const REPEATABLE = new Set<unknown>([
   "recordVisits",
   "capturePage",
   "captureChat",
+  "visitsToCheck",
+  "confirmVisits",
   "historyRemoved",
 ] satisfies (keyof Api)[]);
 

@@ -4,7 +4,7 @@ import type source from "../../manifest.json";
 
 export type Manifest = typeof source;
 
-const CHROME_ONLY_PERMISSIONS = ["favicon", "offscreen", "sidePanel"];
+const CHROME_ONLY_PERMISSIONS = ["favicon", "offscreen", "sidePanel", "webNavigation"];
 /** Firefox's names for what can leave the device, once the user turns a provider on. */
 const SENT_TO_A_PROVIDER = [
   "authenticationInfo",

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { launch, until } from "../support/browser.mjs";
-import { assertNowhere, browsing, captured, popupOver } from "../support/capture.mjs";
+import { assertNowhere, browsing, captured } from "../support/capture.mjs";
 import { addToHistory, ageHistory } from "../support/history-file.mjs";
 
 const DAY = 86_400_000;
@@ -31,6 +31,7 @@ const KEPT = ROWS + 3;
 const retrace = await launch();
 const { configure, get, visit, inHistory } = browsing(retrace);
 const status = () => retrace.request("status");
+const trash = () => retrace.request("trash");
 const deleteUrls = (urls) =>
   retrace.control.evaluate(
     (all) => Promise.all(all.map((url) => chrome.history.deleteUrl({ url }))),
@@ -49,14 +50,12 @@ test("the copy can be searched at once, and resumes after both workers stop", as
   await configure({ embeddingPaused: true });
   assert.equal((await status()).items, 0);
 
-  // Holds the copy at its second batch, so that what follows does not race with it.
+  // Holds the copy at its third batch, so that what follows does not race with it.
   const [worker] = retrace.context.serviceWorkers();
   await worker.evaluate(() => {
-    const { search } = chrome.history;
-    chrome.history.search = (query) =>
-      query.text === "" && query.endTime < Date.now() - 3 * 86_400_000
-        ? new Promise(() => {})
-        : search(query);
+    const { getVisits } = chrome.history;
+    chrome.history.getVisits = (query) =>
+      query.url.endsWith("/entry/2500") ? new Promise(() => {}) : getVisits(query);
   });
   await configure({ history: true });
   const { hits } = await retrace.request("search", { query: "lapwing" });
@@ -87,7 +86,7 @@ test("an entry keeps its title and days, merges its spellings and obeys the rule
 
 test("new visits are followed with their titles, but not during a pause", async (t) => {
   // From here the browser needs half a minute to expire what is now 91 days old.
-  await whileClosed((profile) => ageHistory(profile, 3 * DAY));
+  await whileClosed((profile) => ageHistory(profile, daysAgo(80), 3 * DAY));
   await configure({ pausedUntil: Date.now() + DAY });
   await visit(t, "https://new.test/paused", "<title>Paused</title>");
   await until(() => inHistory("https://new.test/paused"));
@@ -112,7 +111,7 @@ test("deleting an entry forgets its page, unless the link is turned off", async 
   await deleteUrls([url]);
   await gone(url);
   await assertNowhere(retrace, "dipper");
-  assert.equal(await retrace.request("held"), null);
+  assert.deepEqual(await trash(), []);
 
   const settings = await visit(t, "app.html#settings/retention");
   const link = { name: /delete from the browser/ };
@@ -133,13 +132,13 @@ test("deleting an entry forgets its page, unless the link is turned off", async 
   assert.notEqual(await get(bulk[1].url), null);
 });
 
-test("many deletions in a row are hidden as one, and Restore brings them back", async (t) => {
+test("many deletions in a row go to the Trash as one, and can be restored", async () => {
   const urls = bulk.slice(10, 22).map(({ url }) => url);
   await deleteUrls(urls);
   await gone(urls.at(-1));
-  const popup = await visit(t, "popup.html");
-  await popup.getByText(/^12 pages that you deleted/).waitFor();
-  await popup.getByRole("button", { name: "Restore" }).click();
+  const [{ reason, ids }] = await trash();
+  assert.deepEqual([reason, ids.length], ["historyDeleted", 12]);
+  await retrace.request("restoreFromTrash", { ids });
   await captured(retrace, urls[0], () => true);
 });
 
@@ -153,27 +152,23 @@ test("the browser's own 90-day expiry erases nothing", async () => {
     [(await get(LAPSING))?.title, (await get(GUIDE))?.title],
     [named[0].title, "Guide"],
   );
-  assert.equal(await retrace.request("held"), null);
+  assert.deepEqual(await trash(), []);
 });
 
-test("clearing all history hides pages everywhere, says what remains, and can erase", async (t) => {
-  const turns = [{ role: "user", text: "A chat that stays" }];
-  await retrace.request("add", { items: [{ url: "https://claude.ai/chat/1", title: "", turns }] });
+test("clearing all history spares what is older than the browser holds, and erases nothing", async (t) => {
   await retrace.request("tagItems", { ids: [(await get(GUIDE)).id], add: ["keep"], remove: [] });
+  const old = { url: "https://past.test/old", title: "Old", time: daysAgo(200) };
+  await retrace.request("add", { items: [old] });
   const page = await visit(t, "https://open.test/", "<p>An open osprey</p>");
   await captured(retrace, page.url());
-  const hidden = (await status()).items - 2;
+  const before = (await status()).items;
 
   await retrace.control.evaluate(() => chrome.history.deleteAll());
   await gone(page.url());
+  const queue = () => retrace.control.evaluate(() => chrome.storage.local.get("historyDeletions"));
+  await until(async () => !(await queue()).historyDeletions, "the clearing", 120_000);
+  const { hits } = await retrace.request("search", { query: "" });
+  assert.deepEqual(hits.map(({ url }) => url).sort(), [GUIDE, old.url]);
   await assertNowhere(retrace, "osprey");
-  assert.equal((await retrace.request("search", { query: "" })).hits.length, 2);
-  const { popup } = await popupOver(retrace, t, page);
-  await popup.getByText(`${hidden.toLocaleString("en")} pages that you deleted`).waitFor();
-  await popup.getByText("2 other items remain").waitFor();
-  await retrace.screenshot(popup, "privacy-held");
-  await popup.getByRole("button", { name: "Erase now" }).click();
-  await popup.getByRole("button", { name: "Erase", exact: true }).click();
-  await until(async () => (await retrace.request("held")) === null);
-  assert.equal((await status()).items, 2);
+  assert.equal((await trash()).flatMap(({ ids }) => ids).length, before - 2);
 });

@@ -37,10 +37,21 @@ export function addToHistory(profile, entries) {
   });
 }
 
-/** Makes every visit older by `ms`. */
-export function ageHistory(profile, ms) {
+/** Makes the visits from before `time` older by `ms`. */
+export function ageHistory(profile, time, ms) {
   return edit(profile, (database) => {
-    database.exec(`UPDATE urls SET last_visit_time = last_visit_time - ${ms * 1000};
-      UPDATE visits SET visit_time = visit_time - ${ms * 1000}`);
+    database.exec(`UPDATE urls SET last_visit_time = last_visit_time - ${ms * 1000}
+        WHERE last_visit_time < ${chromeTime(time)};
+      UPDATE visits SET visit_time = visit_time - ${ms * 1000}
+        WHERE visit_time < ${chromeTime(time)}`);
+  });
+}
+
+/** Loses an address's visits with no event, as a crash does. */
+export function removeFromHistory(profile, url) {
+  return edit(profile, (database) => {
+    const sql = "DELETE FROM visits WHERE url IN (SELECT id FROM urls WHERE url = ?)";
+    database.exec({ sql, bind: [url] });
+    database.exec({ sql: "DELETE FROM urls WHERE url = ?", bind: [url] });
   });
 }

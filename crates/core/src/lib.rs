@@ -3,6 +3,7 @@
 pub mod budget;
 pub mod exclusion;
 pub mod files;
+pub mod history;
 pub mod index;
 pub mod paragraphs;
 pub mod passages;

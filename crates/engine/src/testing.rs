@@ -15,6 +15,7 @@ use serde_json::Value;
 
 use crate::embedding::Embedder;
 use crate::embedding::testing::WordHashEmbedder;
+pub use crate::history::testing::BrowserHistory;
 use crate::platform::{Batch, Host, Platform, Store, Table};
 use crate::{Engine, Lane};
 

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 pub struct Device {
     pub rig: Rig,
-    engine: Engine,
+    pub engine: Engine,
     settings: Value,
 }
 

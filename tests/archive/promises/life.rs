@@ -1,6 +1,7 @@
 //! A person and their browser. Each step is done to the engine and to the model.
 
-use retrace_engine::testing::Rig;
+use retrace_engine::testing::{BrowserHistory, Rig};
+use retrace_protocol::history::Deletion;
 use retrace_protocol::{DAY, Time, UNTIL_RESUMED};
 use serde_json::{Value, json};
 
@@ -78,6 +79,7 @@ struct Address {
 
 pub struct Life {
     device: Device,
+    history: BrowserHistory,
     words: Vec<Word>,
     addresses: Vec<Address>,
     step_times: Vec<Time>,
@@ -112,6 +114,7 @@ impl Life {
             addresses: (0..PAGES + CHATS)
                 .map(|at| Address { url: url(at), ..Address::default() })
                 .collect(),
+            history: BrowserHistory::default(),
             words: Vec::new(),
             step_times: Vec::new(),
             pauses: Vec::new(),
@@ -142,6 +145,7 @@ impl Life {
     }
 
     pub fn take(&mut self, step: Step) {
+        self.history.confirm(&self.device.engine).unwrap();
         self.device.rig.advance(60_000);
         let now = self.now();
         self.step_times.push(now - 30_000);
@@ -167,6 +171,7 @@ impl Life {
             Step::Visit => {
                 let (at, word) = (self.addresses.len(), self.words.len());
                 let url = format!("https://visited.test/{}", spelt(word));
+                self.history.add(&url, now);
                 self.addresses.push(Address { url, visits: vec![now], ..Address::default() });
                 self.words.push(Word::new(at, now));
                 self.record_visit(at);
@@ -272,6 +277,7 @@ impl Life {
             Step::Reinstall => {
                 let file = self.device.backup();
                 self.device = Device::install(self.now() + 1);
+                self.history = BrowserHistory::default();
                 self.device.import(&file);
                 self.pauses.iter_mut().for_each(|pause| pause.1 = pause.1.min(now));
                 self.addresses.iter_mut().for_each(|address| address.tab = None);
@@ -285,6 +291,7 @@ impl Life {
         let (now, address) = (self.now(), &mut self.addresses[at]);
         address.tab = Some((now, vec![now; address.shown.len()]));
         address.visits.push(now);
+        self.history.add(&address.url, now);
     }
 
     fn show_new_word(&mut self, at: usize) {
@@ -457,7 +464,7 @@ impl Life {
             deleted.push(address.visits.iter().copied().find(|&time| time >= from));
             address.visits.retain(|&time| time < from && time >= now - 90 * DAY);
         }
-        self.tell_of_deletion(since.is_none(), &deleted);
+        self.tell_of_deletion(since);
         for (at, first_deleted) in deleted.into_iter().enumerate().filter(|(at, _)| !tagged[*at]) {
             let is_sure = !self.addresses[at].saved_now;
             self.addresses[at].disturbed_at = self.now();
@@ -474,8 +481,14 @@ impl Life {
         }
     }
 
-    fn tell_of_deletion(&self, all_history: bool, _deleted: &[Option<Time>]) {
-        self.device.ask("historyRemoved", json!({"allHistory": all_history, "urls": []}));
+    fn tell_of_deletion(&mut self, since: Option<Time>) {
+        let now = self.now();
+        let deletion = match since {
+            Some(since) => self.history.delete(now, |_, time| time >= since),
+            // The model takes the browser to have held all of its 90 days.
+            None => Deletion { held_since: None, ..self.history.clear(now) },
+        };
+        self.history.report(&self.device.engine, &[deletion]).unwrap();
     }
 
     fn trash(&mut self, at: usize) {

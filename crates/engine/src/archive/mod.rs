@@ -8,6 +8,7 @@ mod meta;
 mod read;
 mod record;
 mod reserve;
+mod spellings;
 mod stored;
 mod transaction;
 mod upgrade;
@@ -24,7 +25,8 @@ pub use self::meta::FORMAT_VERSION;
 pub(crate) use self::meta::Meta;
 pub(crate) use self::record::{Cut, Record};
 pub(crate) use self::reserve::ReservedStore;
-pub(crate) use self::stored::{Spelling, Stored};
+pub(crate) use self::spellings::Spelling;
+pub(crate) use self::stored::Stored;
 pub(crate) use self::transaction::Transaction;
 pub(crate) use self::workset::{Workset, by_address};
 

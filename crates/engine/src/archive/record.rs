@@ -112,7 +112,7 @@ impl Record {
         }
         for spelling in theirs.spellings {
             match ours.spellings.iter_mut().find(|own| own.hash == spelling.hash) {
-                Some(own) => own.visited = own.visited.max(spelling.visited),
+                Some(own) => own.absorb(spelling),
                 None => ours.spellings.push(spelling),
             }
         }

@@ -8,6 +8,7 @@ use retrace_protocol::trash::Trashed;
 use retrace_protocol::{DAY, Item, ItemId, Kind, ProjectId, Time};
 use serde::{Deserialize, Serialize};
 
+use super::Spelling;
 use crate::platform::Host;
 
 /// Before the latest this many, only the first and last sighting of each UTC day are kept. Those
@@ -57,21 +58,6 @@ pub struct Stored {
     pub offered_projects: Vec<ProjectId>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub offered_tags: Vec<String>,
-}
-
-/// The item's address exactly as the browser's history holds it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Spelling {
-    /// Left out when it holds a credential.
-    pub url: Option<String>,
-    pub hash: u64,
-    pub visited: Time,
-}
-
-impl Spelling {
-    pub fn hash_of(url: &str) -> u64 {
-        xxhash_rust::xxh3::xxh3_64(url.as_bytes())
-    }
 }
 
 impl Stored {

@@ -1,12 +1,14 @@
 //! Follows the browser's history: its visits, and what is deleted from it.
 
+mod checks;
 mod deletions;
+pub(crate) mod testing;
+mod visits;
 
 use retrace_protocol::Result;
-use retrace_protocol::history::{HistoryRequest, RecordVisits};
+use retrace_protocol::history::HistoryRequest;
 
 use crate::Engine;
-use crate::ingest::{Incoming, Origin};
 use crate::requests::{Reply, answer};
 
 impl Engine {
@@ -17,6 +19,10 @@ impl Engine {
             GetHistoryCopy(call) => {
                 answer(call, async |_| Ok(self.meta.borrow().history_copy.clone())).await
             }
+            GetVisitsToCheck(call) => {
+                answer(call, async |call| self.visits_to_check(call).await).await
+            }
+            ConfirmVisits(call) => answer(call, async |call| self.confirm_visits(call).await).await,
             HistoryRemoved(call) => {
                 answer(call, async |call| self.history_removed(call).await).await
             }
@@ -24,19 +30,7 @@ impl Engine {
         // No screen waits for these replies, so a failure is shown elsewhere.
         replied.inspect_err(|error| self.report(error.clone()))
     }
-
-    async fn record_visits(&self, RecordVisits { visits, copy }: RecordVisits) -> Result<()> {
-        let mut transaction = self.begin().await;
-        self.ingest(
-            &mut transaction,
-            visits.into_iter().map(Incoming::from).collect(),
-            Origin::History,
-        )
-        .await?;
-        // With the source off the batch was dropped, so the copy has not got this far.
-        if copy.is_some() && self.settings.borrow().history {
-            transaction.meta.history_copy = copy;
-        }
-        transaction.commit().await
-    }
 }
+
+#[cfg(test)]
+mod tests;

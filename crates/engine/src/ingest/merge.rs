@@ -3,7 +3,7 @@
 use retrace_core::exclusion::Span;
 use retrace_core::privacy::mask_private_title;
 use retrace_core::transcript;
-use retrace_core::urls::{self, Address};
+use retrace_core::urls::Address;
 use retrace_core::versions::{PageReading, Read, Version, Versions};
 use retrace_protocol::{
     DEFAULT_PROJECT, Kind, MAX_TEXT_CHARS, NewItem, Notice, Place, Role, Time, Turn,
@@ -12,10 +12,9 @@ use retrace_protocol::{
 use super::tidy::one_line;
 use super::{Incoming, Origin};
 use crate::Engine;
-use crate::archive::{Record, Spelling, Stored, Transaction};
+use crate::archive::{Record, Stored, Transaction};
 
 const TITLE_FROM_PROMPT_CHARS: usize = 80;
-const MAX_SPELLINGS: usize = 16;
 /// A history entry this fresh is the user browsing now, rather than the copy of the past.
 const LIVE_VISIT: Time = 30_000;
 /// Readings of one visit that are closer than this count as one sighting.
@@ -152,21 +151,6 @@ impl Record {
             }
         }
     }
-
-    fn take_spelling(&mut self, url: &str, visited: Time) {
-        let spellings = &mut self.stored.spellings;
-        let hash = Spelling::hash_of(url);
-        match spellings.iter_mut().find(|known| known.hash == hash) {
-            Some(known) => known.visited = known.visited.max(visited),
-            None => spellings.push(Spelling {
-                url: urls::is_safe_to_keep(url).then(|| url.to_owned()),
-                hash,
-                visited,
-            }),
-        }
-        spellings.sort_by_key(|spelling| std::cmp::Reverse(spelling.visited));
-        spellings.truncate(MAX_SPELLINGS);
-    }
 }
 
 impl Engine {
@@ -182,6 +166,7 @@ impl Engine {
         let time = new.item.time.unwrap_or(now);
         let (is_new, was_visit) = (before.seen.is_empty(), before.kind == Kind::Visit);
         let is_latest = is_new || new.item.time.is_some_and(|time| time >= before.last_seen());
+        let is_later = is_new || time > before.last_seen();
         let has_turns = new.item.turns.is_some();
         let may_retitle = match origin {
             Origin::History => is_latest && was_visit,
@@ -211,7 +196,7 @@ impl Engine {
         } else if record.body.is_empty() && origin != Origin::History {
             record.take_notices(&new.item);
         }
-        let Incoming { item: new, mut places, imported, .. } = new;
+        let Incoming { item: new, mut places, imported, is_backdated, .. } = new;
         record.take_title(&new.title, may_retitle);
 
         let is_past = origin == Origin::History && now - time > LIVE_VISIT;
@@ -224,9 +209,16 @@ impl Engine {
         record.take_labels(&places, new.tags.unwrap_or_default());
 
         match origin {
-            Origin::History => record.take_spelling(&new.url, time),
+            Origin::History => {
+                let times = Vec::from_iter(new.also_seen.into_iter().flatten().chain([time]));
+                let unknown = record.stored.note_loads(&new.url, &times, !is_backdated, now);
+                if new.visits.is_none() && is_later {
+                    let visits = &mut record.stored.item.visits;
+                    *visits = visits.saturating_add(unknown.saturating_sub(is_new.into()));
+                }
+            }
             Origin::Page { opened_at, .. } | Origin::Chat { opened_at, .. } => {
-                record.take_spelling(&new.url, opened_at)
+                record.stored.note_capture(&new.url, opened_at, now)
             }
             _ => {}
         }

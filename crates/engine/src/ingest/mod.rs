@@ -13,8 +13,7 @@ use retrace_protocol::private_page::{PageSigns, PrivatePlace};
 use retrace_protocol::trash::TrashReason;
 use retrace_protocol::{Error, ErrorCode, ItemId, Kind, NewItem, Notice, Place, Result, Time};
 
-pub(crate) use self::gate::Gate;
-use self::gate::Known;
+pub(crate) use self::gate::{Gate, Known};
 pub(crate) use self::restoring::FromBackup;
 pub(crate) use self::tidy::tidy_name;
 use crate::Engine;
@@ -62,6 +61,8 @@ pub struct Incoming {
     pub arrivals: Vec<Arrival>,
     pub rewritten: Vec<String>,
     pub signs: PageSigns,
+    /// A visit to an address that a page gave itself as it loaded, with the time of that load.
+    pub is_backdated: bool,
     /// Set by the gate.
     pub private: Option<PrivatePlace>,
     pub from_backup: Option<Box<FromBackup>>,

@@ -86,7 +86,8 @@ fn a_locus_outlives_its_source_and_every_clean_up_but_erasing() {
     archive.page("old");
     archive.ask("forget", json!({"url": "https://claude.ai/chat/1"}));
     archive.ask("configure", json!({"settings": {"maxAgeDays": 1, "history": true}}));
-    archive.ask("historyRemoved", json!({"allHistory": true, "urls": []}));
+    let clearing = crate::testing::BrowserHistory::default().clear(archive.rig.now());
+    archive.ask("historyRemoved", json!({"deletions": [clearing], "found": []}));
     archive.rig.advance(400 * DAY);
     archive.rig.settle(&archive.engine);
     let archive = archive.restarted();

@@ -4,7 +4,6 @@ mod admission;
 mod by_time;
 mod forgetting;
 mod full_disk;
-mod history_link;
 
 mod trash;
 mod undo;
