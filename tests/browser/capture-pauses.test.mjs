@@ -135,3 +135,22 @@ test("reloading the extension lets in nothing from a pause", async (t) => {
   assert.equal(await get(opened.url()), null);
   await assertNowhere(retrace, "ruff");
 });
+
+test("reloading the extension does not list a route that an app took during a pause", async (t) => {
+  const app = await visit(t, "https://routed.test/", "<p>The app's front</p>");
+  await captured(retrace, app.url());
+  await duringPause(retrace, () =>
+    app.evaluate(() => {
+      history.pushState(null, "", "/route");
+      document.title = "A routed phalarope";
+      document.body.replaceChildren("A routed phalarope");
+    }),
+  );
+  await retrace.reloadExtension();
+  await afterAnotherCapture(t);
+  await append(app, "Added after");
+  await app.close();
+  await afterAnotherCapture(t);
+  assert.equal(await get("https://routed.test/route"), null);
+  await assertNowhere(retrace, "phalarope");
+});

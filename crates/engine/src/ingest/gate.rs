@@ -182,7 +182,10 @@ impl Gate<'_> {
                 }
             }
         }
-        match self.shut(Span::at(opened_at), known) {
+        // A script that starts late cannot tell when an app came to this address, only by when.
+        let found = new.arrivals.iter().filter(|it| it.0 <= opened_at && known.record.is_none());
+        let until = found.map(|it| it.1).fold(opened_at, Time::max);
+        match self.shut(Span { from: opened_at, until }, known) {
             Some(Skip::Paused) => return Err(Skip::OpenedWhileOff),
             Some(skip) => return Err(skip),
             None if self.is_paused() => return Err(Skip::Paused),
