@@ -98,7 +98,8 @@ impl Subscriber for VectorSubscriber {
             engine.embedding.forgetting_due.set(true);
         }
         engine.embedding.backlog.borrow_mut().note_commit();
-        let rewritten = change.puts.iter().filter(|(_, body)| body.is_some());
+        let rewritten =
+            change.puts.iter().filter(|(it, body)| body.is_some() || it.trashed.is_some());
         for id in rewritten.map(|(stored, _)| &stored.item.id).chain(change.deleted) {
             engine.enqueue(*id, Round::Opening);
         }
