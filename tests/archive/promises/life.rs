@@ -280,7 +280,9 @@ impl Life {
                 self.history = BrowserHistory::default();
                 self.device.import(&file);
                 self.pauses.iter_mut().for_each(|pause| pause.1 = pause.1.min(now));
-                self.addresses.iter_mut().for_each(|address| address.tab = None);
+                self.addresses
+                    .iter_mut()
+                    .for_each(|address| (address.tab, address.visits) = (None, vec![]));
                 self.project = None;
             }
             Step::Restart => self.device.restart(),
@@ -474,6 +476,11 @@ impl Life {
                     (None, Some(_)) if is_sure && word.must == BeFound => word.must = BeInTrash,
                     (None, _) => word.perhaps_trash(),
                     (Some(_), _) if first_deleted.is_none() => {}
+                    (Some(_), Some(stored)) if Some(stored) < first_deleted => {}
+                    (Some(_), Some(_)) if is_sure && word.must == BeFound => {
+                        word.forget();
+                        word.barred = Some(is_chat(at));
+                    }
                     (Some(_), _) => word.perhaps_forget(),
                 }
                 word.barred = word.barred.or(Some(false).filter(|_| !is_chat(at)));
