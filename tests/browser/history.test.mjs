@@ -46,6 +46,7 @@ async function whileClosed(change) {
 }
 
 test("the copy can be searched at once, and resumes after both workers stop", async () => {
+  await retrace.onboard({});
   await whileClosed((profile) => addToHistory(profile, [...bulk, ...named]));
   await configure({ embeddingPaused: true });
   assert.equal((await status()).items, 0);

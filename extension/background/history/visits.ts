@@ -18,6 +18,7 @@ const KEPT_MS = 30_000;
 
 let heard: Heard[] = [];
 const due = new Set<Heard>();
+const reported = new WeakSet<Heard>();
 let lookForHops = false;
 let reporting: Promise<void> | undefined;
 
@@ -46,11 +47,14 @@ async function report(ready: Heard[], mayHaveHops: boolean): Promise<void> {
   const trail = wanted.length > 0 ? await withVisits(await entriesAround(wanted)) : [];
   const byUrl = Map.groupBy(wanted, ({ url }) => url);
   const visits = trail.flatMap((entry) => {
-    const times = new Set(byUrl.get(entry.url)?.map(({ time }) => time));
+    // Still untitled, it has nothing to add, and what showed it to be a hop may have been deleted.
+    const telling = byUrl.get(entry.url)?.filter((visit) => entry.title || !reported.has(visit));
+    const times = new Set(telling?.map(({ time }) => time));
     const held = entry.visits.map(({ time }) => time).filter((time) => times.has(time));
     return toVisit(entry, held);
   });
   await engine("recordVisits", { visits, trail, navigations: await recentNavigations() });
+  for (const visit of wanted) reported.add(visit);
 }
 
 /** One report at a time: what falls due meanwhile goes in the next. */
