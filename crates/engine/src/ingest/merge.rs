@@ -218,7 +218,8 @@ impl Engine {
                 }
             }
             Origin::Page { opened_at, .. } | Origin::Chat { opened_at, .. } => {
-                record.stored.note_capture(&new.url, opened_at, now)
+                // The clock has moved on, and the reading must take in the sighting made above.
+                record.stored.note_capture(&new.url, opened_at, self.now())
             }
             _ => {}
         }
