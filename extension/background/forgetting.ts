@@ -5,6 +5,7 @@ import { t } from "../shared/i18n.ts";
 import { RequestError } from "../shared/messages.ts";
 import { readSettings } from "../shared/settings.ts";
 import { engine } from "./engine.ts";
+import { list } from "./history/entries.ts";
 import { route } from "./router.ts";
 import { configure } from "./settings.ts";
 
@@ -19,11 +20,7 @@ async function leaveFor(activeProject: number): Promise<void> {
 async function deleteFromHistory({ urls, disguised }: ForgottenItems): Promise<void> {
   const spellings = [...urls];
   for (const url of disguised) {
-    const entries = await chrome.history.search({
-      text: new URL(url).hostname,
-      startTime: 0,
-      maxResults: 0,
-    });
+    const entries = await list({ text: new URL(url).hostname });
     const candidates = entries.flatMap((entry) => entry.url ?? []);
     spellings.push(...(await engine("spellingsOf", { url, candidates })));
   }

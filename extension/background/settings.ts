@@ -61,9 +61,14 @@ export function configure(changes: Partial<Settings>): Promise<Settings> {
     const settings = await engine("configure", { settings: changes });
     try {
       await save(settings, before);
+      await chrome.storage.session.remove("pausedUntil");
     } catch (error) {
-      await adoptStored();
-      throw error;
+      if (Object.keys(changes).join() !== "pausedUntil") {
+        await adoptStored();
+        throw error;
+      }
+      // A full disk must not keep the person from pausing.
+      await chrome.storage.session.set({ pausedUntil: settings.pausedUntil });
     }
     await applySettings(settings);
     return settings;

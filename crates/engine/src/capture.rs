@@ -98,7 +98,8 @@ impl Engine {
         // Nobody watches a content script's reply, so a failure to save is shown elsewhere.
         let outcome: Outcome =
             stored.await.inspect_err(|error: &Error| self.report(error.clone()))?;
-        if let Ok(address) = urls::identify(&url) {
+        // "Save now" saves it once, and the tab goes on being refused.
+        if let Some(address) = urls::identify(&url).ok().filter(|_| !origin.is_save_now()) {
             self.opened_while_off
                 .set(&address.key, outcome == Outcome::Skipped(Skip::OpenedWhileOff));
         }

@@ -47,7 +47,8 @@ pub struct UndoSubscriber;
 
 impl Subscriber for UndoSubscriber {
     fn changed(&self, engine: &Engine, change: &Change) {
-        if change.removed.trashed || !change.removed.items.is_empty() {
+        let removed = change.removed;
+        if !removed.is_incidental && (removed.trashed || !removed.items.is_empty()) {
             engine.undo.held.take();
         }
     }
@@ -113,6 +114,7 @@ impl Engine {
             self.undo.held.borrow_mut().take_if(|held| held.id == id).ok_or_else(too_late)?;
 
         let meta = &mut transaction.meta;
+        meta.rule_purges.clone_from(&held.meta.rule_purges);
         put_back(&mut meta.projects, &held.meta.projects, |project| project.id);
         put_back(&mut meta.rooms, &held.meta.rooms, |room| room.id);
         for (shelf, identity) in &held.meta.shelves {

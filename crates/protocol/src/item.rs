@@ -60,7 +60,7 @@ wire! {
         UnreadablePdf,
         /// The site gave no date, so `firstSeen` is only when Retrace first saw the chat.
         Undated,
-        /// A chat that lacks turns first seen during a pause. "Save now" keeps them.
+        /// A chat that lacks turns first seen during a pause, or forgotten. "Save now" keeps them.
         Withheld,
     }
 

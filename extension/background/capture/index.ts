@@ -8,7 +8,7 @@ import { engine } from "../engine.ts";
 import { route } from "../router.ts";
 import type { Reading } from "./api.ts";
 import { capturePdf } from "./pdf.ts";
-import { applySources, isChatSite, readTab } from "./scripts.ts";
+import { applySources, followAgain, isChatSite, readTab } from "./scripts.ts";
 
 export { applySources };
 
@@ -67,7 +67,9 @@ async function saveNow(tabId: number): Promise<PageState> {
   const titleOnly: CapturePage = { url, title: title ?? "", text: "", openedAt: Date.now() };
   const reading = (await readTab(tabId, url)) ?? { kind: "page", fields: titleOnly };
   if (reading.kind !== "temporaryChat") checkOrigin(reading.fields.url, new URL(url).origin);
-  return store(tabId, reading, true);
+  const state = await store(tabId, reading, true);
+  if (reading.kind === "page" && !state.skipped) followAgain(tabId, url);
+  return state;
 }
 
 route("siteSettings", { from: ["content"], handle: (_, sender) => siteSettings(sender) });

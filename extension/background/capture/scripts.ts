@@ -69,3 +69,8 @@ export function readTab(tabId: number, url: string): Promise<Reading | undefined
     (reading) => reading ?? inject(tabId, scriptFor(url)).then(ask, () => undefined),
   );
 }
+
+/** A page's script stops at its first refusal, so one that is allowed after all needs a new one. */
+export function followAgain(tabId: number, url: string): void {
+  if (scriptFor(url) === PAGE_SCRIPT) inject(tabId, PAGE_SCRIPT).catch(() => {});
+}

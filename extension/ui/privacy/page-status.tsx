@@ -24,8 +24,14 @@ async function save({ id = chrome.tabs.TAB_ID_NONE }: Tab): Promise<Item> {
   return item;
 }
 
-async function tag(tab: Tab, known: Item | null): Promise<void> {
-  const { id } = hasText(known) ? known : await save(tab);
+/** Only "Save now" may store what was kept out for being private, paused or forgotten. */
+function isKeptOut({ skipped }: PageState): boolean {
+  return ["private", "paused", "openedWhileOff", "forgotten"].includes(skipped?.reason ?? "");
+}
+
+async function tag(tab: Tab, state: PageState): Promise<void> {
+  const { item } = state;
+  const { id } = item && (hasText(item) || isKeptOut(state)) ? item : await save(tab);
   present((close) => <TagsDialog ids={[id]} onClose={close} />);
 }
 
@@ -54,9 +60,10 @@ function entriesFor(tab: Tab, state: PageState): MenuEntry[] {
   const { item, skipped } = state;
   const host = URL.parse(tab.url ?? "")?.hostname ?? "";
   const open = !isBlocked(state);
+  const canTag = open && (item !== null || !isKeptOut(state));
   return [
     open && { label: t("privacySaveNow"), icon: "download", run: () => save(tab) },
-    open && { label: t("privacyTagPage"), icon: "tag", run: () => tag(tab, item) },
+    canTag && { label: t("privacyTagPage"), icon: "tag", run: () => tag(tab, state) },
     "separator",
     item !== null && {
       label: t("privacyForget"),

@@ -85,6 +85,8 @@ pub struct Life {
     step_times: Vec<Time>,
     pauses: Vec<(Time, Time)>,
     blocked: bool,
+    /// When the rule was set and removed, in turn.
+    rule_changes: Vec<Time>,
     project: Option<Value>,
     /// With the words that were anywhere in it.
     backup: Option<(String, Vec<usize>)>,
@@ -119,6 +121,7 @@ impl Life {
             step_times: Vec::new(),
             pauses: Vec::new(),
             blocked: false,
+            rule_changes: Vec::new(),
             project: None,
             backup: None,
         }
@@ -261,7 +264,10 @@ impl Life {
                 self.device.ask("emptyTrash", json!({"ids": self.device.trash()}));
                 for word in &mut self.words {
                     match word.must {
-                        BeInTrash => word.forget(),
+                        BeInTrash => {
+                            word.forget();
+                            word.barred = Some(is_chat(word.at));
+                        }
                         BeFoundOrInTrash => word.perhaps_forget(),
                         _ => {}
                     }
@@ -344,6 +350,11 @@ impl Life {
             let since = if is_chat(at) { arrived } else { opened_at };
             let [in_pause, opened_in_pause, paused] =
                 [arrived, since, now].map(|it| self.was_paused(it));
+            let was_blocked =
+                |time| self.rule_changes.iter().filter(|&&it| it < time).count() % 2 == 1;
+            if at < OPEN_SITE && (was_blocked(opened_at) || was_blocked(arrived)) {
+                continue;
+            }
             let word = &mut self.words[word];
             if is_chat(at) && in_pause && word.must != BeFound && forgotten_at.is_none() {
                 let is_surely_unstored = matches!(word.must, BeNowhere | BeInTrash);
@@ -440,6 +451,7 @@ impl Life {
 
     fn block_or_unblock(&mut self, purge: bool) {
         self.blocked = !self.blocked;
+        self.rule_changes.push(self.now());
         let mut rule = json!({"pattern": "blocked", "level": "nothing"});
         if !self.blocked {
             return drop(self.device.ask("removeRule", rule));

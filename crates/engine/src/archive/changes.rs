@@ -18,6 +18,8 @@ pub struct Removed {
     pub items: FxHashSet<ItemId>,
     /// Items have moved to the Trash, from where they may come back.
     pub trashed: bool,
+    /// See [`Transaction::make_incidental`].
+    pub is_incidental: bool,
     /// With the project that takes over what was in it, if any.
     pub project: Option<(ProjectId, Option<ProjectId>)>,
 }

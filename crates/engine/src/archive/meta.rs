@@ -46,6 +46,8 @@ pub struct Meta {
     pub rules: Vec<Rule>,
     /// When the person last set or removed the rule for each pattern.
     pub rule_edits: BTreeMap<String, Stamp>,
+    /// When the rule for each pattern was last applied to the past.
+    pub rule_purges: BTreeMap<String, Time>,
     pub ledger: Ledger,
     pub history_copy: Option<HistoryCopy>,
     /// Something was deleted whose bytes may still be in the files.
@@ -71,6 +73,7 @@ impl Default for Meta {
             shelves: BTreeMap::new(),
             rules: default_rules(),
             rule_edits: BTreeMap::new(),
+            rule_purges: BTreeMap::new(),
             ledger: Ledger::default(),
             history_copy: None,
             purge_due: false,

@@ -1,6 +1,6 @@
 //! An item whole, and the two things done to one: taking in another record, and cutting a part out.
 
-use retrace_core::exclusion::{Span, joined};
+use retrace_core::exclusion::{Span, Verdict, Withheld, joined, sift_turns};
 use retrace_core::versions::{Read, Version, Versions};
 use retrace_protocol::{Kind, Notice, Time, Turn};
 
@@ -23,6 +23,8 @@ pub enum Cut {
     Browsed(Vec<Span>),
     /// That, and what imports say was read or written then.
     Dated(Vec<Span>),
+    /// These turns of a chat.
+    Turns(Withheld),
 }
 
 impl Record {
@@ -125,6 +127,21 @@ impl Record {
         let (versions, turns) = match cut {
             Cut::Whole => return (None, Vec::new()),
             Cut::Text => (Versions::default(), Vec::new()),
+            Cut::Turns(withheld) => {
+                let (mut versions, is_export) = (self.versions(), self.stored.item.imported);
+                let turns = &mut versions.main.turns;
+                let verdicts = vec![Verdict::Admit; turns.len()];
+                if !sift_turns(turns, &verdicts, &[], &mut withheld.clone(), is_export, "") {
+                    return (Some(left), Vec::new());
+                }
+                let Some(first) = turns.first() else { return (None, Vec::new()) };
+                if withheld.title {
+                    versions.main.title =
+                        first.text.lines().flat_map(str::chars).take(80).collect();
+                }
+                versions.main.fit_times(Read::IMPORTED);
+                (versions, Vec::new())
+            }
             Cut::Browsed(spans) | Cut::Dated(spans) => {
                 let is_gone = |time: &Time| spans.iter().any(|span| span.contains(*time));
                 let imports_too = matches!(cut, Cut::Dated(_));

@@ -68,7 +68,8 @@ impl Transaction<'_> {
                 self.batch.insert((Table::Bodies, number_key(id)), bytes);
             }
         }
-        self.removed.trashed |= stored.trashed.is_some();
+        self.removed.trashed |=
+            stored.trashed.is_some() && self.engine.catalog.borrow().get(id).is_some();
         stored.revision = self.log_change(&stored);
         self.set(Table::Items, number_key(id), &stored);
         self.puts.push((stored, body));
@@ -111,6 +112,11 @@ impl Transaction<'_> {
         self.meta.projects.retain(|project| project.id != id);
         self.meta.rooms.retain(|room| room.project != id);
         self.removed.project = Some((id, successor));
+    }
+
+    /// Says that what it removes is nobody's secret, only something that should not have been stored.
+    pub fn make_incidental(&mut self) {
+        self.removed.is_incidental = true;
     }
 
     /// Has it succeed on a full disk, as one that removes something does anyway.

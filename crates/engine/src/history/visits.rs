@@ -131,6 +131,7 @@ impl Engine {
                 hops.push((stored, spans));
             }
         }
+        transaction.make_incidental();
         self.remove_reading(&mut transaction, hops, Removal::Forget).await?;
         transaction.commit().await
     }

@@ -87,7 +87,11 @@ impl Gate<'_> {
         if self.meta.ledger.was_paused(when) {
             return Some(Skip::Paused);
         }
-        if known.tombstone.covers(when) {
+        let is_saved_again = matches!(self.origin, Origin::Page { .. })
+            && known
+                .record
+                .is_some_and(|it| it.stored.kept && it.stored.wanted_at > known.tombstone.at);
+        if known.tombstone.covers(when) && !is_saved_again {
             return Some(Skip::Forgotten);
         }
         // Importing is the way to get what was not being captured, so the rest does not bind it.
@@ -99,8 +103,7 @@ impl Gate<'_> {
             Closed::Source(source) => *source == self.source(),
             Closed::Unlisted => self.rule().is_none(),
             Closed::Rule(rule) => {
-                self.origin == Origin::History
-                    && governing_rule(std::slice::from_ref(rule), &self.address.url).is_some()
+                governing_rule(std::slice::from_ref(rule), &self.address.url).is_some()
             }
         };
         if self.meta.ledger.closed(when).any(applies) {
@@ -122,13 +125,17 @@ impl Gate<'_> {
             }
             _ => {}
         }
-        if self.origin.is_save_now() {
-            *known.tombstone = Tombstone::default();
-            return Ok(());
-        }
-        if matches!(self.origin, Origin::Request | Origin::Note) || new.is_asked_for() {
-            let withheld = std::mem::take(&mut known.tombstone.withheld);
-            *known.tombstone = Tombstone { withheld, ..Tombstone::default() };
+        let is_save_now = self.origin.is_save_now();
+        if is_save_now
+            || matches!(self.origin, Origin::Request | Origin::Note)
+            || new.is_asked_for()
+        {
+            // A chat is asked for as a whole. What a page said before it was forgotten stays so.
+            if self.address.is_chat {
+                let withheld = std::mem::take(&mut known.tombstone.withheld);
+                let withheld = if is_save_now { Default::default() } else { withheld };
+                *known.tombstone = Tombstone { withheld, ..Tombstone::default() };
+            }
             return Ok(());
         }
         if self.origin == Origin::Backup {
@@ -183,9 +190,10 @@ impl Gate<'_> {
             }
         }
         // A script that starts late cannot tell when an app came to this address, only by when.
-        let found = new.arrivals.iter().filter(|it| it.0 <= opened_at && known.record.is_none());
-        let until = found.map(|it| it.1).fold(opened_at, Time::max);
-        match self.shut(Span { from: opened_at, until }, known) {
+        let found = times.iter().filter(|it| it.from <= opened_at && known.record.is_none());
+        let until = found.map(|it| it.until).fold(opened_at, Time::max);
+        let opening = [Span::at(opened_at), Span { from: opened_at, until }];
+        match opening.into_iter().find_map(|when| self.shut(when, known)) {
             Some(Skip::Paused) => return Err(Skip::OpenedWhileOff),
             Some(skip) => return Err(skip),
             None if self.is_paused() => return Err(Skip::Paused),
@@ -205,8 +213,8 @@ impl Gate<'_> {
             admitted.filter(|&(it, when)| self.shut(when, known).is_none() || is_stored(it));
         let admitted = Vec::from_iter(admitted.map(|(it, _)| it));
         if admitted.is_empty() && !text.is_empty() {
-            // An app may have come to this address when it drew that text.
-            return Err(Skip::Paused);
+            // The title may have come with that text.
+            new.item.title.clear();
         }
         new.item.text = Some(admitted.join("\n\n"));
         Ok(())

@@ -186,7 +186,7 @@ impl Engine {
                 transaction.strip(record.stored.item.id);
             }
         }
-        self.take_times(&mut record.stored, &new.item, origin);
+        self.take_times(&mut record.stored, &new.item, origin, now);
         let read_at =
             if origin == Origin::Request || origin == Origin::Import { time } else { now };
         if let Some(turns) = new.item.turns.take() {
@@ -218,8 +218,7 @@ impl Engine {
                 }
             }
             Origin::Page { opened_at, .. } | Origin::Chat { opened_at, .. } => {
-                // The clock has moved on, and the reading must take in the sighting made above.
-                record.stored.note_capture(&new.url, opened_at, self.now())
+                record.stored.note_capture(&new.url, opened_at, now)
             }
             _ => {}
         }
@@ -239,8 +238,8 @@ impl Engine {
     }
 
     /// A page is dated by its visits. A chat is dated by its messages, never by being reopened.
-    fn take_times(&self, stored: &mut Stored, new: &NewItem, origin: Origin) {
-        let (now, mut sightings) = (self.now(), stored.sightings());
+    fn take_times(&self, stored: &mut Stored, new: &NewItem, origin: Origin, now: Time) {
+        let mut sightings = stored.sightings();
         let (item, is_new) = (&mut stored.item, sightings.is_empty());
         let is_asked = matches!(origin, Origin::Request | Origin::Note);
         let arrived = match origin {

@@ -45,7 +45,7 @@ pub enum Origin {
 }
 
 impl Origin {
-    fn is_save_now(self) -> bool {
+    pub fn is_save_now(self) -> bool {
         matches!(self, Self::Page { manual: true, .. } | Self::Chat { manual: true, .. })
     }
 }

@@ -40,9 +40,16 @@ impl Engine {
 
         let slot = record.stored.slot();
         let before = workset.get(&slot).cloned();
+        let adds_nothing_to = |live: &Record| {
+            let mut both = live.clone();
+            both.absorb(whole.clone(), host);
+            both.body.has_words_of(&live.body)
+        };
         match (&mut record.stored.trashed, workset.get(key)) {
             // It has been restored from the Trash here since.
-            (Some(trashed), Some(live)) if live.stored.touched_at > trashed.at => {
+            (Some(trashed), Some(live))
+                if live.stored.touched_at > trashed.at && adds_nothing_to(live) =>
+            {
                 return Ok(Outcome::Unchanged(live.stored.item.id));
             }
             // However old the backup is, there is time to look through its Trash.
@@ -72,6 +79,9 @@ impl Engine {
         let Some(trashed) = stored.trashed.filter(|trashed| trashed.at >= exported_at) else {
             return;
         };
+        if trashed.reason == TrashReason::ExcludedByBackup {
+            return;
+        }
         let is_deleted_reading = trashed.reason == TrashReason::HistoryDeleted;
         if is_deleted_reading && stored.item.last_seen() > restored.stored.item.last_seen() {
             return;

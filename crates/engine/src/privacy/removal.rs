@@ -3,6 +3,7 @@
 use retrace_core::exclusion::{Span, Tombstone};
 use retrace_protocol::trash::{TrashReason, Trashed};
 use retrace_protocol::{Result, Turn};
+use rustc_hash::FxHashSet;
 
 use crate::Engine;
 use crate::archive::{Cut, Stored, Transaction, Workset, by_address};
@@ -65,7 +66,7 @@ impl Engine {
         how: Removal,
     ) -> Option<bool> {
         let (host, now) = (&*self.host, self.now());
-        let (left, turns) = workset.get(slot)?.without(cut, host);
+        let (left, mut turns) = workset.get(slot)?.without(cut, host);
         if left.as_ref() == workset.get(slot) {
             return None;
         }
@@ -97,6 +98,14 @@ impl Engine {
                 workset.tombstone(&whole.stored.key).absorb(Tombstone::whole(now));
             }
             Removal::Forget | Removal::Empty => {
+                if *cut == Cut::Whole {
+                    // From the Trash. What has been read again since is not being forgotten.
+                    let live =
+                        workset.get(&whole.stored.key).into_iter().flat_map(|it| it.body.parts());
+                    let live = FxHashSet::from_iter(live);
+                    turns = whole.body.turns;
+                    turns.retain(|turn| !live.contains(turn.text.as_str()));
+                }
                 self.bury(workset.tombstone(&whole.stored.key), spans, &turns)
             }
             Removal::Trash(reason) => {

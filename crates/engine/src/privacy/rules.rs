@@ -35,6 +35,7 @@ impl Engine {
         let begun = meta.rules.iter().filter(|rule| !before.contains(rule));
         for pattern in BTreeSet::from_iter(begun.chain(ended).map(|rule| rule.pattern.clone())) {
             let stamp = meta.stamp(now);
+            meta.rule_purges.remove(&pattern);
             meta.rule_edits.insert(pattern, stamp);
         }
         transaction.make_urgent();
@@ -107,6 +108,7 @@ impl Engine {
         let items = self.breaking(rule, rules).await?.into_iter();
         let cuts = items.filter(|it| shown.contains(&it.item.id)).map(|it| (it, cut.clone()));
         let changed = self.take_out(&mut transaction, cuts.collect(), Removal::Erase).await?;
+        transaction.meta.rule_purges.insert(pattern, self.now());
         self.conclude_forgetting(transaction, changed).await
     }
 }

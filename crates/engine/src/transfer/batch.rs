@@ -99,7 +99,7 @@ impl Engine {
         }
         let titles: Vec<String> = incoming.iter().map(|new| tidy_name(&new.item.title)).collect();
 
-        let admitting = job.restore.admitting_rules(&transaction.meta.rules);
+        let admitting = job.restore.admitting_rules(&transaction.meta);
         let rules = std::mem::replace(&mut transaction.meta.rules, admitting);
         let origin = if is_backup { Origin::Backup } else { Origin::Import };
         let outcomes = self.ingest(&mut transaction, incoming, origin).await?;

@@ -129,11 +129,19 @@ impl Engine {
         for KeyedTombstone { hash, tombstone } in tombstones {
             let Some(own) = ours.remove(&hash).map(Option::unwrap_or_default) else { continue };
             let (items, mut merged) = (items.remove(&hash).unwrap_or_default(), own.clone());
-            let cut = Cut::Dated(tombstone.spans.clone());
+            let cut_for = |stored: &Stored| match stored.item.kind {
+                Kind::Conversation if tombstone.is_whole() => Cut::Whole,
+                Kind::Conversation if !tombstone.withheld.is_empty() => {
+                    Cut::Turns(tombstone.withheld.clone())
+                }
+                _ => Cut::Dated(tombstone.spans.clone()),
+            };
             let is_overruled = items.iter().any(|stored| stored.wanted_at > tombstone.at);
-            merged.absorb(tombstone);
+            merged.absorb(tombstone.clone());
             if merged != own && !is_overruled {
-                cuts.extend(items.into_iter().map(|stored| (stored, cut.clone())));
+                cuts.extend(
+                    items.into_iter().map(|it| (cut_for(&it), it)).map(|(cut, it)| (it, cut)),
+                );
                 transaction.set(Table::Tombstones, hash, &merged);
             }
         }

@@ -1,9 +1,10 @@
 //! Imported loci. They are the user's own writing, so two that differ are both kept.
 
 use retrace_formats::locus::LocusFile;
-use retrace_protocol::{Item, NewItem, Result, Time};
+use retrace_protocol::{DAY, NewItem, Result, Time};
 
 use crate::Engine;
+use crate::archive::Stored;
 use crate::ingest::Incoming;
 use crate::library::locus_url;
 
@@ -21,13 +22,19 @@ pub fn incoming(file: LocusFile) -> Incoming {
 }
 
 /// Whether one is only an earlier state of the other, so that the later may stand for both.
-fn is_same_note(ours: &Item, theirs: &NewItem) -> bool {
+fn is_same_note(stored: &Stored, theirs: &NewItem) -> bool {
+    let ours = &stored.item;
     match (&theirs.also_seen, theirs.time) {
         // A backup says when its copy was edited.
         (Some(edits), Some(last_edit)) if last_edit != ours.last_seen() => {
+            // Of many edits in a day, only the first and the last are remembered for long.
+            let own = stored.sightings();
+            let spans_it = |pair: &[Time]| {
+                pair[0] <= last_edit && last_edit <= pair[1] && pair[0] / DAY == pair[1] / DAY
+            };
             edits.contains(&ours.last_seen())
-                || ours.seen.contains(&last_edit)
-                || ours.first_seen == last_edit
+                || own.contains(&last_edit)
+                || own.windows(2).any(spans_it)
         }
         // A file does not, and may have been edited elsewhere at any time.
         (None, _) => ours.last_seen() == ours.first_seen && ours.title == theirs.title,
@@ -53,9 +60,13 @@ impl Engine {
             new.url = locus_url(number);
             let is_free = match same_batch.iter().find(|other| other.item.url == new.url) {
                 Some(other) => other.item.text == new.text,
-                None => self.get(&new.url).await?.is_none_or(|ours| {
-                    words(&ours.text) == words(&new.text) || is_same_note(&ours.item, new)
-                }),
+                None => match self.stored_by_url(&new.url).await? {
+                    Some(ours) if !is_same_note(&ours, new) => {
+                        let text = self.bodies(&[ours.item.id]).await?.pop().map(|body| body.text);
+                        words(&text) == words(&new.text)
+                    }
+                    _ => true,
+                },
             };
             if is_free {
                 return Ok(());

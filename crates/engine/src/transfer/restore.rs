@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use retrace_core::privacy::default_rules;
 use retrace_formats::Record;
 use retrace_formats::backup::{self, Header};
 use retrace_protocol::library::{Project, Room};
@@ -97,17 +96,19 @@ impl Restore {
     }
 
     /// What a backup holds was kept in spite of its own rules, and of any built-in one that is
-    /// newer. Only a rule that the person set here, and not there, keeps it out.
-    pub fn admitting_rules(&self, rules: &[Rule]) -> Vec<Rule> {
-        let Some(theirs) = &self.rules else { return rules.to_vec() };
-        let defaults = default_rules();
+    /// newer. Only a rule that the person set here and not there, or has since applied to the
+    /// past, keeps it out.
+    pub fn admitting_rules(&self, meta: &Meta) -> Vec<Rule> {
+        let Some(theirs) = &self.rules else { return meta.rules.clone() };
         let is_theirs = |rule: &Rule| {
             theirs.iter().any(|other| other.pattern == rule.pattern && other.level >= rule.level)
         };
         let applies = |rule: &&Rule| {
-            rule.level == RuleLevel::Allow || !(defaults.contains(rule) || is_theirs(rule))
+            rule.level == RuleLevel::Allow
+                || (meta.rule_edits.contains_key(&rule.pattern) && !is_theirs(rule))
+                || meta.rule_purges.get(&rule.pattern).is_some_and(|&at| at >= self.exported_at)
         };
-        rules.iter().filter(applies).cloned().collect()
+        meta.rules.iter().filter(applies).cloned().collect()
     }
 
     /// Projects and rooms are matched by their identity, and failing that by name.

@@ -130,3 +130,15 @@ fn a_page_whose_whole_text_may_be_from_a_pause_leaves_not_even_its_title() {
     reader.capture(PAGE, "unwatched", opened);
     assert!(!reader.has(PAGE));
 }
+
+#[test]
+fn a_reading_that_is_all_from_a_pause_does_not_hold_up_the_next() {
+    let mut reader = Reader::new();
+    let opened = reader.rig.now();
+    reader.capture(PAGE, "before", opened);
+    let during = reader.pause_a_while();
+    let arrivals = [[during, during]];
+    let page = json!({"url": PAGE, "title": "during", "text": "during", "openedAt": opened, "arrivals": arrivals});
+    assert_eq!(reader.ask("capturePage", page)["skipped"], Value::Null);
+    assert_eq!(reader.hits("during"), 0);
+}

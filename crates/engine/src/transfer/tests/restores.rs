@@ -160,3 +160,116 @@ fn the_later_edit_of_a_tag_wins_whenever_the_restore_is_run() {
         assert_eq!(get(&new, "one")["tags"], json!(["new"]));
     }
 }
+
+/// An archive with every source on, whose clock moves at each request.
+struct Computer(Rig, Engine);
+
+impl Computer {
+    fn new(later: Time) -> Self {
+        let rig = Rig::default();
+        rig.advance(later);
+        let engine = rig.open().unwrap();
+        configure(&engine, json!({"pages": true, "chats": true}));
+        Self(rig, engine)
+    }
+
+    fn ask(&self, message: Value) -> Value {
+        self.0.advance(1_000);
+        ask(&self.1, message)
+    }
+
+    /// Gives its id.
+    fn read(&self, url: &str, text: &str, manual: bool) -> Value {
+        let page = json!({"type": "capturePage", "url": url, "title": "Title", "text": text,
+            "openedAt": self.0.now() + 1_000, "manual": manual});
+        self.ask(page)["item"]["id"].take()
+    }
+
+    fn chat(&self, texts: &[&str]) {
+        let turn = |(role, text)| json!({"role": role, "text": text});
+        let turns = Vec::from_iter(["user", "assistant"].iter().cycle().zip(texts).map(turn));
+        self.ask(json!({"type": "captureChat", "url": "https://claude.ai/chat/1", "title": "Chat",
+            "turns": turns, "reachesEnd": true, "live": true}));
+    }
+
+    fn backup(&self) -> Vec<u8> {
+        self.0.advance(1_000);
+        backup(&self.1)
+    }
+
+    fn finds(&self, words: [&str; 2]) -> [bool; 2] {
+        words.map(|word| !found(&self.1, word, "words").is_empty())
+    }
+}
+
+const PAGE: &str = "https://a.test/page";
+
+#[test]
+fn a_later_backup_takes_out_what_an_earlier_one_brought_and_was_forgotten_between() {
+    let (old, new) = (Computer::new(0), Computer::new(DAY));
+    old.read(PAGE, "heron", false);
+    let after = old.0.now() + 1;
+    let id = old.read(PAGE, "quokka", false);
+    import(&new.1, old.backup());
+    old.ask(json!({"type": "forgetItems", "ids": [id], "after": after}));
+    import(&new.1, old.backup());
+    assert_eq!(new.finds(["heron", "quokka"]), [true, false]);
+}
+
+#[test]
+fn the_trash_of_an_address_that_was_read_and_tagged_since_is_restored() {
+    let (old, new) = (Computer::new(0), Computer::new(DAY));
+    old.ask(json!({"type": "createProject", "name": "Brief"}));
+    let ids = [old.read(PAGE, "heron", false)];
+    old.ask(json!({"type": "placeItems", "ids": ids, "project": 1, "copy": false}));
+    old.ask(json!({"type": "deleteProject", "id": 1}));
+    let ids = [old.read(PAGE, "quokka", false)];
+    old.ask(json!({"type": "tagItems", "ids": ids, "add": ["keep"], "remove": []}));
+    import(&new.1, old.backup());
+    let ids = new.ask(json!({"type": "trash"}))[0]["ids"].take();
+    new.ask(json!({"type": "restoreFromTrash", "ids": ids}));
+    assert_eq!(new.finds(["heron", "quokka"]), [true, true]);
+}
+
+#[test]
+fn what_a_rule_purged_or_was_forgotten_before_save_now_does_not_come_back_unasked() {
+    let here = Computer::new(0);
+    here.read(PAGE, "marmot", false);
+    here.read("https://b.test/", "quokka", false);
+    let set = here.ask(json!({"type": "setRule", "pattern": "b.test", "level": "nothing"}));
+    let file = here.backup();
+    here.ask(json!({"type": "purgeRule", "pattern": "b.test", "ids": set["matches"]}));
+    here.ask(json!({"type": "forget", "url": PAGE}));
+    here.read(PAGE, "heron", true);
+    import(&here.1, file);
+    assert_eq!(
+        [here.finds(["marmot", "quokka"]), here.finds(["heron"; 2])],
+        [[false; 2], [true; 2]]
+    );
+}
+
+#[test]
+fn the_turns_of_a_pause_go_though_the_chat_was_opened_before_the_restore() {
+    let (old, new) = (Computer::new(0), Computer::new(DAY));
+    let all = ["heron", "otter", "quokka", "wombat"];
+    old.chat(&all[..2]);
+    configure(&old.1, json!({"pausedUntil": UNTIL_RESUMED}));
+    old.chat(&all);
+    new.chat(&all);
+    import(&new.1, old.backup());
+    assert_eq!(new.finds(["otter", "wombat"]), [true, false]);
+}
+
+#[test]
+fn a_locus_edited_on_the_day_of_its_backup_is_not_doubled() {
+    let here = Computer::new(0);
+    let save = |id: Option<u32>, text| {
+        here.ask(json!({"type": "saveLocus", "id": id, "title": "Plan", "text": text}))
+    };
+    save(None, "first");
+    save(Some(1), "second");
+    let file = here.backup();
+    (0..60).for_each(|_| drop(save(Some(1), "third")));
+    import(&here.1, file);
+    assert_eq!(Vec::from_iter(contents(&here.1).into_iter().flat_map(|it| it.text)), ["third"]);
+}
