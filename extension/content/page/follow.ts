@@ -3,7 +3,7 @@
 import type { CapturePage, Notice } from "../../generated/protocol.ts";
 import { WATCHED, whenParsed } from "../clock.ts";
 import { captureIsOn, isRetired } from "../link.ts";
-import { arrivalTime, type Visit } from "../visits.ts";
+import { arrivalTime, samePath, type Visit } from "../visits.ts";
 import { Dating } from "./dating.ts";
 import { extract, type PageText } from "./extract.ts";
 import { deliverAtOnce } from "./outbox.ts";
@@ -152,7 +152,9 @@ class Follower {
   private onNavigate({ destination, hashChange }: NavigateEvent): void {
     const toPlace = hashChange && !/#[/!]/.test(destination.url);
     const hasRested = performance.now() - this.last.endedAt > this.last.costMs * PACE.acting.rest;
-    if (destination.sameDocument && !toPlace && hasRested && this.shown) this.readUnread(true);
+    // Some apps rewrite their query at every move, but only another path is the last chance.
+    const isDue = hasRested || !samePath(destination.url, location.href);
+    if (destination.sameDocument && !toPlace && isDue && this.shown) this.readUnread(true);
   }
 
   private onClosing(): void {
