@@ -72,6 +72,11 @@ test("messaging apps are title-only, their help pages are not, and one click kee
   await button(strip, "Keep this site").click();
   await says(/^Page saved$/);
   await captured(retrace, page.url(), "wagtail");
+  await page.bringToFront();
+  await page.evaluate(() =>
+    document.body.insertAdjacentHTML("beforeend", "<p>A later lapwing</p>"),
+  );
+  await captured(retrace, page.url(), "lapwing");
   const other = await retrace.request("pageState", { url: "https://other.slack.com/archives/C1" });
   assert.equal(other.skipped.rule.level, "titleOnly");
 });

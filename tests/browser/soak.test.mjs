@@ -17,9 +17,11 @@ test("killing the browser, the engine and the service worker under load loses no
   assert.deepEqual(soak.findings, { lost: [], disagreements: [], errors: [] });
 });
 
-test("the audit notices an item that is gone, and one that is out of date", async () => {
-  const [gone, stale] = [0, 1].map(() => soak.ledger.create("https://one.test", false));
-  await retrace.request("add", { items: [{ url: stale.url, ...contentOf(stale, 1) }] });
+test("the audit notices an item that is gone, one that is out of date, and a stray version", async () => {
+  const [gone, stale, ahead] = [0, 1, 2].map(() => soak.ledger.create("https://one.test", false));
+  const at = (entry, version) => ({ url: entry.url, ...contentOf(entry, version) });
+  await retrace.request("add", { items: [at(stale, 1), at(ahead, 2)] });
+  await soak.ledger.write(ahead, 1, async () => true);
   await soak.ledger.write(gone, 1, async () => true);
   await soak.ledger.write(stale, 2, async () => true);
   await soak.auditLatest();
@@ -29,7 +31,7 @@ test("the audit notices an item that is gone, and one that is out of date", asyn
     assert.ok(lost.some((finding) => finding.startsWith(url)));
     assert.ok(disagreements.some((finding) => finding.endsWith(`does not find ${url}`)));
   }
-  assert.ok(disagreements.some((finding) => finding.endsWith(`should not find ${stale.url}`)));
+  assert.ok(disagreements.some((finding) => finding.endsWith(`should not find ${ahead.url}`)));
   assert.ok(
     disagreements.some((finding) => finding.endsWith(`${gone.url} is not found by meaning`)),
   );
