@@ -36,11 +36,14 @@ test("the profile opens whole, though the engine is killed at every step of its 
   await writeRaw(retrace, lengthened());
   const kills = await retrace.control.evaluate(async () => {
     const events = new BroadcastChannel("retrace:events");
+    let reached = -1;
     for (let kills = 0; ; kills++) {
-      // The first word of each start only says that an upgrade is due.
       const afterOneStep = new Promise((resolve) => {
-        let heard = 0;
-        events.onmessage = ({ data }) => data.type === "upgrading" && ++heard > 1 && resolve(true);
+        events.onmessage = ({ data: { type, progress } }) => {
+          if (type !== "upgrading" || progress <= reached) return;
+          reached = progress;
+          resolve(true);
+        };
       });
       const opened = chrome.runtime.sendMessage({ type: "status" }).then(({ ok }) => !ok);
       if (!(await Promise.race([afterOneStep, opened]))) return kills;
