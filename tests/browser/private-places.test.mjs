@@ -117,7 +117,7 @@ test("a page opened during a pause says how to save it, once the pause is over",
   await retrace.screenshot(popup, "private-opened-while-off");
   await page.bringToFront();
   await button(strip, "Save now").click();
-  await says(/^Page saved$/);
+  await says("Page saved, updates off");
 });
 
 test("the popup has one pause, and putting off learning does not look like it", async (t) => {

@@ -28,8 +28,7 @@ function reasonFor(skip: Skip): string {
 }
 
 function headingFor(item: Item | null, { reason }: Skip): string {
-  if (reason === "openedWhileOff")
-    return hasText(item) ? "privacyEarlierVisit" : "privacyReloadToSave";
+  if (reason === "openedWhileOff" && !hasText(item)) return "privacyReloadToSave";
   if (!hasText(item)) return item ? "privacyTitleOnly" : "privacySkipped";
   return item.kind === "conversation" ? "privacyChatNotUpdated" : "privacyPageNotUpdated";
 }
