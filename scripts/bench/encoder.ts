@@ -24,7 +24,7 @@ const PROSE =
   "The harbour master keeps a ledger of every vessel that shelters behind the breakwater, " +
   "noting its draught, its cargo and the hour at which the tide lets it leave. ";
 
-buildPackage({ name: "vector-bench", crate: "vector-bench", uses: ["protocol", "core", "wasm"] });
+buildPackage({ name: "vector-bench", crate: "retrace-vector-bench" });
 const { embedder } = await packedModels();
 const vectors = realVectors(embedder);
 const generated = (name: string, suffix: string): string => join(generatedDir, name, name + suffix);

@@ -134,7 +134,7 @@ function report(samples: Samples): void {
   printTable("Ratio (above 1, ours is better)", ratios);
 }
 
-buildPackage({ name: "index-bench", crate: "index-bench", uses: ["protocol", "core", "wasm"] });
+buildPackage({ name: "index-bench", crate: "retrace-index-bench" });
 say("Reading the Rust documentation");
 const corpus = documents();
 const size = corpus.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);

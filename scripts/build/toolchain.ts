@@ -4,7 +4,6 @@ import { root } from "../support/paths.ts";
 import { output, run, say, toolsDir, which } from "../support/run.ts";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
-const WASM_PACK_VERSION = "0.15.1";
 
 /** Tools come from source, so that no step depends on a download from a release page. */
 export function cargoInstall(crate: string, version: string, ...flags: string[]): void {
@@ -18,15 +17,10 @@ export function ensureToolchain(): void {
     say(`Adding the ${WASM_TARGET} target`);
     run("rustup", ["target", "add", WASM_TARGET]);
   }
-  const has = (tool: string, version: string): boolean =>
-    which(tool) !== undefined && output(tool, ["--version"]).includes(version);
-  if (!has("wasm-pack", WASM_PACK_VERSION)) {
-    cargoInstall("wasm-pack", WASM_PACK_VERSION, "--locked", "--debug");
-  }
   const workspace = readFileSync(join(root, "Cargo.toml"), "utf8");
   const bindgen = /^wasm-bindgen = "=(.+)"$/m.exec(workspace)?.[1];
   if (!bindgen) throw new Error("Cargo.toml must pin wasm-bindgen to an exact version");
-  if (!has("wasm-bindgen", bindgen)) {
+  if (!which("wasm-bindgen") || !output("wasm-bindgen", ["--version"]).includes(bindgen)) {
     const lightlyOptimised = ["--config", "profile.release.opt-level=1"];
     cargoInstall("wasm-bindgen-cli", bindgen, "--bin", "wasm-bindgen", ...lightlyOptimised);
   }
