@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { afterEach, beforeEach, mock, test } from "node:test";
-import { EncoderPool } from "../extension/background/encoder/pool.ts";
+import { EncoderPool } from "../extension/engine/encoder/pool.ts";
 
 let workers;
 

@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { loadBuild } from "../extension/background/encoder/load.ts";
+import { loadBuild } from "../extension/engine/encoder/load.ts";
 import { MODELS, modelFile, packedModels, runEncoder } from "../scripts/build/models.ts";
 import { generatedDir } from "../scripts/support/paths.ts";
 import { Bert, cosine, dot, onnxEmbedder, sumOf, tokenizer } from "./support/encoder-reference.mjs";

@@ -1,10 +1,10 @@
 // The toolbar icon's badge: a pause or something to attend to for all tabs, and trouble for one.
 
 import type { ArchiveStatus, PageState, Settings } from "../generated/protocol.ts";
+import { readBackupState } from "../shared/backup/state.ts";
 import { onEngineEvent } from "../shared/events.ts";
 import { t } from "../shared/i18n.ts";
 import { readSettings } from "../shared/settings.ts";
-import { readBackupState } from "./transfer/backup-state.ts";
 
 /** Kept in `chrome.storage`, so that the badge can be shown without starting the engine. */
 type Trash = { undecided?: number };

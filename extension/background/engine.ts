@@ -1,11 +1,11 @@
 // The service worker's side of the engine: starts it on demand and passes requests to it.
 
+import { startEngineWorker } from "../engine/worker-owner.ts";
 import type { Api, ArchiveStatus } from "../generated/protocol.ts";
 import { EngineLink } from "../shared/engine-link.ts";
 import { RequestError } from "../shared/messages.ts";
 import { readSettings } from "../shared/settings.ts";
 import { noteStatus } from "./badge.ts";
-import { startEngineWorker } from "./worker-life.ts";
 
 const START_ATTEMPTS = 30;
 const ATTEMPT_MS = 1000;

@@ -9,7 +9,7 @@ import {
   type RequestType,
 } from "../shared/messages.ts";
 import { forward } from "./engine.ts";
-import { overlayIsTrusted } from "./reach/handshake.ts";
+import { overlayIsTrusted } from "./overlay/handshake.ts";
 
 type Sender = chrome.runtime.MessageSender;
 

@@ -9,7 +9,7 @@ import { engine } from "./engine.ts";
 import "./forgetting.ts";
 import { copyHistory } from "./history/copy.ts";
 import "./history/index.ts";
-import "./reach/index.ts";
+import "./overlay/index.ts";
 import { listen, route } from "./router.ts";
 import { applySettings } from "./settings.ts";
 import "./transfer/index.ts";

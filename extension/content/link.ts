@@ -1,7 +1,7 @@
 // A capture script's line to the service worker, and its lifetime.
 
-import { READ_NOW, type Reading } from "../background/capture/api.ts";
 import type { PageState } from "../generated/protocol.ts";
+import { READ_NOW, type Reading } from "../shared/capture.ts";
 import { type Fields, type Reply, RequestError, request } from "../shared/messages.ts";
 
 type CaptureType = "capturePage" | "captureChat" | "capturePdf";

@@ -5,7 +5,7 @@ import { cpus } from "node:os";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { chromium } from "playwright-core";
-import { loadBuild } from "../../extension/background/encoder/load.ts";
+import { loadBuild } from "../../extension/engine/encoder/load.ts";
 import { modelFile, ONNX_EXPORT, packedModels } from "../build/models.ts";
 import { buildPackage } from "../build/wasm.ts";
 import { findChromium } from "../support/chromium.ts";
@@ -57,7 +57,7 @@ function serve(path: string, content: () => Uint8Array | undefined): void {
 for (const [path, file] of Object.entries(files)) serve(path, () => readFileSync(file));
 for (const [path, entry] of Object.entries({
   "/worker.js": "scripts/bench/encoder/worker.ts",
-  "/load.js": "extension/background/encoder/load.ts",
+  "/load.js": "extension/engine/encoder/load.ts",
 })) {
   const bundled = await build({
     entryPoints: [join(root, entry)],

@@ -10,9 +10,9 @@ const source = join(root, "extension");
 const PAGES = ["popup", "panel", "overlay", "app"];
 const BACKGROUND: Record<string, string> = {
   "service-worker": "background/service-worker.ts",
-  host: "background/host.ts",
-  "engine-worker": "background/engine-worker.ts",
-  "encoder-worker": "background/encoder/worker.ts",
+  host: "engine/host.ts",
+  "engine-worker": "engine/engine-worker.ts",
+  "encoder-worker": "engine/encoder/worker.ts",
 };
 const CONTENT_SCRIPTS = ["page", "chat", "overlay"];
 

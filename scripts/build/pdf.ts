@@ -9,7 +9,7 @@ export async function bundlePdf(extensionDir: string): Promise<void> {
   const library = join(root, "node_modules/pdfjs-dist");
   const outdir = join(extensionDir, "pdf");
   await build({
-    entryPoints: { reader: join(root, "extension/background/capture/pdf-reader.ts") },
+    entryPoints: { reader: join(root, "extension/engine/pdf-reader.ts") },
     outdir,
     bundle: true,
     format: "esm",

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { build } from "esbuild";
-import { loadBuild } from "../../extension/background/encoder/load.ts";
+import { loadBuild } from "../../extension/engine/encoder/load.ts";
 import { extensionDir, root } from "../../scripts/support/paths.ts";
 import { launch } from "../support/browser.mjs";
 import { PAIRS, TEXTS } from "../support/encoder-texts.mjs";
@@ -14,7 +14,7 @@ import { PAIRS, TEXTS } from "../support/encoder-texts.mjs";
 const extension = mkdtempSync(join(tmpdir(), "retrace-encoder-"));
 cpSync(extensionDir, extension, { recursive: true });
 const entryPoints = ["load", "pool"].map((name) =>
-  join(root, `extension/background/encoder/${name}.ts`),
+  join(root, `extension/engine/encoder/${name}.ts`),
 );
 await build({ entryPoints, outdir: extension, bundle: true, format: "esm" });
 const { control: page } = await launch({ extension });

@@ -1,12 +1,12 @@
 // Receives captures from content scripts, and from "Save now".
 
 import type { CapturePage, PageState, SiteSettings } from "../../generated/protocol.ts";
+import type { Reading } from "../../shared/capture.ts";
 import { RequestError } from "../../shared/messages.ts";
 import { readSettings } from "../../shared/settings.ts";
 import { showPageState } from "../badge.ts";
 import { engine } from "../engine.ts";
 import { route } from "../router.ts";
-import type { Reading } from "./api.ts";
 import { capturePdf } from "./pdf.ts";
 import { applySources, followAgain, isChatSite, readTab } from "./scripts.ts";
 

@@ -1,9 +1,9 @@
 // The service worker's side of reading a PDF. The offscreen document does the reading.
 
 import type { PageState } from "../../generated/protocol.ts";
+import type { PdfVisit } from "../../shared/capture.ts";
+import { PDF_CHANNEL, PDF_TIME_LIMIT_MS, type PdfJob, type PdfText } from "../../shared/pdf-job.ts";
 import { engine } from "../engine.ts";
-import type { PdfVisit } from "./api.ts";
-import { PDF_CHANNEL, PDF_TIME_LIMIT_MS, type PdfJob, type PdfText } from "./pdf-job.ts";
 
 function readInHost(url: string): Promise<PdfText | null> {
   const job: PdfJob = { url, replyTo: `${PDF_CHANNEL}:${crypto.randomUUID()}` };

@@ -1,8 +1,8 @@
 // Gets the capture scripts into tabs: future ones by registration, open ones by injection.
 
 import type { Settings } from "../../generated/protocol.ts";
+import { READ_NOW, type Reading } from "../../shared/capture.ts";
 import { ALL_SITES } from "../../shared/settings.ts";
-import { READ_NOW, type Reading } from "./api.ts";
 
 const PAGE_SCRIPT = "content-page.js";
 const CHAT_SCRIPT = "content-chat.js";

@@ -1,9 +1,9 @@
 // What imports and backups need from the browser: storing restored settings, and the schedule.
 
+import { readBackupState, updateBackupState } from "../../shared/backup/state.ts";
 import { engine } from "../engine.ts";
 import { route } from "../router.ts";
 import { configure } from "../settings.ts";
-import { readBackupState, updateBackupState } from "./backup-state.ts";
 import { BACKUP_ALARM, backUpIfDue, backUpNow, proveBackups, recover } from "./schedule.ts";
 
 declare module "../../shared/messages.ts" {

@@ -1,18 +1,18 @@
 // Decides when a backup is written, and keeps the truth about how it went in the backup state.
 
-import { t } from "../../shared/i18n.ts";
-import { codedError } from "../../shared/messages.ts";
-import { readSettings } from "../../shared/settings.ts";
+import { type Destination, usesDownloads } from "../../shared/backup/destination.ts";
+import { openDownloads } from "../../shared/backup/downloads.ts";
+import { openFolder } from "../../shared/backup/folder.ts";
 import {
   BACKUP_LOCK,
   type BackupState,
   isUnproven,
   readBackupState,
   updateBackupState,
-} from "./backup-state.ts";
-import { type Destination, usesDownloads } from "./destination.ts";
-import { openDownloads } from "./downloads.ts";
-import { openFolder } from "./folder.ts";
+} from "../../shared/backup/state.ts";
+import { t } from "../../shared/i18n.ts";
+import { codedError } from "../../shared/messages.ts";
+import { readSettings } from "../../shared/settings.ts";
 import { tabsStayClosed, withTabsAside } from "./own-tabs.ts";
 import { writeBackup } from "./write-backup.ts";
 

@@ -1,13 +1,13 @@
 // Writes one backup, records it, and removes the earlier ones that the engine says are outdated.
 
 import type { StartedExport, WrittenBackup } from "../../generated/protocol.ts";
+import type { Chunks, Destination } from "../../shared/backup/destination.ts";
+import { readBackupState, updateBackupState } from "../../shared/backup/state.ts";
 import { EngineLink } from "../../shared/engine-link.ts";
 import { t } from "../../shared/i18n.ts";
+import { pullExport } from "../../shared/pull-export.ts";
 import { readSettings } from "../../shared/settings.ts";
 import { engine } from "../engine.ts";
-import { readBackupState, updateBackupState } from "./backup-state.ts";
-import type { Chunks, Destination } from "./destination.ts";
-import { pullExport } from "./pull-export.ts";
 
 const CONNECT_MS = 10_000;
 

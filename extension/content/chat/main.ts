@@ -1,6 +1,6 @@
 // The content script for the chat sites.
 
-import type { Reading } from "../../background/capture/api.ts";
+import type { Reading } from "../../shared/capture.ts";
 import { isRetired, retired, takeOver } from "../link.ts";
 import { followPage, readPageNow } from "../page/follow.ts";
 import { arrivalTime, type Visit, watchVisits } from "../visits.ts";

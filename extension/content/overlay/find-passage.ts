@@ -1,6 +1,6 @@
 // Finds a hit's passage among the messages that a chat page has mounted.
 
-import type { Landing } from "../../background/reach/api.ts";
+import type { Landing } from "../../shared/tab-messages.ts";
 import type { Message } from "../chat/dom.ts";
 
 const BLOCKS = "p, li, pre, tr, h1, h2, h3, h4, h5, h6";

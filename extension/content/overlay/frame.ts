@@ -1,6 +1,6 @@
 // The overlay's frame, in a modal dialog: above the site's own dialogs, with the page inert.
 
-import type { FromFrame, ToFrame } from "./link.ts";
+import type { FromFrame, ToFrame } from "../../shared/overlay/port.ts";
 import { addLayer } from "./shadow.ts";
 import { WaitingRoom } from "./waiting-room.ts";
 

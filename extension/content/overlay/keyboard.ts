@@ -1,10 +1,10 @@
 // The page's keyboard. Listening on the window's capture phase from document_start puts us ahead
 // of every handler the site has.
 
+import { isComposing } from "../../shared/keys.ts";
 import { request } from "../../shared/messages.ts";
-import { isComposing } from "../../ui/kit/keys.ts";
+import { isPanelKey, isShortcut, PRIMARY_MODIFIER } from "../../shared/overlay/shortcuts.ts";
 import type { Overlay } from "./overlay.ts";
-import { isPanelKey, isShortcut, PRIMARY_MODIFIER } from "./shortcuts.ts";
 import { TYPING_EVENTS } from "./waiting-room.ts";
 
 function swallow(event: Event): void {

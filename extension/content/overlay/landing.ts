@@ -1,8 +1,8 @@
 // Scrolls a chat to a hit's passage, or offers the stored copy when the site does not show it.
 
-import type { Landing } from "../../background/reach/api.ts";
 import { t } from "../../shared/i18n.ts";
 import { request } from "../../shared/messages.ts";
+import type { Landing } from "../../shared/tab-messages.ts";
 import { chatIdInUrl, currentSite, mountedTurns } from "../chat/dom.ts";
 import { findPassage } from "./find-passage.ts";
 import { hideNotice, showNotice } from "./notice.ts";

@@ -1,7 +1,7 @@
 // The content script behind the overlay, and behind landing on a chat's turn.
 
-import type { TabMessage } from "../../background/reach/api.ts";
 import { request } from "../../shared/messages.ts";
+import type { TabMessage } from "../../shared/tab-messages.ts";
 import { listenToKeyboard } from "./keyboard.ts";
 import { landOnTurn } from "./landing.ts";
 import { Overlay } from "./overlay.ts";

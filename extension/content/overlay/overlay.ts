@@ -5,9 +5,9 @@
 // come before all the frame's. Focusing the frame from here would take the focus back for a moment.
 
 import type { Shortcut } from "../../generated/protocol.ts";
+import { type FromFrame, replay } from "../../shared/overlay/port.ts";
 import { rememberFocus } from "./focus.ts";
 import { OverlayFrame } from "./frame.ts";
-import { type FromFrame, replay } from "./link.ts";
 import { insertIntoPrompt } from "./prompt.ts";
 
 const WATCH_MS = 500;

@@ -1,9 +1,9 @@
 // Holds the keyboard in the page until the frame takes it, and passes on what is typed meanwhile.
 // It is a text box so that input methods, dead keys and dictation work from the first moment.
 
-import { isComposing } from "../../ui/kit/keys.ts";
-import { editOf } from "./edits.ts";
-import { type Edit, pressOf } from "./link.ts";
+import { isComposing } from "../../shared/keys.ts";
+import { editOf } from "../../shared/overlay/edits.ts";
+import { type Edit, pressOf } from "../../shared/overlay/port.ts";
 
 /** Every event that tells what is typed. */
 export const TYPING_EVENTS = [

@@ -1,6 +1,6 @@
 // The content script for every site but the chat sites.
 
-import type { PdfVisit } from "../../background/capture/api.ts";
+import type { PdfVisit } from "../../shared/capture.ts";
 import { whenParsed } from "../clock.ts";
 import { captureIsOn, submit, takeOver } from "../link.ts";
 import { arrivalTime, watchVisits } from "../visits.ts";

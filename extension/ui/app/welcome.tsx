@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { updateBackupState } from "../../background/transfer/backup-state.ts";
+import { updateBackupState } from "../../shared/backup/state.ts";
 import { t } from "../../shared/i18n.ts";
 import { codedError } from "../../shared/messages.ts";
 import { Banner, Button, Icon, type IconName, Store, useStore } from "../kit/index.ts";

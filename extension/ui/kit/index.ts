@@ -6,13 +6,13 @@ import "./controls.css";
 import "./feedback.css";
 import "./layers.css";
 
+export * from "../../shared/keys.ts";
 export * from "./button.tsx";
 export * from "./dialog.tsx";
 export * from "./feedback.tsx";
 export * from "./fields.tsx";
 export * from "./format.ts";
 export * from "./icon.tsx";
-export * from "./keys.ts";
 export * from "./menu.tsx";
 export { present } from "./modal.tsx";
 export * from "./mount.tsx";

@@ -1,6 +1,6 @@
 import { type ComponentChildren, type DialogHTMLAttributes, Fragment, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { isComposing } from "./keys.ts";
+import { isComposing } from "../../shared/keys.ts";
 import { Store, useStore } from "./store.ts";
 
 interface ModalProps extends DialogHTMLAttributes<HTMLDialogElement> {

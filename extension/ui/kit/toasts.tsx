@@ -4,10 +4,10 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { UNDO_TIME } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
+import { hasPrimary, letterOf, withPrimary } from "../../shared/keys.ts";
 import { codedError } from "../../shared/messages.ts";
 import { Button, IconButton } from "./button.tsx";
 import { Icon } from "./icon.tsx";
-import { hasPrimary, letterOf, withPrimary } from "./keys.ts";
 import { Store, useStore } from "./store.ts";
 
 interface Toast {

@@ -1,8 +1,8 @@
 // Keys that reached the page before this frame took the focus. They were typed before any that the
 // frame hears itself, even when they arrive later, so the frame's own are done again after them.
 
-import { type Draft, edited, editOf, isEditingKey } from "../../content/overlay/edits.ts";
-import { type Edit, replay } from "../../content/overlay/link.ts";
+import { type Draft, edited, editOf, isEditingKey } from "../../shared/overlay/edits.ts";
+import { type Edit, replay } from "../../shared/overlay/port.ts";
 
 export class EarlyKeys {
   /** The box as the page's keys alone have left it. */

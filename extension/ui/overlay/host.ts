@@ -1,7 +1,7 @@
 // The frame's end of the link to our content script.
 
-import type { FromFrame, ToFrame } from "../../content/overlay/link.ts";
 import { request } from "../../shared/messages.ts";
+import type { FromFrame, ToFrame } from "../../shared/overlay/port.ts";
 
 export interface Host {
   send(message: FromFrame): void;

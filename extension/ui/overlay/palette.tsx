@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { openPanel } from "../../background/reach/panel.ts";
-import { pressOf } from "../../content/overlay/link.ts";
-import { isPanelKey, isShortcut } from "../../content/overlay/shortcuts.ts";
 import { DEFAULT_SETTINGS, type Hit, type Settings } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
+import { pressOf } from "../../shared/overlay/port.ts";
+import { isPanelKey, isShortcut } from "../../shared/overlay/shortcuts.ts";
+import { openPanel } from "../../shared/panel.ts";
 import { Banner, Button, EmptyState, isComposing, plural } from "../kit/index.ts";
 import { HitList, isWebUrl, openApp, openHit, SearchBox, useSearch } from "../search/index.ts";
 import { Footer } from "./footer.tsx";

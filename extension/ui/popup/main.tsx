@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { openPanel } from "../../background/reach/panel.ts";
 import type { Glance } from "../../generated/protocol.ts";
 import { readGlance } from "../../shared/glance.ts";
 import { t } from "../../shared/i18n.ts";
+import { openPanel } from "../../shared/panel.ts";
 import {
   ActionBar,
   AfterFirstRun,

@@ -1,8 +1,8 @@
 // Where an item opens: on its site, or as its stored copy in the full tab.
 
-import type { Openable } from "../../background/reach/api.ts";
 import type { PassageAt } from "../../generated/protocol.ts";
 import { request } from "../../shared/messages.ts";
+import type { Openable } from "../../shared/tab-messages.ts";
 
 const IN_APP = location.pathname === "/app.html";
 

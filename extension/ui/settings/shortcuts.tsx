@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { shortcutCode } from "../../content/overlay/shortcuts.ts";
 import { DEFAULT_SETTINGS, type Shortcut } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
+import { shortcutCode } from "../../shared/overlay/shortcuts.ts";
 import { configure, useSettings } from "../hooks/index.ts";
 import {
   Button,

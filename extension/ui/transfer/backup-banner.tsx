@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { isUnproven, updateBackupState } from "../../background/transfer/backup-state.ts";
+import { isUnproven, updateBackupState } from "../../shared/backup/state.ts";
 import { t } from "../../shared/i18n.ts";
 import { useRoute } from "../app/use-route.ts";
 import { useSettings } from "../hooks/index.ts";

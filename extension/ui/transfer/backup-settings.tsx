@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { updateBackupState } from "../../background/transfer/backup-state.ts";
 import type { Settings } from "../../generated/protocol.ts";
+import { updateBackupState } from "../../shared/backup/state.ts";
 import { t } from "../../shared/i18n.ts";
 import { configure } from "../hooks/index.ts";
 import { Button, Progress, present, SettingRow, SettingsSection, Toggle } from "../kit/index.ts";

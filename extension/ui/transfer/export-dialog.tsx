@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { pullExport } from "../../background/transfer/pull-export.ts";
 import type { ExportFormat, Filter, Hit, StartExport } from "../../generated/protocol.ts";
 import { callEngine } from "../../shared/engine-link.ts";
 import { t } from "../../shared/i18n.ts";
+import { pullExport } from "../../shared/pull-export.ts";
 import { useRequest } from "../hooks/index.ts";
 import {
   Checkbox,

@@ -4,13 +4,8 @@
 // that began in the picker lives as long as any handle to the folder, and the service worker's go
 // only when it stops. So the picker opens in a frame, and removing that ends its handle at once.
 
-import { BACKUP_LOCK, updateBackupState } from "../../background/transfer/backup-state.ts";
-import {
-  type Folder,
-  keepFolder,
-  READ_WRITE,
-  readFolder,
-} from "../../background/transfer/folder.ts";
+import { type Folder, keepFolder, READ_WRITE, readFolder } from "../../shared/backup/folder.ts";
+import { BACKUP_LOCK, updateBackupState } from "../../shared/backup/state.ts";
 
 declare global {
   interface Window {

@@ -2,11 +2,11 @@
 
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { type BackupState, updateBackupState } from "../../background/transfer/backup-state.ts";
-import { usesDownloads } from "../../background/transfer/destination.ts";
-import { DOWNLOADS, SUBFOLDER } from "../../background/transfer/downloads.ts";
-import { READ_WRITE, readFolder } from "../../background/transfer/folder.ts";
 import type { BackupSettings, Settings } from "../../generated/protocol.ts";
+import { usesDownloads } from "../../shared/backup/destination.ts";
+import { DOWNLOADS, SUBFOLDER } from "../../shared/backup/downloads.ts";
+import { READ_WRITE, readFolder } from "../../shared/backup/folder.ts";
+import { type BackupState, updateBackupState } from "../../shared/backup/state.ts";
 import { t } from "../../shared/i18n.ts";
 import { request } from "../../shared/messages.ts";
 import { configure } from "../hooks/index.ts";

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { type BackupState, watchBackupState } from "../../background/transfer/backup-state.ts";
+import { type BackupState, watchBackupState } from "../../shared/backup/state.ts";
 
 export function useBackupState(): BackupState {
   const [state, setState] = useState<BackupState>({});

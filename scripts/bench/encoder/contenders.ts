@@ -1,7 +1,7 @@
 // Runs in the benchmark's worker: each engine, from bytes in memory to a function that embeds.
 
 import type * as Ort from "onnxruntime-web";
-import type * as Load from "../../../extension/background/encoder/load.ts";
+import type * as Load from "../../../extension/engine/encoder/load.ts";
 
 export const DIMENSIONS = 384;
 

@@ -51,7 +51,7 @@ async function extensionWithSeededVectors(): Promise<string> {
         path: join(import.meta.dirname, "seeded-pool.ts"),
       })),
   };
-  const entryPoints = [join(root, "extension/background/engine-worker.ts")];
+  const entryPoints = [join(root, "extension/engine/engine-worker.ts")];
   await build({ entryPoints, outdir: copy, bundle: true, format: "esm", plugins: [seeded] });
   return copy;
 }

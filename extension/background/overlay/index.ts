@@ -5,10 +5,10 @@ import { readSettings } from "../../shared/settings.ts";
 import { route } from "../router.ts";
 import { chatTabs, tellTab } from "./chat-tabs.ts";
 import { claimOverlay } from "./handshake.ts";
-import "./omnibox.ts";
-import { openHit, openOfferedCopy } from "./open-hit.ts";
-import { openPanel } from "./panel.ts";
-import "./selection-menu.ts";
+import "../opening/omnibox.ts";
+import { openPanel } from "../../shared/panel.ts";
+import { openHit, openOfferedCopy } from "../opening/open-hit.ts";
+import "../opening/selection-menu.ts";
 
 /** These requests never reach the engine, which checks the fields of all others. */
 function expect(field: string, value: unknown, type: "string" | "number"): void {

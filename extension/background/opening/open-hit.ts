@@ -1,9 +1,9 @@
 // Opens a hit at the passage that matched.
 
 import { RequestError } from "../../shared/messages.ts";
+import type { Landing, Openable } from "../../shared/tab-messages.ts";
+import { chatTabs, tellTab } from "../overlay/chat-tabs.ts";
 import { isWebAddress, readerAddress } from "./addresses.ts";
-import type { Landing, Openable } from "./api.ts";
-import { chatTabs, tellTab } from "./chat-tabs.ts";
 
 const LANDING_TRIES = 150;
 const LANDING_PAUSE_MS = 150;

@@ -1,12 +1,12 @@
 // The requests that bring people to Retrace and to what it found.
 
-import type { Hit, Shortcut } from "../../generated/protocol.ts";
+import type { Hit, Shortcut } from "../generated/protocol.ts";
 
 /** A hit, or an item from a list, which has no passage. */
 export type Openable = Pick<Hit, "id" | "kind" | "url"> &
   Partial<Pick<Hit, "openUrl" | "passage" | "excerpt">>;
 
-declare module "../../shared/messages.ts" {
+declare module "./messages.ts" {
   interface BrowserApi {
     /** Opens a hit at its passage: on its site, or with `stored` in the reader. */
     openHit: { fields: { hit: Openable; query: string; stored?: boolean }; reply: null };

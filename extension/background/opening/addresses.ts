@@ -1,4 +1,4 @@
-import type { Openable } from "./api.ts";
+import type { Openable } from "../../shared/tab-messages.ts";
 
 export function isWebAddress(url: string): boolean {
   return /^https?:$/.test(URL.parse(url)?.protocol ?? "");

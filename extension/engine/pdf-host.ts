@@ -1,6 +1,6 @@
 // Runs in the offscreen document, and loads pdf.js only when there is a PDF to read.
 
-import { PDF_CHANNEL, type PdfJob } from "./pdf-job.ts";
+import { PDF_CHANNEL, type PdfJob } from "../shared/pdf-job.ts";
 
 new BroadcastChannel(PDF_CHANNEL).onmessage = async ({ data }: MessageEvent<PdfJob>) => {
   const reader: typeof import("./pdf-reader.ts") = await import(

@@ -1,15 +1,10 @@
 // What the capture scripts and the service worker say to each other.
 
-import type {
-  CaptureChat,
-  CapturePage,
-  PageState,
-  SiteSettings,
-} from "../../generated/protocol.ts";
+import type { CaptureChat, CapturePage, PageState, SiteSettings } from "../generated/protocol.ts";
 
 export type PdfVisit = Pick<CapturePage, "url" | "title" | "openedAt">;
 
-declare module "../../shared/messages.ts" {
+declare module "./messages.ts" {
   interface BrowserApi {
     siteSettings: { fields: Record<string, never>; reply: SiteSettings };
     /** A content script sees no text in a PDF, so the extension reads the file itself. */

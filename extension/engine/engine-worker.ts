@@ -13,7 +13,7 @@ import {
 import { EVENTS_CHANNEL } from "../shared/events.ts";
 import { codedError } from "../shared/messages.ts";
 import { EncoderPool } from "./encoder/pool.ts";
-import type { ToWorker } from "./worker-life.ts";
+import type { ToWorker } from "./worker-owner.ts";
 
 const IDLE_MS = 10 * 60_000;
 const TICK_MS = 500;

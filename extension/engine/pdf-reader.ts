@@ -6,8 +6,8 @@ import {
   type PDFDocumentProxy,
   type PDFPageProxy,
 } from "pdfjs-dist/legacy/build/pdf.mjs";
-import { MAX_TEXT_CHARS } from "../../generated/protocol.ts";
-import { PDF_TIME_LIMIT_MS, type PdfText } from "./pdf-job.ts";
+import { MAX_TEXT_CHARS } from "../generated/protocol.ts";
+import { PDF_TIME_LIMIT_MS, type PdfText } from "../shared/pdf-job.ts";
 
 const MAX_PDF_BYTES = 64 * 2 ** 20;
 /** A step down of more than this many line heights starts a paragraph. */

@@ -1,7 +1,7 @@
 // What typing does to the search box, as data. The page and the frame each hear a part of it.
 
-import { IS_MAC, isComposing } from "../../ui/kit/keys.ts";
-import { type Edit, type Press, pressOf } from "./link.ts";
+import { IS_MAC, isComposing } from "../keys.ts";
+import { type Edit, type Press, pressOf } from "./port.ts";
 
 export interface Draft {
   text: string;

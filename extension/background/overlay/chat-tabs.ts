@@ -1,4 +1,4 @@
-import type { TabMessage } from "./api.ts";
+import type { TabMessage } from "../../shared/tab-messages.ts";
 
 type ChatTab = chrome.tabs.Tab & { id: number };
 

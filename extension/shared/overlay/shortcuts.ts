@@ -1,6 +1,6 @@
 import type { Shortcut } from "../../generated/protocol.ts";
-import { IS_MAC } from "../../ui/kit/keys.ts";
-import type { Press } from "./link.ts";
+import { IS_MAC } from "../keys.ts";
+import type { Press } from "./port.ts";
 
 /** The `key` of the modifier that `Shortcut.primary` stands for. */
 export const PRIMARY_MODIFIER = IS_MAC ? "Meta" : "Control";

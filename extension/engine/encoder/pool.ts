@@ -2,7 +2,7 @@
 
 import { RequestError } from "../../shared/messages.ts";
 import { Crew, type Job } from "./crew.ts";
-import type { Task } from "./jobs.ts";
+import type { Task } from "./messages.ts";
 
 /** Each worker holds its own copy of the model. */
 const MAX_WORKERS = 4;

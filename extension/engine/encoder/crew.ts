@@ -1,7 +1,7 @@
 // The workers that run one model: started for a job, and ended when idle or after a failure.
 
 import { RequestError } from "../../shared/messages.ts";
-import type { Outcome, Role, Task } from "./jobs.ts";
+import type { Outcome, Role, Task } from "./messages.ts";
 
 /** The first worker stays long enough to serve a run of searches; the others only bridge batches. */
 const FIRST_IDLE_MS: Record<Role, number> = { embedder: 120_000, reranker: 30_000 };

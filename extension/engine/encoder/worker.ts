@@ -1,7 +1,7 @@
 // One model in a thread of its own. Ending the thread is the only way to give its memory back.
 
-import type { Outcome, Task } from "./jobs.ts";
 import { type Encoder, loadEncoder } from "./load.ts";
+import type { Outcome, Task } from "./messages.ts";
 
 let encoder: Encoder | undefined;
 

@@ -1,6 +1,6 @@
 // Backups into a folder inside Downloads, for Firefox, which has no folder picker.
 
-import { t } from "../../shared/i18n.ts";
+import { t } from "../i18n.ts";
 import type { Chunks, Destination } from "./destination.ts";
 
 export const DOWNLOADS: chrome.permissions.Permissions = { permissions: ["downloads"] };

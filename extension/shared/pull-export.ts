@@ -1,5 +1,5 @@
-import type { ExportProgress, StartedExport } from "../../generated/protocol.ts";
-import type { EngineReply } from "../../shared/engine-link.ts";
+import type { ExportProgress, StartedExport } from "../generated/protocol.ts";
+import type { EngineReply } from "./engine-link.ts";
 
 export interface Chunk {
   bytes: Uint8Array<ArrayBuffer>;

@@ -43,14 +43,14 @@ function setFirstLine(text: string): void {
 }
 
 chrome.omnibox.onInputChanged.addListener(async (query, suggest) => {
-  setFirstLine(t("reachOmniboxSearch", query));
+  setFirstLine(t("omniboxSearch", query));
   try {
     // Enter reports only the chosen address, perhaps to a service worker that has since restarted.
     const [hits] = await Promise.all([find(query), chrome.storage.session.set({ omnibox: query })]);
     suggest(hits.map((hit) => ({ content: hit.url, description: describe(hit) })));
   } catch (error) {
     const { code, message } = codedError(error);
-    if (code !== "cancelled") setFirstLine(t("reachOmniboxFailed", message));
+    if (code !== "cancelled") setFirstLine(t("omniboxFailed", message));
   }
 });
 

@@ -9,7 +9,7 @@ const MAX_SELECTION_CHARS = 1_000;
 
 chrome.runtime.onInstalled.addListener(() => {
   chrome.contextMenus.create(
-    { id: MENU_ITEM, title: t("reachSearchSelection"), contexts: ["selection"] },
+    { id: MENU_ITEM, title: t("menuSearchSelection"), contexts: ["selection"] },
     // The item outlives a browser update, which also counts as an install.
     () => void chrome.runtime.lastError,
   );
