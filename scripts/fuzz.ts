@@ -5,7 +5,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { printTable, type Table } from "./bench/figures.ts";
+import { printTable, type Table } from "./support/figures.ts";
 import { root } from "./support/paths.ts";
 import { output, run, say } from "./support/run.ts";
 

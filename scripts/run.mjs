@@ -1,5 +1,5 @@
 // The entry of every npm command: installs the packages if they are missing or stale, then runs
-// scripts/<name>.ts. It is JavaScript because the TypeScript loader is one of those packages.
+// the named script. It is JavaScript because the TypeScript loader is one of those packages.
 
 import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
@@ -18,5 +18,4 @@ if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json"
   console.log("• Installing the npm packages");
   runOrExit("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
 }
-const [name, ...args] = process.argv.slice(2);
-runOrExit(process.execPath, ["--import", "tsx", `scripts/${name}.ts`, ...args]);
+runOrExit(process.execPath, ["--import", "tsx", ...process.argv.slice(2)]);

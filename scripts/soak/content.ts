@@ -1,7 +1,7 @@
 // The text of each version of each item, made again from its number whenever it is needed.
 
 import type { Turn } from "../../extension/generated/protocol.ts";
-import { Random } from "../bench/random.ts";
+import { Random } from "../support/random.ts";
 import type { Entry } from "./ledger.ts";
 
 /** Each version bears one, and the next version another, so a few searches list the whole index. */

@@ -1,7 +1,7 @@
 // A round of the soak: load, one kill, recovery and an audit.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { Random } from "../bench/random.ts";
+import { Random } from "../support/random.ts";
 import type { Retrace } from "../support/retrace.ts";
 import { until } from "../support/until.ts";
 import { auditItems, auditMeaning, auditWords } from "./audit.ts";

@@ -1,7 +1,7 @@
 // One tab that captures without a break: new items, new versions of its old ones, and deletions.
 
 import type { Envelope } from "../../extension/shared/messages.ts";
-import type { Random } from "../bench/random.ts";
+import type { Random } from "../support/random.ts";
 import type { Retrace } from "../support/retrace.ts";
 import { contentOf } from "./content.ts";
 import { ABSENT, type Entry, type Ledger } from "./ledger.ts";

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Random } from "../../scripts/bench/random.ts";
+import { Random } from "../../scripts/support/random.ts";
 import { Twins, WILDCARD } from "./twins.mjs";
 
 const FIELDS = ["title", "text", "tags"];

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Random } from "../../scripts/bench/random.ts";
 import { root } from "../../scripts/support/paths.ts";
+import { Random } from "../../scripts/support/random.ts";
 import { outsideData } from "../support/browser.mjs";
 import { Twins } from "./twins.mjs";
 

@@ -1,0 +1,97 @@
+//! Scores the engine on labelled sets. `evaluate.ts` writes the job that it reads.
+
+mod archive;
+mod budget;
+mod cache;
+mod dataset;
+mod gate;
+mod metrics;
+mod models;
+mod report;
+mod tune;
+
+use std::fs;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use anyhow::{Context, Result};
+use retrace_core::ranking::is_foreign;
+use serde::Deserialize;
+
+use crate::archive::Archive;
+use crate::budget::BudgetReport;
+use crate::dataset::{Dataset, Question, read_lines};
+use crate::gate::GateReport;
+use crate::models::Models;
+use crate::report::{Rankings, SetReport};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Job {
+    embedder: PathBuf,
+    reranker: PathBuf,
+    cache: PathBuf,
+    /// Where every ranking and score is written, as JSON.
+    results: PathBuf,
+    tune: bool,
+    sets: Vec<SetJob>,
+    /// Folders of English queries that no set answers.
+    off_topic: Vec<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct SetJob {
+    folder: PathBuf,
+    /// MiniSearch's.
+    peer: Rankings,
+}
+
+/// The reports on sets that are averaged together.
+#[derive(Default)]
+struct Group {
+    rankings: Vec<SetReport>,
+    gates: Vec<GateReport>,
+    budgets: Vec<BudgetReport>,
+    cases: Vec<tune::Cases>,
+}
+
+fn main() -> Result<()> {
+    let path = std::env::args().nth(1).context("run this through `npm run eval`")?;
+    let job: Job = serde_json::from_slice(&fs::read(path)?)?;
+    let models = Rc::new(Models::open(&job.embedder, &job.reranker, &job.cache)?);
+    let mut off_topic: Vec<Question> = Vec::new();
+    for folder in &job.off_topic {
+        off_topic.extend(read_lines(&folder.join("queries.jsonl"))?);
+    }
+    let (mut english, mut languages) = (Group::default(), Group::default());
+    for SetJob { folder, peer } in job.sets {
+        let set = Dataset::read(&folder)?;
+        eprintln!("  {}: {} items, {} queries", set.name, set.documents.len(), set.questions.len());
+        let foreign = set.questions.iter().filter(|question| is_foreign(&question.text)).count();
+        // XQuAD is one text in many languages, so its English part belongs with its translations.
+        let is_language_set = 2 * foreign > set.questions.len() || set.name.starts_with("xquad");
+        let archive = Archive::fill(set, models.clone())?;
+        if is_language_set {
+            languages.rankings.push(SetReport::measure(&archive, peer)?);
+            languages.gates.push(GateReport::measure(&archive, &[])?);
+            continue;
+        }
+        english.rankings.push(SetReport::measure(&archive, peer)?);
+        english.gates.push(GateReport::measure(&archive, &off_topic)?);
+        english.budgets.push(BudgetReport::measure(&archive)?);
+        if job.tune {
+            english.cases.push(tune::Cases::gather(&archive)?);
+        }
+    }
+    report::print(&english.rankings);
+    report::print(&languages.rankings);
+    gate::print(&english.gates, job.tune);
+    gate::print(&languages.gates, false);
+    budget::print(&english.budgets);
+    if job.tune {
+        anyhow::ensure!(english.cases.len() > 1, "--tune needs at least two English sets");
+        tune::print(&english.cases);
+    }
+    english.rankings.append(&mut languages.rankings);
+    Ok(fs::write(job.results, serde_json::to_vec(&english.rankings)?)?)
+}
