@@ -26,9 +26,9 @@ function crates(): Dependency[] {
   const { packages, resolve }: CargoMetadata = JSON.parse(
     output("cargo", ["metadata", "--format-version=1", `--filter-platform=${WASM_TARGET}`]),
   );
-  const shipped = EXTENSION_PACKAGES.map(({ crate }) => join(root, "crates", crate, "Cargo.toml"));
+  const shipped = EXTENSION_PACKAGES.map(({ crate }) => crate);
   const reached = new Set(
-    packages.filter(({ manifest_path }) => shipped.includes(manifest_path)).map(({ id }) => id),
+    packages.filter(({ name }) => shipped.includes(name)).map(({ id }) => id),
   );
   // A set's iterator also visits what is added on the way.
   for (const id of reached) {
