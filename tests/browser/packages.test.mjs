@@ -77,12 +77,11 @@ test("the Chrome package finds a page and a chat by description, and has its not
   assert.equal((await searchOverlay(tab, CHAT.description))[0].url, chatUrl);
 });
 
-test("web-ext lint finds no error in the Firefox package", () => {
-  const webExt = join(root, "node_modules/web-ext/bin/web-ext.js");
-  const options = ["--source-dir", unzipped("firefox"), "--output=json", "--no-config-discovery"];
-  const { status, stdout } = spawnSync(process.execPath, [webExt, "lint", ...options], {
+test("Mozilla's add-on linter finds no error in the Firefox package", () => {
+  const linter = join(root, "node_modules/addons-linter/bin/addons-linter");
+  const options = ["--output=json", unzipped("firefox")];
+  const { status, stdout } = spawnSync(process.execPath, [linter, ...options], {
     encoding: "utf8",
-    env: { ...process.env, NO_UPDATE_NOTIFIER: "1" },
   });
   assert.deepEqual(JSON.parse(stdout).errors, []);
   assert.equal(status, 0);

@@ -53,7 +53,7 @@ async function writeExtension(outdir: string, corpus: Document[]): Promise<void>
     cpSync(folder, outdir, { recursive: true });
   }
   cpSync(
-    join(root, "node_modules/@sqlite.org/sqlite-wasm/dist/sqlite3.wasm"),
+    new URL(import.meta.resolve("@sqlite.org/sqlite-wasm/sqlite3.wasm")),
     join(outdir, "sqlite3.wasm"),
   );
   const manifest = {
