@@ -1,22 +1,16 @@
-// Runs MiniSearch here, and the engine natively, over labelled sets.
+// Runs the peers here, and the engine natively, over labelled sets.
 
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import MiniSearch from "minisearch";
 import { packedModels } from "../../scripts/build/models.ts";
 import { cacheDir } from "../../scripts/support/paths.ts";
 import { run } from "../../scripts/support/run.ts";
+import { type Entry, peerRankings } from "./peers.ts";
 
 export interface SetReport {
   name: string;
   runs: { method: string; scores: { ndcg: number }; rankings: Record<string, string[]> }[];
-}
-
-interface Entry {
-  _id: string;
-  title?: string;
-  text: string;
 }
 
 export function readEntries(path: string): Entry[] {
@@ -30,15 +24,9 @@ export function readEntries(path: string): Entry[] {
   });
 }
 
-/** The ten best documents for each query, with MiniSearch's default options. */
-function miniSearchRankings(folder: string): Record<string, string[]> {
-  const index = new MiniSearch<Entry>({ fields: ["title", "text"], idField: "_id" });
-  index.addAll(readEntries(join(folder, "corpus.jsonl")));
-  const best = ({ _id, text }: Entry): [string, string[]] => {
-    const hits = index.search(text).slice(0, 10);
-    return [_id, hits.map((hit) => hit.id)];
-  };
-  return Object.fromEntries(readEntries(join(folder, "queries.jsonl")).map(best));
+async function withPeers(folder: string): Promise<object> {
+  const read = (name: string): Entry[] => readEntries(join(folder, name));
+  return { folder, peers: await peerRankings(read("corpus.jsonl"), read("queries.jsonl")) };
 }
 
 const hasCorpus = (folder: string): boolean => existsSync(join(folder, "corpus.jsonl"));
@@ -54,7 +42,7 @@ export async function evaluate(
     ...(await packedModels()),
     cache,
     tune,
-    sets: folders.filter(hasCorpus).map((folder) => ({ folder, peer: miniSearchRankings(folder) })),
+    sets: await Promise.all(folders.filter(hasCorpus).map(withPeers)),
     offTopic: folders.filter((folder) => !hasCorpus(folder)),
   };
   const scratch = mkdtempSync(join(tmpdir(), "retrace-eval-"));

@@ -1,4 +1,4 @@
-// Scores the engine's ranking on labelled sets, beside MiniSearch. See docs/ranking.md.
+// Scores the engine's ranking on labelled sets, beside its peers. See docs/figures.md.
 
 import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";

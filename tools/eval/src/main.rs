@@ -42,8 +42,8 @@ struct Job {
 #[derive(Deserialize)]
 struct SetJob {
     folder: PathBuf,
-    /// MiniSearch's.
-    peer: Rankings,
+    /// Each other engine's name and rankings.
+    peers: Vec<(String, Rankings)>,
 }
 
 /// The reports on sets that are averaged together.
@@ -64,7 +64,7 @@ fn main() -> Result<()> {
         off_topic.extend(read_lines(&folder.join("queries.jsonl"))?);
     }
     let (mut english, mut languages) = (Group::default(), Group::default());
-    for SetJob { folder, peer } in job.sets {
+    for SetJob { folder, peers } in job.sets {
         let set = Dataset::read(&folder)?;
         eprintln!("  {}: {} items, {} queries", set.name, set.documents.len(), set.questions.len());
         let foreign = set.questions.iter().filter(|question| is_foreign(&question.text)).count();
@@ -72,11 +72,11 @@ fn main() -> Result<()> {
         let is_language_set = 2 * foreign > set.questions.len() || set.name.starts_with("xquad");
         let archive = Archive::fill(set, models.clone())?;
         if is_language_set {
-            languages.rankings.push(SetReport::measure(&archive, peer)?);
+            languages.rankings.push(SetReport::measure(&archive, peers)?);
             languages.gates.push(GateReport::measure(&archive, &[])?);
             continue;
         }
-        english.rankings.push(SetReport::measure(&archive, peer)?);
+        english.rankings.push(SetReport::measure(&archive, peers)?);
         english.gates.push(GateReport::measure(&archive, &off_topic)?);
         english.budgets.push(BudgetReport::measure(&archive)?);
         if job.tune {

@@ -21,7 +21,7 @@ const MODES: [(&str, Mode); 4] = [
 
 #[derive(Serialize)]
 pub struct Run {
-    method: &'static str,
+    method: String,
     scores: Scores,
     rankings: Rankings,
 }
@@ -33,7 +33,7 @@ pub struct SetReport {
 }
 
 impl SetReport {
-    pub fn measure(archive: &Archive, peer: Rankings) -> Result<Self> {
+    pub fn measure(archive: &Archive, peers: Vec<(String, Rankings)>) -> Result<Self> {
         let questions = &archive.set.questions;
         let run = |method, rankings: Rankings| {
             let of = |id| rankings.get(id).map_or(&[][..], Vec::as_slice);
@@ -41,7 +41,7 @@ impl SetReport {
                 questions.iter().map(|it| Scores::of(of(&it.id), &it.relevant)).collect();
             Run { method, scores: Scores::mean(&all), rankings }
         };
-        let mut runs = vec![run("MiniSearch", peer)];
+        let mut runs = Vec::from_iter(peers.into_iter().map(|(name, found)| run(name, found)));
         for (method, mode) in MODES {
             let mut rankings = Rankings::new();
             for question in questions {
@@ -49,7 +49,7 @@ impl SetReport {
                 let ids = found.iter().map(|found| archive.document(&found.item.url).to_owned());
                 rankings.insert(question.id.clone(), ids.collect());
             }
-            runs.push(run(method, rankings));
+            runs.push(run(method.to_owned(), rankings));
         }
         Ok(Self { name: archive.set.name.clone(), runs })
     }
@@ -59,7 +59,7 @@ pub fn print(reports: &[SetReport]) {
     let Some(first) = reports.first() else { return };
     let row = |name: &str, cells: Vec<String>| println!("| {name} | {} |", cells.join(" | "));
     println!("\nnDCG@10 / success@1 / success@5\n");
-    row("Set", first.runs.iter().map(|run| run.method.to_owned()).collect());
+    row("Set", first.runs.iter().map(|run| run.method.clone()).collect());
     println!("|---{}|", "|---".repeat(first.runs.len()));
     for report in reports {
         row(&report.name, report.runs.iter().map(|run| run.scores.to_string()).collect());
