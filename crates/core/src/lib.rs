@@ -11,6 +11,7 @@ pub mod privacy;
 pub mod query;
 pub mod ranking;
 pub mod rotation;
+mod secrets;
 pub mod stamp;
 pub mod text;
 pub mod transcript;

@@ -1,4 +1,4 @@
-//! Chooses which scheduled backups to keep: generations by age, and whatever a loss has made precious.
+//! Chooses which scheduled backups to keep: generations by age, and those from before a loss.
 
 use retrace_protocol::rotation::WrittenBackup;
 use retrace_protocol::{DAY, Time};
@@ -30,7 +30,7 @@ fn generations(backups: &[WrittenBackup]) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Stays until one as large follows, so an archive that dwindles slowly cannot wear it away.
+/// Stays until one as large follows, so it outlasts an archive that shrinks slowly.
 fn largest(backups: &[WrittenBackup]) -> impl Iterator<Item = usize> {
     SIZES.into_iter().filter_map(|size| (0..backups.len()).max_by_key(|&at| size(&backups[at])))
 }

@@ -13,7 +13,7 @@ const VALUE_PEAK: usize = 2_000;
 const WEIGHT_BITS: usize = 12;
 const _: () = assert!(HEAD_WIDTH * KEY_PEAK * KEY_PEAK < 1 << 31);
 const _: () = assert!((MAX_TOKENS * VALUE_PEAK) << WEIGHT_BITS < 1 << 31);
-/// A weight this small counts for nothing, and is still no slow subnormal float.
+/// Small enough to be ignored, and large enough not to be a subnormal float, which is slow.
 const LOWEST_POWER: f32 = -40.0;
 
 pub type Projections = [Lanes; QUERY_KEY_VALUE];

@@ -1,3 +1,5 @@
+// The options and results of the index module, under MiniSearch's names.
+
 export interface SearchOptions {
   prefix?: boolean;
   fuzzy?: boolean | number;

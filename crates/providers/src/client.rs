@@ -4,16 +4,14 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use futures::StreamExt;
-use retrace_protocol::assist::{
-    ModelChoice, ModelInfo, Provider, ProviderKeys, SentMessage, Speaker,
-};
+use retrace_protocol::assist::{ModelChoice, ModelInfo, Provider, ProviderKeys};
 use serde_json::Value;
 
 use crate::dialect::{self, Dialect};
 use crate::endpoint::Endpoint;
 use crate::http::{Body, Http, Request, Response, within};
 use crate::sse::EventReader;
-use crate::{Cause, Failure, embeddings};
+use crate::{Cause, Failure, Prompt, embeddings};
 
 const ATTEMPTS: u32 = 3;
 /// Asked to wait longer than this, we tell the user instead.
@@ -24,24 +22,6 @@ const LOCAL_SILENCE: Duration = Duration::from_secs(240);
 const WHOLE_REPLY: Duration = Duration::from_secs(600);
 const MAX_BODY_BYTES: usize = 32 << 20;
 const MAX_TEXT_BYTES: usize = 64 << 10;
-
-pub struct Prompt {
-    /// The instructions first; a user's turn last.
-    pub messages: Vec<SentMessage>,
-    /// Asks for JSON of this shape, which the caller must still check.
-    pub schema: Option<Value>,
-}
-
-impl Prompt {
-    pub(crate) fn system(&self) -> String {
-        let instructions = self.messages.iter().filter(|turn| turn.speaker == Speaker::System);
-        instructions.map(|turn| turn.text.as_str()).collect()
-    }
-
-    pub(crate) fn turns(&self) -> impl Iterator<Item = &SentMessage> {
-        self.messages.iter().filter(|turn| turn.speaker != Speaker::System)
-    }
-}
 
 /// One model at one provider.
 pub struct Client {

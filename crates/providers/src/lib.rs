@@ -8,10 +8,12 @@ mod embeddings;
 mod endpoint;
 mod failure;
 mod http;
+mod prompt;
 pub mod scripted;
 mod sse;
 
-pub use client::{Client, Prompt};
+pub use client::Client;
 pub use endpoint::{presets, trial_keys};
 pub use failure::{Cause, Failure};
 pub use http::{Body, Http, Request, Response, Unreachable};
+pub use prompt::Prompt;

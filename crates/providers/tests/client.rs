@@ -1,3 +1,5 @@
+//! The client against scripted replies: streams, failures and retries.
+
 use std::rc::Rc;
 use std::time::Duration;
 

@@ -7,7 +7,7 @@ use retrace_protocol::{Role, Turn};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::versions::{Finder, letters, opening};
+use crate::transcript::{Finder, letters, opening};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

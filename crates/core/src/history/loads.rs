@@ -63,7 +63,7 @@ impl<'a> Loads<'a> {
         Self(steps)
     }
 
-    /// A visit that nothing speaks against is a load.
+    /// Without evidence of a redirect or a jump, a visit is a load.
     pub fn step(&self, url: &str, time: Time) -> Step {
         self.0.get(&(url, time)).copied().unwrap_or(Step::Load)
     }

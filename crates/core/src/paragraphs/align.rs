@@ -14,7 +14,7 @@ pub(super) struct Gap {
 }
 
 /// In order, and some may be empty. One shared paragraph lies between each gap and the next.
-/// `stale` texts place nothing.
+/// Texts in `stale` are never used as anchors.
 pub(super) fn gaps(stored: &[&str], shown: &[&str], stale: &FxHashSet<&str>) -> Vec<Gap> {
     let mut pairs = unique_pairs(stored, shown);
     pairs.retain(|&(at, _)| !stale.contains(stored[at]));

@@ -1,3 +1,5 @@
+//! Merging views of a page: what is kept, what is replaced, and what is another version.
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

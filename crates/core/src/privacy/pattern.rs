@@ -15,10 +15,10 @@ const HAS_QUERY: &str =
 const HAS_FRAGMENT: &str =
     "cannot tell pages apart by what follows “#”. Remove that part to cover them all";
 
-type Reading<T> = Result<T, &'static str>;
+type OrReason<T> = Result<T, &'static str>;
 
 /// Gives `host`, then any `:port`, then any `/path`; or says what is wrong.
-pub fn read_pattern(typed: &str) -> Reading<String> {
+pub fn read_pattern(typed: &str) -> OrReason<String> {
     let typed = typed.trim().to_lowercase();
     if typed.len() > MAX_PATTERN_BYTES {
         return Err("is longer than 300 characters");
@@ -73,7 +73,7 @@ fn names_several(typed: &str) -> bool {
         || typed.split(separators).skip(1).any(starts_with_site)
 }
 
-fn read_host(typed: &str) -> Reading<String> {
+fn read_host(typed: &str) -> OrReason<String> {
     if typed.starts_with('[') {
         return Host::parse(typed).map(|host| host.to_string()).map_err(|_| NOT_A_SITE);
     }
@@ -86,7 +86,7 @@ fn read_host(typed: &str) -> Reading<String> {
         return Err("must name a site. “www” is left out of every address");
     }
     let labels = named.iter().map(|label| read_label(label));
-    let host = labels.collect::<Reading<Vec<_>>>()?.join(".");
+    let host = labels.collect::<OrReason<Vec<_>>>()?.join(".");
     let is_numbers = host.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
     if is_numbers && host.contains('.') && host.parse::<Ipv4Addr>().is_err() {
         return Err("must be a whole address such as 192.168.1.20, or end in * as 192.168.* does");
@@ -106,7 +106,7 @@ fn read_host(typed: &str) -> Reading<String> {
     Ok(if is_ending { format!("*.{host}") } else { host })
 }
 
-fn read_label(label: &str) -> Reading<String> {
+fn read_label(label: &str) -> OrReason<String> {
     let is_plain = |label: &str| {
         !label.is_empty()
             && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_*".contains(&byte))
@@ -121,7 +121,7 @@ fn read_label(label: &str) -> Reading<String> {
     if encoded.split('.').all(is_plain) { Ok(encoded) } else { Err(NOT_A_SITE) }
 }
 
-fn read_path(typed: &str) -> Reading<String> {
+fn read_path(typed: &str) -> OrReason<String> {
     let url = Url::parse(&format!("https://site{typed}")).map_err(|_| NOT_A_SITE)?;
     let mut path = url.path();
     while let Some(shorter) = path.strip_suffix("/*").or(path.strip_suffix('/')) {

@@ -1,3 +1,5 @@
+//! Parsing operators, dates and half-typed queries.
+
 use chrono::NaiveDate;
 use proptest::prelude::*;
 

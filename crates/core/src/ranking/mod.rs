@@ -1,22 +1,22 @@
 //! One score from words and meaning. docs/ranking.md gives the reason for each figure.
 //!
-//! Scores are on the scale of a cosine, and everything else is priced in that unit.
+//! Scores are on the scale of a cosine, and every other part is weighted to match.
 
 pub mod excerpt;
 mod likeness;
-mod reading;
+mod query_shape;
 #[cfg(test)]
 mod tests;
 
 pub use likeness::Likeness;
-pub use reading::{exact_strings, is_foreign, site_name, title_named};
+pub use query_shape::{exact_strings, is_foreign, site_name, title_named};
 use retrace_protocol::{DAY, Time};
 
 /// Under this cosine, a passage is no nearer than some passage is to most off-topic queries.
 pub const FAINT_COSINE: f32 = 0.35;
 /// A hit with less of the query's idf than this, and no likeness either, is labelled weak.
 const FAINT_COVERAGE: f32 = 0.5;
-/// What the best hit's cosine is taken to be while no model has said.
+/// What the best hit's cosine is taken to be while there is no vector for the query.
 pub const USUAL_BEST_COSINE: f32 = 0.6;
 /// Added for an item that the query names, by its site or its title.
 pub const NAMED: f32 = 0.6;
@@ -49,9 +49,9 @@ pub const BLEND: Blend = Blend { words: 0.5, second_pass: 0.07 };
 pub struct Evidence {
     /// Its word score over the best item's.
     pub words: f32,
-    /// The share of the query's idf that it has; beside a cosine, that one passage of it has.
+    /// The share of the query's idf that it has. With a cosine, only its best passage counts.
     pub coverage: f32,
-    /// That of its nearest passage.
+    /// The cosine of its nearest passage.
     pub cosine: Option<f32>,
     /// Stands in for a lower or missing cosine while the item is not fully embedded.
     pub presumed_cosine: f32,

@@ -1,3 +1,5 @@
+//! Which of two hits scores higher, and what a query's shape says.
+
 use super::*;
 use crate::query;
 use crate::words::Mark;

@@ -1,3 +1,5 @@
+//! Tokens, terms and the language of a query.
+
 use proptest::prelude::*;
 
 use super::*;

@@ -13,7 +13,7 @@ use super::attachments::is_only_attached;
 use super::likeness::{abridges, breaks_off, key, opening_key};
 use super::{Run, starts_chat};
 
-/// These three keep a chat that says the same thing a thousand times linear.
+/// These three bounds keep the time linear in a chat that repeats one message many times.
 const MAX_OCCURRENCES: usize = 32;
 const MAX_OVERLAYS: usize = 16;
 const MAX_FORMS: usize = 4;

@@ -11,6 +11,7 @@
 mod align;
 mod attachments;
 mod cut;
+mod finder;
 mod likeness;
 mod splice;
 #[cfg(test)]
@@ -20,6 +21,7 @@ use retrace_protocol::{Role, Turn};
 
 pub use attachments::attach;
 pub use cut::cut_to_fit;
+pub(crate) use finder::{Finder, letters, opening, retains};
 use likeness::{abridges, breaks_off};
 use splice::Splice;
 

@@ -1,3 +1,5 @@
+//! Merging windows and exports of a chat, by example and against a simulated site.
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use retrace_protocol::{Role, Turn};

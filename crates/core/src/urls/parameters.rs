@@ -2,7 +2,7 @@
 //!
 //! They are handled as written. Decoding would merge addresses whose bytes are not UTF-8.
 
-use crate::privacy::mask_keys;
+use crate::secrets::mask_keys;
 
 const TRACKING_PREFIXES: &[&str] = &["utm_", "pk_", "mtm_", "hsa_", "_hs", "__hs", "vero_", "oly_"];
 #[rustfmt::skip]

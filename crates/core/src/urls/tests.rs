@@ -1,3 +1,5 @@
+//! Which addresses share a key, and which are never kept.
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -3,7 +3,6 @@
 //! New text never overwrites old: what the main text loses becomes a copy. The times let a stretch
 //! of reading be taken out again, and nothing else with it.
 
-mod finder;
 mod removal;
 mod taking;
 #[cfg(test)]
@@ -13,7 +12,6 @@ use retrace_protocol::{MAX_TEXT_CHARS, Time, Turn};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::finder::{Finder, letters, opening};
 pub use self::taking::PageReading;
 
 pub const MAX_COPIES: usize = 10;
@@ -26,7 +24,7 @@ const SLIGHT_BYTES: usize = 200;
 pub struct Read(pub Time, pub Time);
 
 impl Read {
-    /// It came from a file, and owes nothing to the browser's history.
+    /// It came from a file, so deleting from the browser's history does not touch it.
     pub const IMPORTED: Self = Self(0, 0);
 
     pub fn at(time: Time) -> Self {

@@ -3,10 +3,9 @@
 use retrace_protocol::{MAX_TEXT_CHARS, Time, Turn};
 use rustc_hash::FxHashSet;
 
-use super::finder::{Finder, retains};
 use super::{Read, Version, Versions};
 use crate::paragraphs::{self, Context, Pick};
-use crate::transcript;
+use crate::transcript::{self, Finder, retains};
 
 /// A page that shrinks to under this and under half its length is taken for a wall or a notice.
 const WALL_BYTES: usize = 3_000;

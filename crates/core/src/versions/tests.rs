@@ -1,3 +1,5 @@
+//! When text becomes a dated copy, and what removing a visit leaves.
+
 use retrace_protocol::Role;
 
 use super::*;

@@ -1,3 +1,5 @@
+//! Every kernel against the scalar one.
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -2,9 +2,9 @@
 
 use retrace_protocol::NewItem;
 
-use super::document::Parsed;
 use super::fields::{is_web_address, parse_time};
 use super::html_text::single_spaced;
+use super::record::Parsed;
 use crate::input::html::{Node, Tag};
 
 /// The browsers' own top folders, which say nothing about a link.

@@ -7,8 +7,7 @@ use retrace_protocol::{NewItem, Notice, Role, Time, Turn};
 use url::form_urlencoded::byte_serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Record;
-use super::document::Parsed;
+use super::record::{Parsed, Record};
 
 const MAX_DERIVED_TITLE_CHARS: usize = 80;
 

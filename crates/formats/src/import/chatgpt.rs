@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::chat;
-use super::document::Parsed;
 use super::fields::{Moment, Text, parse, text};
+use super::record::Parsed;
 
 const ADDRESS: &str = "https://chatgpt.com/c/";
 

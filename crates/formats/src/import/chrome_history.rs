@@ -3,8 +3,8 @@
 use retrace_protocol::NewItem;
 use serde::Deserialize;
 
-use super::document::Parsed;
 use super::fields::{Moment, Text, is_web_address, parse, text};
+use super::record::Parsed;
 
 pub const LIST: &str = "Browser History";
 

@@ -9,8 +9,8 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::chat;
-use super::document::Parsed;
 use super::fields::{Moment, Text, parse, text};
+use super::record::Parsed;
 use crate::Problem;
 
 const ADDRESS: &str = "https://claude.ai/chat/";

@@ -3,45 +3,17 @@
 use std::io::{BufReader, Cursor, Read};
 
 use encoding_rs_io::DecodeReaderBytes;
-use retrace_protocol::NewItem;
 use retrace_protocol::transfer::{ImportFormat, SkippedRecord};
 
-use super::Record;
-use super::gather::Gatherer;
 use super::html_document::HtmlDocument;
 use super::json_document::JsonDocument;
+use super::record::{Parsed, Record, Step};
+use super::survey::Survey;
 use crate::limits::MAX_RECORD_BYTES;
-use crate::{Problem, backup, locus};
+use crate::{Problem, locus};
 
 const SNIFFED_BYTES: u64 = 1_024;
 const BUFFER_BYTES: usize = 64 << 10;
-
-/// What the survey learns about a document.
-#[derive(Default)]
-pub struct Plan {
-    pub format: Option<ImportFormat>,
-    pub records: u64,
-    pub backup: Option<Box<backup::Header>>,
-    gatherer: Gatherer,
-}
-
-pub enum Step<T = Parsed> {
-    Record(T),
-    NothingYet,
-    End,
-}
-
-pub enum Parsed {
-    Whole(Record),
-    /// One of perhaps several records with the same address.
-    Part(NewItem),
-    Bad {
-        title: Option<String>,
-        reason: String,
-    },
-    /// Sound, with nothing to keep.
-    Ignored,
-}
 
 enum Syntax {
     Json(Box<JsonDocument>),
@@ -51,12 +23,12 @@ enum Syntax {
 
 pub struct Document {
     syntax: Syntax,
-    plan: Plan,
+    survey: Survey,
     records_read: u64,
 }
 
 impl Document {
-    pub fn open(bytes: Box<dyn Read>, plan: Plan, utc_offset_ms: i64) -> Result<Self, Problem> {
+    pub fn open(bytes: Box<dyn Read>, survey: Survey, utc_offset_ms: i64) -> Result<Self, Problem> {
         let mut text = DecodeReaderBytes::new(bytes);
         let mut start = Vec::new();
         (&mut text).take(SNIFFED_BYTES).read_to_end(&mut start)?;
@@ -78,26 +50,26 @@ impl Document {
             }
             _ => return Err(Problem::Unknown),
         };
-        Ok(Self { syntax, plan, records_read: 0 })
+        Ok(Self { syntax, survey, records_read: 0 })
     }
 
     pub fn format(&self) -> Option<ImportFormat> {
-        self.plan.format
+        self.survey.format
     }
 
-    /// Gives the plan at the document's end.
-    pub fn survey(&mut self) -> Result<Option<Plan>, Problem> {
+    /// Gives what it has learnt at the document's end.
+    pub fn survey(&mut self) -> Result<Option<Survey>, Problem> {
         match self.step(true)? {
             Step::Record(parsed) => {
-                self.plan.records += 1;
+                self.survey.records += 1;
                 if let Parsed::Part(part) = parsed {
-                    self.plan.gatherer.expect(&part);
+                    self.survey.gatherer.expect(&part);
                 }
                 Ok(None)
             }
             Step::NothingYet => Ok(None),
-            Step::End if self.plan.records == 0 => Err(Problem::NothingInside),
-            Step::End => Ok(Some(std::mem::take(&mut self.plan))),
+            Step::End if self.survey.records == 0 => Err(Problem::NothingInside),
+            Step::End => Ok(Some(std::mem::take(&mut self.survey))),
         }
     }
 
@@ -110,7 +82,7 @@ impl Document {
         self.records_read += 1;
         records.extend(match parsed {
             Parsed::Whole(record) => Some(record),
-            Parsed::Part(part) => self.plan.gatherer.add(part)?.map(Record::Item),
+            Parsed::Part(part) => self.survey.gatherer.add(part)?.map(Record::Item),
             Parsed::Bad { title, reason } => {
                 let title = title.map(|title| format!(", “{title:.100}”")).unwrap_or_default();
                 let within = if path.is_empty() { String::new() } else { format!(" of {path}") };
@@ -124,16 +96,16 @@ impl Document {
 
     fn step(&mut self, surveying: bool) -> Result<Step, Problem> {
         match &mut self.syntax {
-            Syntax::Json(json) if surveying => json.survey(&mut self.plan),
-            Syntax::Json(json) => json.read(self.plan.format),
-            Syntax::Html(html) => html.step(&mut self.plan.format),
+            Syntax::Json(json) if surveying => json.survey(&mut self.survey),
+            Syntax::Json(json) => json.read(self.survey.format),
+            Syntax::Html(html) => html.step(&mut self.survey.format),
             Syntax::Markdown(file) => {
                 let Some(file) = file.take() else { return Ok(Step::End) };
                 if file.contains("\ncreatedAt:") {
-                    self.plan.format = Some(ImportFormat::Locus);
+                    self.survey.format = Some(ImportFormat::Locus);
                 }
                 let locus = locus::read(&file).map_err(Problem::BadLocus)?;
-                self.plan.format = Some(ImportFormat::Locus);
+                self.survey.format = Some(ImportFormat::Locus);
                 Ok(Step::Record(Parsed::Whole(Record::Locus(locus))))
             }
         }

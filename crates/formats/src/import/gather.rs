@@ -13,7 +13,7 @@ use crate::limits::MAX_GATHERED_BYTES;
 #[derive(Default)]
 pub struct Gatherer {
     parts_to_come: HashMap<u64, u32>,
-    /// Each with the bytes it has been charged.
+    /// Each with its share of `waiting_bytes`.
     waiting: HashMap<u64, (Box<NewItem>, usize)>,
     waiting_bytes: usize,
 }

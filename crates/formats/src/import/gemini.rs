@@ -4,8 +4,8 @@ use retrace_protocol::{NewItem, Role, Time};
 use serde::Deserialize;
 use url::Url;
 
-use super::document::Parsed;
 use super::fields::{Moment, Text, parse, text};
+use super::record::Parsed;
 use super::{chat, html_text};
 use crate::input::html;
 

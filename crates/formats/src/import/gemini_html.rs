@@ -1,12 +1,12 @@
 //! The HTML form of Gemini's activity. Each `outer-cell` has a header cell with the product, then
 //! a content cell with the prompt, the date and the reply, then cells that may link to the chat.
 
-use super::document::Parsed;
 use super::html_text::{self, is_block};
+use super::record::Parsed;
 use super::{gemini, takeout_date};
 use crate::input::html::Node;
 
-pub struct Activity {
+pub struct ActivityCards {
     utc_offset_ms: i64,
     is_gemini: bool,
     card: Option<Card>,
@@ -29,7 +29,7 @@ enum Cell {
     Content,
 }
 
-impl Activity {
+impl ActivityCards {
     pub fn new(utc_offset_ms: i64) -> Self {
         Self { utc_offset_ms, is_gemini: false, card: None }
     }

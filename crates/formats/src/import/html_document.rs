@@ -5,8 +5,8 @@ use std::io::Read;
 use retrace_protocol::transfer::ImportFormat;
 
 use super::bookmarks::Bookmarks;
-use super::document::{Parsed, Step};
-use super::gemini_html::Activity;
+use super::gemini_html::ActivityCards;
+use super::record::{Parsed, Step};
 use crate::Problem;
 use crate::input::html::{Node, Nodes};
 
@@ -16,12 +16,16 @@ const MAX_FOREIGN_BYTES: usize = 1 << 20;
 pub struct HtmlDocument {
     nodes: Nodes,
     bookmarks: Option<Bookmarks>,
-    activity: Activity,
+    activity: ActivityCards,
 }
 
 impl HtmlDocument {
     pub fn new(input: Box<dyn Read>, utc_offset_ms: i64) -> Self {
-        Self { nodes: Nodes::new(input), bookmarks: None, activity: Activity::new(utc_offset_ms) }
+        Self {
+            nodes: Nodes::new(input),
+            bookmarks: None,
+            activity: ActivityCards::new(utc_offset_ms),
+        }
     }
 
     pub fn step(&mut self, format: &mut Option<ImportFormat>) -> Result<Step, Problem> {

@@ -19,7 +19,7 @@ fn heading_level(name: &str) -> Option<usize> {
 }
 
 pub fn markdown(nodes: impl IntoIterator<Item = Node>) -> String {
-    let mut writer = Writer::default();
+    let mut writer = MarkdownWriter::default();
     for node in nodes {
         match node {
             Node::Open(tag) => writer.open(&tag.name),
@@ -33,9 +33,9 @@ pub fn markdown(nodes: impl IntoIterator<Item = Node>) -> String {
 }
 
 #[derive(Default)]
-struct Writer {
+struct MarkdownWriter {
     output: String,
-    /// What is owed before the next word: line ends, or else a space.
+    /// What to write before the next word: line ends, or else a space.
     line_ends: usize,
     space: bool,
     /// Nothing has followed the last list marker or cell border.
@@ -49,7 +49,7 @@ struct Writer {
     hidden: bool,
 }
 
-impl Writer {
+impl MarkdownWriter {
     fn open(&mut self, name: &str) {
         match (name, &mut self.code) {
             ("br", Some(code)) => code.push('\n'),

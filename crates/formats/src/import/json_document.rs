@@ -6,13 +6,14 @@ use retrace_protocol::transfer::ImportFormat::{self, *};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::document::{Parsed, Plan, Step};
 use super::fields::{Text, parse};
-use super::{Record, chatgpt, chrome_history, claude, gemini};
-use crate::input::json::{Piece, Records};
+use super::record::{Parsed, Record, Step};
+use super::survey::Survey;
+use super::{chatgpt, chrome_history, claude, gemini};
+use crate::input::json::{JsonStep, Records};
 use crate::{Problem, backup};
 
-/// A document whose first this many records are all foreign is read no further.
+/// A document is given up after this many records of no known format.
 const MAX_FOREIGN_RECORDS: u64 = 1_000;
 
 pub struct JsonDocument {
@@ -28,11 +29,11 @@ impl JsonDocument {
         Self { records: Records::new(input), foreign_records: 0, header, claude_downloads: None }
     }
 
-    pub fn survey(&mut self, plan: &mut Plan) -> Result<Step, Problem> {
+    pub fn survey(&mut self, survey: &mut Survey) -> Result<Step, Problem> {
         let (member, json) = match self.records.step()? {
-            Some(Piece::Record { member, json }) => (member, json),
-            Some(Piece::NothingYet) => return Ok(Step::NothingYet),
-            None => return self.conclude(plan),
+            Some(JsonStep::Record { member, json }) => (member, json),
+            Some(JsonStep::NothingYet) => return Ok(Step::NothingYet),
+            None => return self.conclude(survey),
         };
         match &json {
             Ok(json) if member == claude::MANIFEST_LIST => {
@@ -40,30 +41,30 @@ impl JsonDocument {
             }
             Ok(json) => {
                 self.header.offer(member, json);
-                plan.format = plan.format.or_else(|| recognise(member, json));
+                survey.format = survey.format.or_else(|| recognise(member, json));
             }
             Err(_) => self.header.offer(member, ""),
         }
         // A backup re-saved with sorted keys names its format late.
-        if plan.format.is_none() && !backup::LISTS.contains(&member) {
+        if survey.format.is_none() && !backup::LISTS.contains(&member) {
             self.foreign_records += 1;
             if self.foreign_records > MAX_FOREIGN_RECORDS {
                 return Err(Problem::Unknown);
             }
         }
-        Ok(match plan.format {
-            Some(Gemini | ChromeHistory) => parse_record(plan.format, member, json),
+        Ok(match survey.format {
+            Some(Gemini | ChromeHistory) => parse_record(survey.format, member, json),
             _ => Step::Record(Parsed::Ignored),
         })
     }
 
-    fn conclude(&mut self, plan: &mut Plan) -> Result<Step, Problem> {
-        match (plan.format, &self.claude_downloads) {
+    fn conclude(&mut self, survey: &mut Survey) -> Result<Step, Problem> {
+        match (survey.format, &self.claude_downloads) {
             (Some(Backup), _) => {
-                plan.backup = Some(Box::new(std::mem::take(&mut self.header).finish()?));
+                survey.backup = Some(Box::new(std::mem::take(&mut self.header).finish()?));
             }
             (None, Some(zips)) => return Err(claude::manifest_problem(zips)),
-            (None, None) if plan.records > 0 => return Err(Problem::Unknown),
+            (None, None) if survey.records > 0 => return Err(Problem::Unknown),
             _ => {}
         }
         Ok(Step::End)
@@ -71,8 +72,8 @@ impl JsonDocument {
 
     pub fn read(&mut self, format: Option<ImportFormat>) -> Result<Step, Problem> {
         Ok(match self.records.step()? {
-            Some(Piece::Record { member, json }) => parse_record(format, member, json),
-            Some(Piece::NothingYet) => Step::NothingYet,
+            Some(JsonStep::Record { member, json }) => parse_record(format, member, json),
+            Some(JsonStep::NothingYet) => Step::NothingYet,
             None => Step::End,
         })
     }

@@ -16,30 +16,20 @@ mod gemini_html;
 mod html_document;
 mod html_text;
 mod json_document;
+mod record;
+mod survey;
 mod takeout_date;
 
 use std::collections::VecDeque;
 
-use retrace_protocol::NewItem;
 use retrace_protocol::transfer::{ImportFormat, SkippedRecord};
 
-use self::document::{Document, Plan, Step};
-use crate::input::{Found, Section, Walk, holds_conversations};
-use crate::locus::LocusFile;
-use crate::{Problem, Source, backup};
-
-#[derive(Debug, PartialEq)]
-pub enum Record {
-    Item(NewItem),
-    Locus(LocusFile),
-    /// Comes before the rest of its backup.
-    BackupHeader(Box<backup::Header>),
-    BackupItem(Box<backup::Item>),
-    Tombstone(backup::KeyedTombstone),
-    Question(backup::Question),
-    /// A bad record, or a bad file in a zip that also has good ones.
-    Skipped(SkippedRecord),
-}
+use self::document::Document;
+pub use self::record::Record;
+use self::record::Step;
+use self::survey::Survey;
+use crate::input::{Section, Walk, WalkStep, holds_conversations};
+use crate::{Problem, Source};
 
 pub struct Import {
     name: String,
@@ -48,7 +38,7 @@ pub struct Import {
     walk: Walk,
     open: Option<(String, Document)>,
     /// One for each document that the walk finds; `None` for those that are not imported.
-    plans: VecDeque<Option<Plan>>,
+    surveys: VecDeque<Option<Survey>>,
     surveyed: bool,
     problems: Vec<(String, Problem)>,
     formats: Vec<ImportFormat>,
@@ -71,7 +61,7 @@ impl Import {
             file,
             utc_offset_ms,
             open: None,
-            plans: VecDeque::new(),
+            surveys: VecDeque::new(),
             surveyed: false,
             problems: Vec::new(),
             formats: Vec::new(),
@@ -114,33 +104,33 @@ impl Import {
         if let Some((path, mut document)) = self.open.take() {
             match document.survey() {
                 Ok(None) => self.open = Some((path, document)),
-                Ok(Some(plan)) => self.accept(plan),
+                Ok(Some(survey)) => self.accept(survey),
                 Err(problem) => self.reject(path, problem, document.format().is_some()),
             }
             return Ok(true);
         }
         match self.walk.step()? {
-            Some(Found::Document { path, bytes }) => {
-                match Document::open(bytes, Plan::default(), self.utc_offset_ms) {
+            Some(WalkStep::Document { path, bytes }) => {
+                match Document::open(bytes, Survey::default(), self.utc_offset_ms) {
                     Ok(document) => self.open = Some((path, document)),
                     Err(problem) => self.reject(path, problem, false),
                 }
             }
-            Some(Found::Broken { path, problem }) => self.problems.push((path, problem)),
-            Some(Found::NothingYet) => {}
+            Some(WalkStep::Broken { path, problem }) => self.problems.push((path, problem)),
+            Some(WalkStep::NothingYet) => {}
             None => return Ok(false),
         }
         Ok(true)
     }
 
-    fn accept(&mut self, plan: Plan) {
-        self.records += plan.records;
-        self.formats.extend(plan.format.filter(|format| !self.formats.contains(format)));
-        self.plans.push_back(Some(plan));
+    fn accept(&mut self, survey: Survey) {
+        self.records += survey.records;
+        self.formats.extend(survey.format.filter(|format| !self.formats.contains(format)));
+        self.surveys.push_back(Some(survey));
     }
 
     fn reject(&mut self, path: String, problem: Problem, recognised: bool) {
-        self.plans.push_back(None);
+        self.surveys.push_back(None);
         // Zips hold many files that are no concern of ours.
         let is_foreign = problem == Problem::Unknown || !(recognised || holds_conversations(&path));
         if path.is_empty() || !is_foreign {
@@ -162,11 +152,11 @@ impl Import {
             return Ok(true);
         }
         let Some(found) = self.walk.step()? else { return Ok(false) };
-        if let Found::Document { path, bytes } = found
-            && let Some(mut plan) = self.plans.pop_front().flatten()
+        if let WalkStep::Document { path, bytes } = found
+            && let Some(mut survey) = self.surveys.pop_front().flatten()
         {
-            records.extend(plan.backup.take().map(Record::BackupHeader));
-            self.open = Some((path, Document::open(bytes, plan, self.utc_offset_ms)?));
+            records.extend(survey.backup.take().map(Record::BackupHeader));
+            self.open = Some((path, Document::open(bytes, survey, self.utc_offset_ms)?));
         }
         Ok(true)
     }

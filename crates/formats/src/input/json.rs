@@ -9,7 +9,7 @@ use std::io::BufRead;
 use crate::Problem;
 use crate::limits::{MAX_JSON_DEPTH, MAX_RECORD_BYTES};
 
-pub enum Piece<'a> {
+pub enum JsonStep<'a> {
     Record {
         /// Empty in a top-level array.
         member: &'a str,
@@ -44,7 +44,7 @@ impl Records {
     }
 
     /// Reads at most one buffer.
-    pub fn step(&mut self) -> Result<Option<Piece<'_>>, Problem> {
+    pub fn step(&mut self) -> Result<Option<JsonStep<'_>>, Problem> {
         let buffer = self.input.fill_buf()?;
         if buffer.is_empty() {
             return if self.expect == Expect::End { Ok(None) } else { Err(Problem::CutOff) };
@@ -55,24 +55,24 @@ impl Records {
             let first = buffer[0];
             let used = if filler > 0 { filler } else { self.punctuate(first)? };
             self.input.consume(used);
-            return Ok(Some(Piece::NothingYet));
+            return Ok(Some(JsonStep::NothingYet));
         }
         let used = self.value.extend(buffer);
         self.input.consume(used);
         if self.value.open {
-            return Ok(Some(Piece::NothingYet));
+            return Ok(Some(JsonStep::NothingYet));
         }
         match self.expect {
             Expect::Name => {
                 let name = self.value.json().ok().and_then(|name| serde_json::from_str(name).ok());
                 self.member = name.ok_or_else(not_json)?;
                 self.expect = Expect::MemberValue;
-                return Ok(Some(Piece::NothingYet));
+                return Ok(Some(JsonStep::NothingYet));
             }
             Expect::MemberValue => self.expect = Expect::Name,
             _ => {}
         }
-        Ok(Some(Piece::Record { member: &self.member, json: self.value.json() }))
+        Ok(Some(JsonStep::Record { member: &self.member, json: self.value.json() }))
     }
 
     /// Takes `byte` as a bracket of the document itself, or leaves it to start a value.

@@ -9,4 +9,4 @@ mod walk;
 
 pub use entry_names::holds_conversations;
 pub use section::{Section, Source, seek_within};
-pub use walk::{Found, Walk};
+pub use walk::{Walk, WalkStep};

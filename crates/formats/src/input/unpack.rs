@@ -13,14 +13,14 @@ const TAIL_BYTES: u64 = 16 << 20;
 const SKIP_STEP_BYTES: u64 = 2 << 20;
 
 #[derive(Clone)]
-pub struct Packed {
+pub struct PackedBytes {
     pub bytes: Section,
     pub deflated: bool,
     pub size: u64,
     pub crc: u32,
 }
 
-impl Packed {
+impl PackedBytes {
     pub fn read(&self) -> Unpacking {
         let bytes: Box<dyn Read> = match self.deflated {
             true => Box::new(DeflateDecoder::new(self.bytes.clone())),
@@ -66,7 +66,7 @@ impl Read for Unpacking {
 /// Seeks in deflated bytes by unpacking them again. The end is kept, since a zip's directory is
 /// read back and forth, while its entries are read in order.
 struct Rewinding {
-    packed: Packed,
+    packed: PackedBytes,
     stream: Unpacking,
     tail_start: u64,
     tail: Option<Vec<u8>>,

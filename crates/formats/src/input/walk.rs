@@ -5,12 +5,12 @@ use std::io::Read;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::unpack::Packed;
+use super::unpack::PackedBytes;
 use super::{Section, entry_names};
 use crate::Problem;
 use crate::limits::*;
 
-pub enum Found {
+pub enum WalkStep {
     /// `path` is empty for the chosen file itself.
     Document {
         path: String,
@@ -38,10 +38,10 @@ struct Zip {
     bytes: Section,
     archive: ZipArchive<Section>,
     /// Last first.
-    entries: Vec<Entry>,
+    entries: Vec<ZipEntry>,
 }
 
-struct Entry {
+struct ZipEntry {
     index: usize,
     name: String,
     offset: u64,
@@ -65,40 +65,40 @@ impl Walk {
     }
 
     /// An error means that the whole file is refused.
-    pub fn step(&mut self) -> Result<Option<Found>, Problem> {
+    pub fn step(&mut self) -> Result<Option<WalkStep>, Problem> {
         if let Some(file) = self.plain.take() {
-            return Ok(Some(Found::Document { path: String::new(), bytes: Box::new(file) }));
+            return Ok(Some(WalkStep::Document { path: String::new(), bytes: Box::new(file) }));
         }
         if let Some((path, bytes)) = self.entering.take() {
             return match Zip::open(&path, &bytes) {
-                Ok(Some(zip)) => self.enter(zip).map(|()| Some(Found::NothingYet)),
+                Ok(Some(zip)) => self.enter(zip).map(|()| Some(WalkStep::NothingYet)),
                 Ok(None) => {
                     self.entering = Some((path, bytes));
-                    Ok(Some(Found::NothingYet))
+                    Ok(Some(WalkStep::NothingYet))
                 }
-                Err(problem) => Ok(Some(Found::Broken { path, problem })),
+                Err(problem) => Ok(Some(WalkStep::Broken { path, problem })),
             };
         }
         let Some(zip) = self.zips.last_mut() else { return Ok(None) };
         let Some(entry) = zip.entries.pop() else {
             self.zips.pop();
-            return Ok(Some(Found::NothingYet));
+            return Ok(Some(WalkStep::NothingYet));
         };
         if !zip.bytes.approach(entry.offset)? {
             zip.entries.push(entry);
-            return Ok(Some(Found::NothingYet));
+            return Ok(Some(WalkStep::NothingYet));
         }
         let path = format!("{}{}", zip.path, entry.name);
         Ok(Some(match zip.locate(&entry) {
-            Err(problem) => Found::Broken { path, problem },
+            Err(problem) => WalkStep::Broken { path, problem },
             Ok(_) if entry_names::is_zip(&path) && self.zips.len() == MAX_ZIP_DEPTH => {
                 return Err(Problem::NestedTooDeep);
             }
             Ok(packed) if entry_names::is_zip(&path) => {
                 self.entering = Some((path, packed.seekable()));
-                Found::NothingYet
+                WalkStep::NothingYet
             }
-            Ok(packed) => Found::Document { path, bytes: Box::new(packed.read()) },
+            Ok(packed) => WalkStep::Document { path, bytes: Box::new(packed.read()) },
         }))
     }
 
@@ -119,7 +119,7 @@ impl Walk {
 }
 
 impl Zip {
-    /// `None` while the directory is still out of reach.
+    /// `None` while the directory has not been unpacked yet.
     fn open(path: &str, bytes: &Section) -> Result<Option<Self>, Problem> {
         if !bytes.approach(bytes.size())? {
             return Ok(None);
@@ -131,7 +131,7 @@ impl Zip {
         let (metadata, mut entries) = (archive.metadata(), Vec::new());
         for index in 0..metadata.len() {
             let entry = metadata.entry(index)?;
-            entries.push(Entry {
+            entries.push(ZipEntry {
                 index,
                 name: String::from_utf8_lossy(entry.name_raw()).into(),
                 offset: entry.header_start(),
@@ -146,14 +146,14 @@ impl Zip {
         Ok(Some(Self { path, bytes: bytes.clone(), archive, entries }))
     }
 
-    fn locate(&mut self, entry: &Entry) -> Result<Packed, Problem> {
+    fn locate(&mut self, entry: &ZipEntry) -> Result<PackedBytes, Problem> {
         let file = self.archive.by_index_raw(entry.index)?;
         let deflated = file.compression() == CompressionMethod::Deflated;
         if file.encrypted() || !(deflated || file.compression() == CompressionMethod::Stored) {
             return Err(Problem::UnusualZip);
         }
         let bytes = self.bytes.part(file.data_start().ok_or(Problem::CutOff)?, entry.packed_size);
-        Ok(Packed { bytes, deflated, size: entry.size, crc: file.crc32() })
+        Ok(PackedBytes { bytes, deflated, size: entry.size, crc: file.crc32() })
     }
 }
 

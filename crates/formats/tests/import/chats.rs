@@ -1,3 +1,5 @@
+//! ChatGPT's and Claude's exports.
+
 use super::*;
 
 #[test]

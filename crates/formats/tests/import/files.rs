@@ -1,3 +1,5 @@
+//! Zips, limits, and files that are wrong or cut off.
+
 use retrace_formats::limits::*;
 
 use super::*;

@@ -1,3 +1,5 @@
+//! Properties of the importers, on generated files.
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;

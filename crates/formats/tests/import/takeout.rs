@@ -1,3 +1,5 @@
+//! Gemini's activity, Chrome's history and bookmark files.
+
 use super::*;
 
 fn card(product: &str, content: &str, caption: &str) -> String {

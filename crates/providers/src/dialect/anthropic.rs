@@ -1,3 +1,5 @@
+//! Anthropic's Messages API.
+
 use serde_json::{Value, json};
 
 use super::{Delta, Dialect, MAX_OUTPUT_TOKENS};

@@ -1,3 +1,5 @@
+//! Google's Gemini API.
+
 use retrace_protocol::assist::{ModelInfo, Speaker};
 use serde_json::{Value, json};
 

@@ -1,3 +1,5 @@
+//! OpenAI's Chat Completions API, which compatible servers share.
+
 use retrace_protocol::assist::Provider;
 use serde_json::{Value, json};
 

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::privacy::mask_secrets;
+use crate::secrets::mask_secrets;
 
 fn regex(source: &str) -> Regex {
     Regex::new(&format!("(?ix){source}")).expect("the expression is valid")
@@ -58,7 +58,7 @@ static DOSE: LazyLock<Regex> =
 pub struct Figures {
     pub any: bool,
     pub money: bool,
-    /// A sum that nobody chose, such as 2,418.37. Prices and examples are round.
+    /// A sum that is not round, such as 2,418.37. Prices and examples are round.
     pub odd_money: bool,
     /// The last digits of an account, or a whole card number or IBAN.
     pub account_digits: bool,
@@ -67,11 +67,11 @@ pub struct Figures {
     pub date: bool,
     /// One time of day, as on a message. Opening hours have two.
     pub clock: bool,
-    /// A time that nobody chose, such as 10:41. Timetables keep to quarters of an hour.
+    /// A time that is not round, such as 10:41. Timetables keep to quarters of an hour.
     pub odd_clock: bool,
     pub lab_unit: bool,
     pub range: bool,
-    /// A number that is no end of a range.
+    /// A number that is not one end of a range.
     pub value: bool,
     pub dose: bool,
 }

@@ -1,12 +1,12 @@
-//! A page as the judges read it: lines of fields, the labels around them, and who it is meant for.
+//! A page prepared for scoring: lines of fields, the labels around them, and who it is meant for.
 
 use retrace_protocol::private_page::PageSigns;
 
 use super::cues::{Cue, Cues, variety};
 use super::figures::Figures;
-use crate::privacy::numbers::holds_account;
+use crate::secrets::holds_account;
 
-/// A record shows what it is long before this.
+/// Enough of a page to recognise it by.
 const MAX_LINES: usize = 400;
 const MAX_LINE_CHARS: usize = 400;
 const MAX_LABELS: usize = 600;

@@ -1,3 +1,5 @@
+//! Recognising the pages in `samples.txt`, and masking their titles.
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -207,7 +207,7 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
-    use crate::privacy::mask_secrets;
+    use crate::secrets::mask_secrets;
 
     const MASK: &str = "[secret removed]";
 

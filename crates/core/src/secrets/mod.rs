@@ -1,10 +1,13 @@
 //! Masks keys and tokens by their known shapes. Guessing from randomness would eat commit hashes
 //! and ordinary code, so nothing is masked without a known prefix or label.
 
+mod numbers;
+
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::numbers::account_numbers;
+use self::numbers::account_numbers;
+pub use self::numbers::holds_account;
 
 const MASK: &str = "[secret removed]";
 
