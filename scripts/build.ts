@@ -1,3 +1,5 @@
+// `npm run build`.
+
 import { buildAll } from "./build/all.ts";
 
 await buildAll();

@@ -1,3 +1,5 @@
+// `npm run lint`: formatting, lints and types, for Rust and TypeScript.
+
 import { ensureToolchain, WASM_TARGET } from "./build/toolchain.ts";
 import { buildWasm } from "./build/wasm.ts";
 import { run, say } from "./support/run.ts";

@@ -1,3 +1,5 @@
+// `npm start`: builds, then opens a browser, or runs the tour where there is no display.
+
 import { buildAll } from "./build/all.ts";
 import { openBrowser } from "./start/browser.ts";
 import { tour } from "./start/tour.ts";

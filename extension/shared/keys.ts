@@ -1,3 +1,5 @@
+// Reads key events alike on every platform, layout and input method.
+
 export const IS_MAC: boolean = navigator.platform.startsWith("Mac");
 
 /** While an input method is composing, Enter, Escape and the arrows belong to it. */

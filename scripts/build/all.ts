@@ -1,3 +1,5 @@
+// Every step of a build, in order.
+
 import { mkdirSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { extensionDir, root } from "../support/paths.ts";

@@ -1,3 +1,5 @@
+// Installs the WASM target and wasm-bindgen where they are missing.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../support/paths.ts";
@@ -6,7 +8,7 @@ import { output, run, say, toolsDir, which } from "../support/run.ts";
 export const WASM_TARGET = "wasm32-unknown-unknown";
 
 /** Tools come from source, so that no step depends on a download from a release page. */
-export function cargoInstall(crate: string, version: string, ...flags: string[]): void {
+function cargoInstall(crate: string, version: string, ...flags: string[]): void {
   say(`Compiling ${crate} ${version} (once; a few minutes)`);
   run("cargo", ["install", "--quiet", crate, "--version", version, "--root", toolsDir, ...flags]);
 }

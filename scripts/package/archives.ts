@@ -1,3 +1,5 @@
+// Zips the built extension for each store, with its licences and privacy policy.
+
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { strToU8, type Zippable, zipSync } from "fflate";

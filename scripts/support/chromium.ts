@@ -1,3 +1,5 @@
+// Finds a Chromium that loads unpacked extensions, and installs one if there is none.
+
 import { existsSync } from "node:fs";
 import { chromium } from "playwright-core";
 import { installSystemPackage, run, say, which } from "./run.ts";

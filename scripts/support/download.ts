@@ -1,3 +1,5 @@
+// Downloads a file once, checks its hash and keeps it in the cache.
+
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, rename, writeFile } from "node:fs/promises";

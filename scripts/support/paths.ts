@@ -1,3 +1,5 @@
+// Where the scripts read and write, and the variables that move each place.
+
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 

@@ -1,3 +1,5 @@
+// Finds, installs and runs other programs.
+
 import { execFileSync, spawnSync } from "node:child_process";
 import { accessSync, constants } from "node:fs";
 import { delimiter, join } from "node:path";

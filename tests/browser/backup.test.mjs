@@ -1,3 +1,5 @@
+// Exporting, and restoring a backup, through the screens.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { strFromU8, unzipSync } from "fflate";

@@ -1,3 +1,5 @@
+// Capturing chats from mocks of each site's layouts.
+
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { launch, until } from "../support/browser.mjs";

@@ -1,3 +1,5 @@
+// The Import screen, with good, bad and large files.
+
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";

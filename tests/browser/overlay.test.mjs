@@ -1,3 +1,5 @@
+// The overlay on a chat site: its keys, its hits and where they open.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { DEFAULT_SETTINGS } from "../../extension/generated/protocol.ts";

@@ -1,3 +1,5 @@
+// When a page is captured, and what is kept of it.
+
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";

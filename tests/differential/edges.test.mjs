@@ -1,3 +1,5 @@
+// The index module against MiniSearch, on odd characters, options and saved files.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import Reference from "minisearch";

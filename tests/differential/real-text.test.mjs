@@ -1,3 +1,5 @@
+// The index module against MiniSearch, on real text.
+
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";

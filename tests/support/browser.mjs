@@ -1,3 +1,5 @@
+// What every browser test starts from.
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { after } from "node:test";

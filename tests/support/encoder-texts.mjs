@@ -1,3 +1,5 @@
+// The texts on which the encoder is compared with its reference.
+
 const PROSE = [
   "The ferry leaves the north pier at seven, unless the wind is above thirty knots, in which case passengers are sent round by the coast road.",
   "A sourdough starter that smells of nail varnish is hungry. Discard most of it and feed it twice a day with equal weights of flour and water.",

@@ -1,3 +1,5 @@
+// The entry of `app.html`, the full tab.
+
 import type { VNode } from "preact";
 import type { Settings } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";

@@ -1,3 +1,5 @@
+// The full tab's list of places to go.
+
 import type { VNode } from "preact";
 import type { Kind } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";

@@ -1,3 +1,5 @@
+// The screen and parameters that the address's hash names.
+
 import { useLayoutEffect, useState } from "preact/hooks";
 
 /** `#item/7?q=otter` has the screen "item", the argument "7" and one parameter. */

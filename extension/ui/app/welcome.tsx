@@ -1,3 +1,5 @@
+// The first-run screen, where the sources are chosen.
+
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { updateBackupState } from "../../shared/backup/state.ts";

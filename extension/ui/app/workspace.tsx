@@ -1,3 +1,5 @@
+// The full tab's sidebar and the screen beside it.
+
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Settings } from "../../generated/protocol.ts";

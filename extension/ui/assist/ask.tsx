@@ -1,3 +1,5 @@
+// The Ask screen: a project's chat log and the question box.
+
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { t } from "../../shared/i18n.ts";

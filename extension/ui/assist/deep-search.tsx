@@ -1,3 +1,5 @@
+// A provider's deep search, shown above the hits.
+
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Depth, Filter } from "../../generated/protocol.ts";

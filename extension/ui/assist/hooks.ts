@@ -1,3 +1,5 @@
+// The state that Ask, deep search and summaries share.
+
 import { useRef, useState } from "preact/hooks";
 import type { AssistSettings, CodedError, Exchange } from "../../generated/protocol.ts";
 import { codedError, request } from "../../shared/messages.ts";

@@ -1,3 +1,5 @@
+// Ask, deep search, summaries and their providers.
+
 import { request } from "../../shared/messages.ts";
 import { readSettings } from "../../shared/settings.ts";
 import "../search/index.ts";

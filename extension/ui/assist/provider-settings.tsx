@@ -1,3 +1,5 @@
+// Settings → Providers.
+
 import type { VNode } from "preact";
 import type { KeepLog, ModelChoice, Providers } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";

@@ -1,3 +1,5 @@
+// Links to the items that an answer draws on.
+
 import type { ComponentChildren, VNode } from "preact";
 import type { Item, Reference } from "../../generated/protocol.ts";
 import { formatDate, hasPrimary } from "../kit/index.ts";

@@ -1,3 +1,5 @@
+// Chooses a span of the timeline, and shows its summary.
+
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Filter, Sitting } from "../../generated/protocol.ts";

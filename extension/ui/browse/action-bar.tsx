@@ -1,3 +1,5 @@
+// The strip of actions under the list.
+
 import type { ComponentChildren, VNode } from "preact";
 import { t } from "../../shared/i18n.ts";
 import { Button, Icon, IconButton, plural, withPrimary } from "../kit/index.ts";

@@ -1,3 +1,5 @@
+// The search box, joined to the list beneath it.
+
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { SearchBox } from "../search/index.ts";

@@ -1,3 +1,5 @@
+// The time range, the filters and the menu above a list.
+
 import type { VNode } from "preact";
 import { t } from "../../shared/i18n.ts";
 import { Summaries } from "../assist/index.tsx";

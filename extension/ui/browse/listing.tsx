@@ -1,3 +1,5 @@
+// The list under the search box, and its empty states.
+
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { t } from "../../shared/i18n.ts";

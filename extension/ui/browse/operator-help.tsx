@@ -1,3 +1,5 @@
+// The list of search operators behind the `?` in the box.
+
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { t } from "../../shared/i18n.ts";

@@ -1,3 +1,5 @@
+// The state of one surface's search, timeline and selection.
+
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Filter, Hit } from "../../generated/protocol.ts";
 import { useProviderOn } from "../assist/index.tsx";
@@ -16,7 +18,7 @@ interface BrowserOptions {
   shelves: Shelves;
   /** False while another screen is on show. */
   enabled: boolean;
-  /** The popup's way: so many hits and no more, and the newest in place of the timeline. */
+  /** For the popup: shows at most this many hits, and the newest items in place of the timeline. */
   brief?: { limit: number; initial?: Hit[] };
 }
 

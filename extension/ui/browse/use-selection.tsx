@@ -1,3 +1,5 @@
+// The ticked rows of a list.
+
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Item } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";

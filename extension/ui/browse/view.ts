@@ -1,3 +1,5 @@
+// A view's query and filters, as the engine's filter and as an address.
+
 import type { Filter, Kind } from "../../generated/protocol.ts";
 import { DAY_MS } from "../kit/index.ts";
 import { route } from "../search/index.ts";

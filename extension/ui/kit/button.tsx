@@ -1,3 +1,5 @@
+// Buttons, with a label or only an icon.
+
 import type { ButtonHTMLAttributes, VNode } from "preact";
 import { Icon, type IconName } from "./icon.tsx";
 

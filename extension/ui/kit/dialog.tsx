@@ -1,3 +1,5 @@
+// Dialogs with a title, a body and buttons.
+
 import type { ComponentChildren, VNode } from "preact";
 import { useId, useState } from "preact/hooks";
 import { t } from "../../shared/i18n.ts";

@@ -42,7 +42,7 @@ export function formatDateTime(time: number): string {
   return `${formatDate(time)}, ${formatTime(time)}`;
 }
 
-/** Only nothing at all reads as 0 kB. */
+/** Only zero bytes is shown as 0 kB. */
 export function formatBytes(bytes: number): string {
   const power = bytes < 1e6 ? 1 : bytes < 1e9 ? 2 : 3;
   const unit = ["kilobyte", "megabyte", "gigabyte"][power - 1];

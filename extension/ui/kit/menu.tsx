@@ -1,3 +1,5 @@
+// Menus that work by pointer and by keyboard.
+
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button, type ButtonProps } from "./button.tsx";
@@ -45,7 +47,7 @@ function itemForKey(items: HTMLElement[], key: string): HTMLElement | undefined 
   );
 }
 
-export function Menu({ label, anchor, entries, onClose }: MenuProps): VNode {
+function Menu({ label, anchor, entries, onClose }: MenuProps): VNode {
   const [path, setPath] = useState<MenuItem[]>([]);
   const menu = useRef<HTMLDivElement>(null);
   const parent = path.at(-1);

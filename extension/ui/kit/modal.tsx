@@ -1,3 +1,5 @@
+// The modal layer beneath every dialog and menu.
+
 import { type ComponentChildren, type DialogHTMLAttributes, Fragment, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { isComposing } from "../../shared/keys.ts";

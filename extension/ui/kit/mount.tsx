@@ -1,3 +1,5 @@
+// Renders a page's root component, with its dialogs and toasts.
+
 import { type ComponentChildren, render } from "preact";
 import { Layers } from "./modal.tsx";
 import { showError, Toasts } from "./toasts.tsx";

@@ -1,3 +1,5 @@
+// A modal layer placed beside a control or a click.
+
 import type { ComponentChildren, VNode } from "preact";
 import { Modal } from "./modal.tsx";
 

@@ -1,3 +1,5 @@
+// State that lives outside any component.
+
 import { useLayoutEffect, useState } from "preact/hooks";
 
 /** One value that any code may set and any component may follow. */

@@ -35,7 +35,7 @@ export async function saveLocusFile(id: number): Promise<void> {
   saveFile(name, new Blob([text], { type: "text/markdown" }));
 }
 
-export function roomChoices({ ids, item }: Target, shelves: Shelves): MenuEntry[] {
+function roomChoices({ ids, item }: Target, shelves: Shelves): MenuEntry[] {
   const holds = (room: number): boolean | undefined =>
     item?.places.some((place) => place.room === room);
   return [

@@ -1,3 +1,5 @@
+// An item's projects, room and tags, as labels.
+
 import type { VNode } from "preact";
 import type { Item } from "../../generated/protocol.ts";
 import { Badge } from "../kit/index.ts";

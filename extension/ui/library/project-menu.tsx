@@ -1,3 +1,5 @@
+// The menu that switches, makes, renames and deletes projects.
+
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Project } from "../../generated/protocol.ts";

@@ -1,3 +1,5 @@
+// The dialog behind "Tags…".
+
 import type { VNode } from "preact";
 import { useId, useState } from "preact/hooks";
 import type { Item } from "../../generated/protocol.ts";

@@ -1,3 +1,5 @@
+// The project in view, with its rooms and tags.
+
 import { useEffect } from "preact/hooks";
 import { DEFAULT_SETTINGS, type Library, type Project } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";

@@ -1,3 +1,5 @@
+// The foot of the overlay.
+
 import type { VNode } from "preact";
 import { t } from "../../shared/i18n.ts";
 import { Button, IS_MAC, withPrimary } from "../kit/index.ts";

@@ -1,3 +1,5 @@
+// The overlay's search box and hits.
+
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { DEFAULT_SETTINGS, type Hit, type Settings } from "../../generated/protocol.ts";

@@ -1,3 +1,5 @@
+// The entry of `panel.html`, the side panel.
+
 import type { VNode } from "preact";
 import { t } from "../../shared/i18n.ts";
 import {

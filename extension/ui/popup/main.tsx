@@ -1,3 +1,5 @@
+// The entry of `popup.html`, the toolbar's popup.
+
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Glance } from "../../generated/protocol.ts";

@@ -1,3 +1,5 @@
+// The settings that say when pages are saved.
+
 import type { VNode } from "preact";
 import type { CaptureMode, Settings } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";

@@ -1,3 +1,5 @@
+// The button that pauses and resumes saving.
+
 import type { VNode } from "preact";
 import { type Settings, UNTIL_RESUMED } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";

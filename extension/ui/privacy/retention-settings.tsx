@@ -1,3 +1,5 @@
+// Settings → Retention: the age limit, and the link to the browser's history.
+
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Settings } from "../../generated/protocol.ts";

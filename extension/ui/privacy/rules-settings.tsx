@@ -1,3 +1,5 @@
+// Settings → Site rules.
+
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Rule, RuleGroup, RuleLevel } from "../../generated/protocol.ts";

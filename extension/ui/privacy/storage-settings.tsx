@@ -1,3 +1,5 @@
+// Settings → Storage: the space used, forgetting a site or a time, and erasing everything.
+
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Filter } from "../../generated/protocol.ts";

@@ -1,3 +1,5 @@
+// Draws the blocks into which the engine has parsed a text.
+
 import type { ComponentChild, VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Block, Run } from "../../generated/protocol.ts";

@@ -1,3 +1,5 @@
+// An item's title, origin and labels, above its text.
+
 import type { ComponentChildren, VNode } from "preact";
 import { type Item, MAX_TEXT_CHARS } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";

@@ -1,3 +1,5 @@
+// The reader's buttons for the previous and next match.
+
 import type { RefObject, VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { t } from "../../shared/i18n.ts";

@@ -7,7 +7,7 @@ export interface Place {
   to?: number;
 }
 
-/** The text at `offset` inside a block. Markdown's own signs are not shown, so it can lie late. */
+/** The text at `offset` inside a block. Markdown's own signs are not shown, so it may be a little too far on. */
 function textAt(block: Element, offset: number): Range {
   const range = new Range();
   range.selectNodeContents(block);

@@ -1,3 +1,5 @@
+// The reader: one item's text, actions and related items.
+
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Reading } from "../../generated/protocol.ts";

@@ -1,3 +1,5 @@
+// Similar items, and those read around the same time.
+
 import type { VNode } from "preact";
 import type { Item } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";

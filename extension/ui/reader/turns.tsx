@@ -1,3 +1,5 @@
+// A chat's turns in the reader.
+
 import { Fragment, type VNode } from "preact";
 import type { Block, Turn } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";

@@ -1,3 +1,5 @@
+// Moves a list's selected row by the keyboard.
+
 import { hasPrimary, isComposing } from "../kit/index.ts";
 
 /** A list whose selected row is moved from the search box, while the focus stays there. */

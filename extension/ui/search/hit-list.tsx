@@ -1,3 +1,5 @@
+// The list of a search's hits.
+
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { FoundBy, Hit } from "../../generated/protocol.ts";

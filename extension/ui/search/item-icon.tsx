@@ -1,3 +1,5 @@
+// The icon at the start of an item's row.
+
 import type { VNode } from "preact";
 import type { Item, Kind } from "../../generated/protocol.ts";
 import { Icon, type IconName, useStore } from "../kit/index.ts";

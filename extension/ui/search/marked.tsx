@@ -1,3 +1,5 @@
+// Text with the query's words marked.
+
 import type { ComponentChild, VNode } from "preact";
 import type { Span } from "../../generated/protocol.ts";
 

@@ -1,3 +1,5 @@
+// One item in a list of hits or in the timeline.
+
 import type { ComponentChildren, VNode } from "preact";
 import type { Hit, Item } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";

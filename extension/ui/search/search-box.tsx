@@ -1,3 +1,5 @@
+// The search field, which passes the arrows and Enter to a list.
+
 import type { ComponentChildren, RefObject, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../../shared/i18n.ts";

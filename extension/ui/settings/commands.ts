@@ -1,3 +1,5 @@
+// The extension's shortcuts, as the browser has assigned them.
+
 import { useEffect, useState } from "preact/hooks";
 
 /** The keys that the browser has really assigned; empty where it gave none. */

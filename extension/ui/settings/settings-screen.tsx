@@ -1,3 +1,5 @@
+// The settings screen and its sections.
+
 import type { ComponentType, VNode } from "preact";
 import type { Settings } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";

@@ -1,3 +1,5 @@
+// Settings → Shortcuts.
+
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { DEFAULT_SETTINGS, type Shortcut } from "../../generated/protocol.ts";

@@ -1,3 +1,5 @@
+// The switches for the three sources and for search by meaning.
+
 import type { VNode } from "preact";
 import type { Settings } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";

@@ -1,3 +1,5 @@
+// The bar chart above the timeline, which jumps to a date.
+
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { t } from "../../shared/i18n.ts";

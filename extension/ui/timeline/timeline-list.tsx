@@ -1,3 +1,5 @@
+// The timeline's scrolling list of days and entries.
+
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { TimelineEntry } from "../../generated/protocol.ts";

@@ -1,3 +1,5 @@
+// Fetches the timeline a page at a time.
+
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { CodedError, Filter, Item, TimelineEntry } from "../../generated/protocol.ts";
 import { codedError, request } from "../../shared/messages.ts";

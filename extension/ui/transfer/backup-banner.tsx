@@ -1,3 +1,5 @@
+// The banner about backups that every surface shows.
+
 import type { VNode } from "preact";
 import { isUnproven, updateBackupState } from "../../shared/backup/state.ts";
 import { t } from "../../shared/i18n.ts";

@@ -1,3 +1,5 @@
+// Settings → Backup.
+
 import type { VNode } from "preact";
 import type { Settings } from "../../generated/protocol.ts";
 import { updateBackupState } from "../../shared/backup/state.ts";

@@ -1,3 +1,5 @@
+// Chooses a format, and downloads an export.
+
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { ExportFormat, Filter, Hit, StartExport } from "../../generated/protocol.ts";

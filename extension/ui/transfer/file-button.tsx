@@ -1,3 +1,5 @@
+// The control that chooses files to import.
+
 import type { VNode } from "preact";
 import type { ButtonProps } from "../kit/index.ts";
 import { Icon } from "../kit/index.ts";

@@ -1,3 +1,5 @@
+// The progress and outcome of each imported file.
+
 import type { VNode } from "preact";
 import type { FileReport, ImportStage } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";

@@ -1,3 +1,5 @@
+// The Import screen: where files are dropped, and how to get each kind.
+
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { FileReport } from "../../generated/protocol.ts";

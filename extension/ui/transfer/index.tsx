@@ -1,3 +1,5 @@
+// Import, export and backups.
+
 import "./transfer.css";
 
 export { BackupBanner } from "./backup-banner.tsx";

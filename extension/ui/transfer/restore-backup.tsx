@@ -1,3 +1,5 @@
+// Restoring a backup from the first-run screen.
+
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { FileReport } from "../../generated/protocol.ts";

@@ -1,3 +1,5 @@
+// Follows the state of scheduled backups.
+
 import { useEffect, useState } from "preact/hooks";
 import { type BackupState, watchBackupState } from "../../shared/backup/state.ts";
 

@@ -1,3 +1,5 @@
+// MiniSearch with its default options.
+
 import MiniSearch from "minisearch";
 import { serve } from "../contender.ts";
 import { storedAsJson } from "../json-stored.ts";

@@ -1,3 +1,5 @@
+// Our index module, driven exactly as MiniSearch is.
+
 import { serve } from "../contender.ts";
 import { storedAsJson } from "../json-stored.ts";
 
