@@ -1,4 +1,4 @@
-// The index beside MiniSearch, FlexSearch and SQLite FTS5, in one Chromium. See docs/index.md.
+// The index beside MiniSearch, FlexSearch and SQLite FTS5, in one Chromium. See docs/figures.md.
 
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";

@@ -1,4 +1,4 @@
-// The real extension at 10,000 items and at 100,000, side by side. See docs/index.md.
+// The real extension at 10,000 items and at 100,000, side by side. See docs/figures.md.
 
 import { cpus } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";

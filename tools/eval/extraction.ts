@@ -112,7 +112,7 @@ const { values, positionals } = parseArgs({
 });
 const folder = positionals[0] ?? join(dataDir, "pages");
 const truthFile = join(folder, "ground-truth.json");
-if (!existsSync(truthFile)) throw new Error(`${truthFile} is missing; see docs/capture.md`);
+if (!existsSync(truthFile)) throw new Error(`${truthFile} is missing; see docs/figures.md`);
 const truths: Record<string, { url: string; articleBody: string }> = JSON.parse(
   readFileSync(truthFile, "utf8"),
 );

@@ -1,4 +1,4 @@
-//! Retrace's own JSON, for backups and for exports of some items. docs/import-export.md defines it.
+//! Retrace's own JSON, for backups and for exports of some items. docs/backup-format.md defines it.
 
 use std::collections::BTreeMap;
 

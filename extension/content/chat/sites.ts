@@ -1,5 +1,5 @@
 // The one selector table: all that Retrace knows about the chat sites' markup.
-// docs/capture.md says how to update it.
+// docs/internals/development.md says how to update it.
 
 import type { Site } from "./site.ts";
 

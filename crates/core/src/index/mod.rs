@@ -2,7 +2,7 @@
 //!
 //! It knows keys, fields, terms and positions. An [`Analysis`] and a scoring rule on top make a
 //! search engine of it, and there are two: [`minisearch`] and the product's [`crate::words`].
-//! [`Store`] keeps it in files. `docs/index.md` describes the format.
+//! [`Store`] keeps it in files. `writer.rs` gives the layout of a segment.
 
 mod bm25;
 mod commonest;

@@ -1,4 +1,4 @@
-//! One score from words and meaning. docs/ranking.md gives the reason for each figure.
+//! One score from words and meaning. docs/internals/search.md gives the reason for each part.
 //!
 //! Scores are on the scale of a cosine, and every other part is weighted to match.
 

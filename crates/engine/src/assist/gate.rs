@@ -1,4 +1,4 @@
-//! Decides whether the archive has anything on a question. docs/ask.md has the calibration.
+//! Decides whether the archive has anything on a question. docs/figures.md has the calibration.
 
 use std::ops::RangeInclusive;
 
