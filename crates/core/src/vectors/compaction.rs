@@ -15,18 +15,37 @@ fn is_wasteful(segment: &Segment) -> bool {
     segment.rows() - segment.live_rows >= MIN_WASTED_ROWS.max(segment.rows() / 4)
 }
 
+fn forget_run(segment: &mut Segment, run: u16) {
+    segment.must_go = true;
+    segment.runs[usize::from(run)].rows().for_each(|row| segment.kill(run, row));
+}
+
 impl VectorStore {
     /// Hides at once every item that `is_gone`, and has [`compact_step`](Self::compact_step) remove
     /// its bytes. This writes nothing, so call it again after each start.
     pub fn forget(&mut self, is_gone: &dyn Fn(u32) -> bool) -> FileResult<()> {
         self.load()?;
-        for (_, held) in self.items.extract_if(|&item, _| is_gone(item)) {
-            for at in held.runs {
-                let Some(segment) = self.segments.get_mut(&at.segment) else { continue };
-                segment.must_go = true;
-                segment.runs[usize::from(at.run)].rows().for_each(|row| segment.kill(at.run, row));
+        for segment in self.segments.values_mut() {
+            for run in 0..segment.runs.len() {
+                let item = segment.runs[run].item;
+                if is_gone(item) {
+                    forget_run(segment, run as u16);
+                    self.fingerprints.set(item, 0);
+                }
             }
         }
+        Ok(())
+    }
+
+    /// The same for one item, without a pass over all.
+    pub fn forget_item(&mut self, item: u32) -> FileResult<()> {
+        self.load()?;
+        for at in self.runs_of(item) {
+            if let Some(segment) = self.segments.get_mut(&at.segment) {
+                forget_run(segment, at.run);
+            }
+        }
+        self.fingerprints.set(item, 0);
         Ok(())
     }
 
@@ -72,8 +91,7 @@ impl VectorStore {
         // A full disk may have taken only the first of them.
         for (row, (at, place)) in rows.iter().zip(places).take(self.rows() - rows_before) {
             self.kill(at, place);
-            let held = self.items.entry(row.key.item).or_default();
-            held.fingerprint = held.fingerprint.wrapping_sub(row.key.hash);
+            self.fingerprints.add(row.key.item, row.key.hash.wrapping_neg());
         }
         appended?;
         damaged.into_iter().try_for_each(|item| self.retain(item, &|_| true).map(drop))
@@ -85,11 +103,7 @@ impl VectorStore {
         }
         self.files.remove(&format!("{}{number}", self.stem))?;
         self.dead_rows.last_segment = self.dead_rows.last_segment.max(number);
-        for run in self.segments.remove(&number).into_iter().flat_map(|segment| segment.runs) {
-            if let Some(held) = self.items.get_mut(&run.item) {
-                held.runs.retain(|at| at.segment != number);
-            }
-        }
+        self.segments.remove(&number);
         Ok(())
     }
 }

@@ -56,26 +56,29 @@ impl VectorStore {
         if self.loaded {
             return Ok(false);
         }
-        let unread = |segment: &Segment| {
-            segment.rows_on_disk().min(SEGMENT_ROWS).saturating_sub(segment.rows()) as usize
+        // Asking a file for its size is slow, so each is asked once in a step.
+        let size = |(&number, segment): (&u32, &Segment)| (number, segment.rows_on_disk());
+        let sizes: BTreeMap<u32, u32> = self.segments.iter().map(size).collect();
+        let is_unread = |(number, segment): &(&u32, &mut Segment)| {
+            segment.rows() < sizes[number].min(SEGMENT_ROWS)
         };
         for _ in 0..BLOCKS_PER_STEP {
-            let Some((&number, segment)) = self.segments.iter_mut().find(|(_, s)| unread(s) > 0)
-            else {
+            let Some((&number, segment)) = self.segments.iter_mut().find(is_unread) else {
                 self.finish_loading();
                 return Ok(false);
             };
-            segment.sketches.reserve_exact(unread(segment));
             let (first, entries) = (segment.rows(), segment.read_next_block()?);
             let dead = self.dead_rows.saved.remove(&number).unwrap_or_default();
             let live = (first..).map(|row| dead.binary_search(&(row as u16)).is_err());
             self.take_in(number, entries.into_iter().zip(live));
             self.dead_rows.saved.insert(number, dead);
         }
+        self.order_new_runs();
         Ok(true)
     }
 
     fn finish_loading(&mut self) {
+        self.order_new_runs();
         let saved = std::mem::take(&mut self.dead_rows.saved);
         for (number, segment) in &mut self.segments {
             // Rows that the record names but a cut-off file lacks must not be written again.

@@ -1,13 +1,15 @@
-//! One model's passage vectors: `i8`s on disk, their sign bits in memory.
+//! One model's passage vectors: `i8`s and their sign bits on disk, the newest sign bits in memory.
 //!
 //! A row is keyed by its item and its passage's hash. The store keeps the wrapping sum of each
 //! item's hashes, its [`fingerprint`](VectorStore::fingerprint), and that is the whole recovery
 //! plan: whatever a crash or damage loses, repeats or brings back makes the sum differ from the
 //! archive's, and the owner then calls [`retain`](VectorStore::retain) and embeds what is missing.
 //!
-//! Memory is about 50 bytes a row, whatever the model.
+//! Memory is 14 bytes for each run of an item's rows, and 48 more for each of the newest million
+//! rows, whatever the model. A search reads the sign bits of older rows from the files.
 
 mod compaction;
+mod fingerprints;
 mod kernels;
 mod load;
 mod search;
@@ -19,11 +21,11 @@ mod tests;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use fingerprints::Fingerprints;
+use rustc_hash::FxHashSet;
 pub use search::Neighbour;
 use segment::{BLOCK_ROWS, Entry, Key, Row, Segment};
 pub use sketch::Probe;
-use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::files::{FileError, FileResult, Files};
@@ -33,19 +35,14 @@ pub const MAX_DIMENSIONS: usize = 8_192;
 const FILE_PREFIX: &str = "vectors1-";
 /// Forgetting an item rewrites the segments it is in, and each segment is a file to open at start.
 const SEGMENT_ROWS: u32 = if cfg!(test) { 2 * BLOCK_ROWS } else { 1 << 16 };
+/// The sign bits of this many segments stay in memory, at 3 MB each.
+const HELD_SEGMENTS: usize = if cfg!(test) { 1 } else { 16 };
 const HASH_BYTES: usize = 8;
 
 #[derive(Clone, Copy)]
 struct RunAt {
     segment: u32,
     run: u16,
-}
-
-#[derive(Default)]
-struct ItemRows {
-    fingerprint: u64,
-    /// Dead runs too, so that forgetting finds the bytes of earlier versions.
-    runs: SmallVec<[RunAt; 2]>,
 }
 
 pub struct VectorStore {
@@ -55,7 +52,8 @@ pub struct VectorStore {
     dimensions: usize,
     /// By number. Only the last is appended to.
     segments: BTreeMap<u32, Segment>,
-    items: FxHashMap<u32, ItemRows>,
+    held_segments: usize,
+    fingerprints: Fingerprints,
     dead_rows: load::DeadRows,
     loaded: bool,
     damage_found: u64,
@@ -73,7 +71,8 @@ impl VectorStore {
         Self {
             segments: files.list().into_iter().filter_map(segment).collect(),
             dead_rows: load::DeadRows::open(files.clone(), &stem),
-            items: FxHashMap::default(),
+            held_segments: HELD_SEGMENTS,
+            fingerprints: Fingerprints::default(),
             loaded: false,
             damage_found: 0,
             files,
@@ -101,7 +100,7 @@ impl VectorStore {
 
     /// The wrapping sum of the item's hashes, or 0. Meaningful once the store is loaded.
     pub fn fingerprint(&self, item: u32) -> u64 {
-        self.items.get(&item).map_or(0, |rows| rows.fingerprint)
+        self.fingerprints.get(item)
     }
 
     /// Rises when a read finds a damaged row, which changes its item's fingerprint.
@@ -174,12 +173,19 @@ impl VectorStore {
         self.dead_rows.save(&self.segments)
     }
 
+    /// Oldest first. Dead runs too, so that forgetting finds the bytes of earlier versions.
+    fn runs_of(&self, item: u32) -> Vec<RunAt> {
+        let within = |(&number, segment)| {
+            Segment::runs_of(segment, item).map(move |run| RunAt { segment: number, run })
+        };
+        self.segments.iter().flat_map(within).collect()
+    }
+
     fn retain_rows(&mut self, item: u32, wanted: &dyn Fn(u64) -> bool) -> FileResult<Vec<Row>> {
         self.load()?;
-        let Some(held) = self.items.get_mut(&item) else { return Ok(Vec::new()) };
         let (mut kept, mut hashes, mut dropped) = (Vec::new(), FxHashSet::default(), Vec::new());
         // Newest first, so that of two copies the one that an unfinished compaction made survives.
-        for &at in held.runs.iter().rev() {
+        for at in self.runs_of(item).into_iter().rev() {
             let segment = &self.segments[&at.segment];
             let run = segment.runs[usize::from(at.run)];
             if run.live == 0 {
@@ -195,7 +201,7 @@ impl VectorStore {
                 }
             }
         }
-        held.fingerprint = hashes.into_iter().fold(0, u64::wrapping_add);
+        self.fingerprints.set(item, hashes.into_iter().fold(0, u64::wrapping_add));
         dropped.into_iter().for_each(|(at, row)| self.kill(at, row));
         Ok(kept)
     }
@@ -222,6 +228,7 @@ impl VectorStore {
             let (now, later) = rows.split_at(rows.len().min(room as usize));
             segment.write(now)?;
             self.take_in(number, now.iter().map(|row| (row.entry(), true)));
+            self.order_new_runs();
             rows = later;
         }
         Ok(())
@@ -239,13 +246,20 @@ impl VectorStore {
     fn take_in(&mut self, number: u32, entries: impl Iterator<Item = (Entry, bool)>) {
         let Some(segment) = self.segments.get_mut(&number) else { return };
         for (entry, live) in entries {
-            let new_run = segment.push(entry, live);
-            let Some((key, _)) = entry else { continue };
-            let held = self.items.entry(key.item).or_default();
-            held.runs.extend(new_run.map(|run| RunAt { segment: number, run }));
-            if live {
-                held.fingerprint = held.fingerprint.wrapping_add(key.hash);
+            segment.push(entry, live);
+            if let Some((Key { item, hash }, _)) = entry.filter(|_| live) {
+                self.fingerprints.add(item, hash);
             }
         }
+        if segment.rows() == SEGMENT_ROWS {
+            segment.runs.shrink_to_fit();
+            let begun = self.segments.values_mut().rev().filter(|segment| segment.rows() > 0);
+            begun.skip(self.held_segments).for_each(Segment::release_sketches);
+        }
+    }
+
+    /// Must follow [`Self::take_in`] before an item's runs are looked for.
+    fn order_new_runs(&mut self) {
+        self.segments.values_mut().for_each(Segment::order_new_runs);
     }
 }

@@ -6,7 +6,8 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::segment::{Run, Segment};
+use super::segment::{Run, Segment, Sketches};
+use super::sketch::Sketch;
 use super::{Probe, VectorStore};
 use crate::files::FileResult;
 
@@ -16,6 +17,8 @@ const RUNS_PER_ITEM: usize = 2;
 const SPARE_ITEMS: usize = 60;
 /// A row this many bits behind its run's nearest may still be the best: twice the noise in a distance.
 const DISTANCE_SLACK: u32 = 18;
+/// The scan takes the sign bits of about this many rows at once, which fit the processor's cache.
+const SCAN_ROWS: u16 = if cfg!(test) { 300 } else { 4_096 };
 
 /// An item's nearest passage.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -27,6 +30,8 @@ pub struct Neighbour {
 
 struct NearRun<'a> {
     distance: u32,
+    /// How near its best row is, going by the whole query against its signs.
+    estimate: i32,
     segment: &'a Segment,
     run: Run,
 }
@@ -45,7 +50,7 @@ impl VectorStore {
     ) -> FileResult<Vec<Neighbour>> {
         self.prepare(probe)?;
         // More rows put more strangers between a query and its neighbours, so the shortlist grows.
-        let runs = self.nearest_runs(probe, accept, 4 * limit + 2 * self.rows().isqrt());
+        let runs = self.nearest_runs(probe, accept, 4 * limit + 2 * self.rows().isqrt())?;
         let rescored = rescore(probe, &runs, limit + SPARE_ITEMS)?;
         let mut nearest = self.drop_damaged(rescored)?;
         nearest.truncate(limit);
@@ -55,13 +60,13 @@ impl VectorStore {
     /// The nearest passage of each of these items that has one, best first.
     pub fn nearest_within(&mut self, probe: &Probe, items: &[u32]) -> FileResult<Vec<Neighbour>> {
         self.prepare(probe)?;
-        let mut runs = Vec::new();
-        for at in items.iter().filter_map(|item| self.items.get(item)).flat_map(|held| &held.runs) {
+        let (mut runs, mut buffer) = (Shortlist::new(usize::MAX), Vec::new());
+        for at in items.iter().flat_map(|&item| self.runs_of(item)) {
             let segment = &self.segments[&at.segment];
-            let run = segment.runs[usize::from(at.run)];
-            let distance = nearest_in_run(probe, segment, run);
-            runs.push(NearRun { distance, segment, run });
+            let run = &segment.runs[usize::from(at.run)..][..1];
+            runs.scan(probe, segment, run, &|_| true, &mut buffer)?;
         }
+        let runs = runs.finish();
         let rescored = rescore(probe, &runs, usize::MAX)?;
         self.drop_damaged(rescored)
     }
@@ -76,29 +81,14 @@ impl VectorStore {
         probe: &Probe,
         accept: &dyn Fn(u32) -> bool,
         count: usize,
-    ) -> Vec<NearRun<'_>> {
-        let mut nearest = Vec::with_capacity(2 * count + 1);
-        let mut bound = u32::MAX;
-        let cut = |nearest: &mut Vec<NearRun>| {
-            let bound = nearest.select_nth_unstable_by_key(count, |near| near.distance).1.distance;
-            nearest.truncate(count);
-            bound
-        };
+    ) -> FileResult<Vec<NearRun<'_>>> {
+        let (mut nearest, mut buffer) = (Shortlist::new(count), Vec::new());
         for segment in self.segments.values() {
-            for &run in &segment.runs {
-                let distance = nearest_in_run(probe, segment, run);
-                if distance < bound && accept(run.item) {
-                    nearest.push(NearRun { distance, segment, run });
-                    if nearest.len() > 2 * count {
-                        bound = cut(&mut nearest);
-                    }
-                }
+            for runs in segment.runs.chunk_by(|a, b| a.first / SCAN_ROWS == b.first / SCAN_ROWS) {
+                nearest.scan(probe, segment, runs, accept, &mut buffer)?;
             }
         }
-        if nearest.len() > count {
-            cut(&mut nearest);
-        }
-        nearest
+        Ok(nearest.finish())
     }
 
     fn drop_damaged(&mut self, (nearest, damaged): Rescored) -> FileResult<Vec<Neighbour>> {
@@ -109,34 +99,108 @@ impl VectorStore {
     }
 }
 
+/// The runs whose signs are nearest the query's, of those scanned so far.
+struct Shortlist<'a> {
+    wanted: usize,
+    runs: Vec<NearRun<'a>>,
+    /// A run must be nearer than this to get in.
+    bound: u32,
+}
+
+impl<'a> Shortlist<'a> {
+    fn new(wanted: usize) -> Self {
+        Self { wanted, runs: Vec::new(), bound: u32::MAX }
+    }
+
+    /// `runs` are neighbours in `segment`.
+    fn scan(
+        &mut self,
+        probe: &Probe,
+        segment: &'a Segment,
+        runs: &[Run],
+        accept: &dyn Fn(u32) -> bool,
+        buffer: &mut Vec<u8>,
+    ) -> FileResult<()> {
+        let Some((first, last)) = runs.first().zip(runs.last()) else { return Ok(()) };
+        match segment.sketches(first.rows().start..last.rows().end, buffer)? {
+            Sketches::Held(rows) => self.scan_rows(probe, segment, runs, accept, rows),
+            Sketches::Read(rows) => self.scan_rows(probe, segment, runs, accept, rows),
+        }
+        Ok(())
+    }
+
+    /// `rows` start with the first run's.
+    fn scan_rows<const BYTES: usize>(
+        &mut self,
+        probe: &Probe,
+        segment: &'a Segment,
+        runs: &[Run],
+        accept: &dyn Fn(u32) -> bool,
+        rows: &[[u8; BYTES]],
+    ) {
+        for &run in runs {
+            let rows = &rows[usize::from(run.first - runs[0].first)..][..usize::from(run.length)];
+            let distance = nearest_in_run(probe, run, rows);
+            if distance < self.bound && accept(run.item) {
+                let estimate = estimate(probe, run, rows, distance);
+                self.runs.push(NearRun { distance, estimate, segment, run });
+                if self.runs.len() > self.wanted.saturating_mul(2) {
+                    self.cut();
+                }
+            }
+        }
+    }
+
+    fn cut(&mut self) {
+        let by_distance = |near: &NearRun| near.distance;
+        self.bound = self.runs.select_nth_unstable_by_key(self.wanted, by_distance).1.distance;
+        self.runs.truncate(self.wanted);
+    }
+
+    fn finish(mut self) -> Vec<NearRun<'a>> {
+        if self.runs.len() > self.wanted {
+            self.cut();
+        }
+        self.runs
+    }
+}
+
+#[inline]
+fn sketch_in<const BYTES: usize>(row: &[u8; BYTES]) -> &Sketch {
+    row.last_chunk().expect("a row ends with its sketch")
+}
+
 /// `u32::MAX` when no row is in use.
 #[inline]
-fn nearest_in_run(probe: &Probe, segment: &Segment, run: Run) -> u32 {
-    let sketches = &segment.sketches[usize::from(run.first)..][..usize::from(run.length)];
+fn nearest_in_run<const BYTES: usize>(probe: &Probe, run: Run, rows: &[[u8; BYTES]]) -> u32 {
     let (mut nearest, mut live) = (u32::MAX, run.live);
-    for sketch in sketches {
+    for row in rows {
         let all_ones_if_dead = (live & 1).wrapping_sub(1);
-        nearest = nearest.min(probe.distance(sketch) | all_ones_if_dead);
+        nearest = nearest.min(probe.distance(sketch_in(row)) | all_ones_if_dead);
         live >>= 1;
     }
     nearest
 }
 
-/// How near the run's best row is, going by the whole query against its signs.
-fn estimate(probe: &Probe, &NearRun { distance, segment, run }: &NearRun) -> Option<i32> {
-    let sketches = run.live_rows().map(|row| &segment.sketches[row as usize]);
-    let close = sketches.filter(|sketch| probe.distance(sketch) <= distance + DISTANCE_SLACK);
-    close.map(|sketch| probe.estimate(sketch)).max()
+fn estimate<const BYTES: usize>(
+    probe: &Probe,
+    run: Run,
+    rows: &[[u8; BYTES]],
+    nearest: u32,
+) -> i32 {
+    let live = run.rows().zip(rows).filter(|&(number, _)| run.is_live(number));
+    let sketches = live.map(|(_, row)| sketch_in(row));
+    let close = sketches.filter(|sketch| probe.distance(sketch) <= nearest + DISTANCE_SLACK);
+    close.map(|sketch| probe.estimate(sketch)).fold(i32::MIN, i32::max)
 }
 
 /// Reads the most promising runs of up to `items` items. A whole run costs little more than a row.
 fn rescore(probe: &Probe, runs: &[NearRun], items: usize) -> FileResult<Rescored> {
-    let mut order: Vec<_> =
-        runs.iter().filter_map(|near| Some((estimate(probe, near)?, near))).collect();
-    order.sort_unstable_by_key(|&(estimate, near)| (Reverse(estimate), near.run.item));
+    let mut order = Vec::from_iter(runs);
+    order.sort_unstable_by_key(|near| (Reverse(near.estimate), near.run.item));
     let mut taken: FxHashMap<u32, usize> = FxHashMap::default();
     let (mut nearest, mut damaged) = (Vec::new(), Vec::new());
-    for (_, &NearRun { segment, run, .. }) in order {
+    for &NearRun { segment, run, .. } in order {
         let item = run.item;
         let is_full = taken.len() == items && !taken.contains_key(&item);
         if is_full || *taken.entry(item).and_modify(|runs| *runs += 1).or_insert(1) > RUNS_PER_ITEM

@@ -8,13 +8,15 @@
 //! ```
 //!
 //! Everything has a fixed place, so damage never spreads. Loading reads only the summaries, an
-//! eighth of the file, and reads a block's rows where its summary is missing or damaged.
+//! eighth of the file, and reads a block's rows where its summary is missing or damaged. A scan
+//! reads the summaries again for sign bits that memory has let go of.
 
 use std::ops::Range;
 use std::rc::Rc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::SEGMENT_ROWS;
 use super::sketch::{SKETCH_BYTES, Sketch, inverse_length, sketch, widened};
 use crate::files::{File, FileError, FileResult};
 
@@ -111,18 +113,26 @@ impl Run {
     pub fn is_live(self, row: u32) -> bool {
         self.live >> (row - u32::from(self.first)) & 1 == 1
     }
+}
 
-    pub fn live_rows(self) -> impl Iterator<Item = u32> {
-        self.rows().filter(move |&row| self.is_live(row))
-    }
+/// The sign bits of neighbouring rows.
+pub enum Sketches<'a> {
+    Held(&'a [Sketch]),
+    /// Each ends with its sketch.
+    Read(&'a [[u8; ENTRY_BYTES]]),
 }
 
 pub struct Segment {
     pub file: Rc<dyn File>,
     row_bytes: usize,
-    /// One for each row that has been loaded or appended.
-    pub sketches: Vec<Sketch>,
+    /// How many have been loaded or appended.
+    rows: u32,
+    /// One for each row, until they are released.
+    sketches: Vec<Sketch>,
+    lacks_a_summary: bool,
     pub runs: Vec<Run>,
+    /// Indexes of `runs`, by item and then by age.
+    by_item: Vec<u16>,
     pub live_rows: u32,
     /// Holds bytes of a forgotten item, or bytes that could be anyone's.
     pub must_go: bool,
@@ -134,8 +144,11 @@ impl Segment {
         Self {
             file,
             row_bytes: ROW_HEADER_BYTES + dimensions,
+            rows: 0,
             sketches: Vec::new(),
+            lacks_a_summary: false,
             runs: Vec::new(),
+            by_item: Vec::new(),
             live_rows: 0,
             must_go: false,
             unflushed: false,
@@ -143,7 +156,7 @@ impl Segment {
     }
 
     pub fn rows(&self) -> u32 {
-        self.sketches.len() as u32
+        self.rows
     }
 
     fn block_bytes(&self) -> u64 {
@@ -166,26 +179,88 @@ impl Segment {
         self.file.size() > self.offset(self.rows())
     }
 
-    /// Takes the next row into memory. Returns the index of its run if it starts a new one.
-    pub fn push(&mut self, entry: Entry, live: bool) -> Option<u16> {
-        let row = self.rows();
+    fn summary_offset(&self, block: u32) -> u64 {
+        self.offset((block + 1) * BLOCK_ROWS) - SUMMARY_BYTES as u64
+    }
+
+    /// Takes the next row into memory.
+    pub fn push(&mut self, entry: Entry, live: bool) {
+        let row = self.rows;
+        self.rows += 1;
+        if self.sketches.len() == self.sketches.capacity() {
+            // In doublings from a whole block, so that a full segment has no room to spare.
+            self.sketches.reserve_exact(self.sketches.len().max(BLOCK_ROWS as usize));
+        }
         self.sketches.push(entry.map_or([0; SKETCH_BYTES], |(_, sketch)| sketch));
         let Some((Key { item, .. }, _)) = entry else {
             self.must_go = true;
-            return None;
+            return;
         };
         self.live_rows += u32::from(live);
         match self.runs.last_mut() {
             Some(run) if run.item == item && run.rows().end == row && run.length < 32 => {
                 run.live |= u32::from(live) << run.length;
                 run.length += 1;
-                None
             }
-            _ => {
-                self.runs.push(Run { item, first: row as u16, length: 1, live: u32::from(live) });
-                Some((self.runs.len() - 1) as u16)
-            }
+            _ => self.runs.push(Run { item, first: row as u16, length: 1, live: u32::from(live) }),
         }
+    }
+
+    /// Brings the runs pushed since the last call within reach of [`Self::runs_of`].
+    pub fn order_new_runs(&mut self) {
+        let Self { runs, by_item, .. } = self;
+        let (new, item) = (by_item.len()..runs.len(), |&run: &u16| runs[usize::from(run)].item);
+        if new.len() > BLOCK_ROWS as usize {
+            by_item.extend(new.map(|run| run as u16));
+            by_item.sort_by_key(item);
+            return;
+        }
+        for run in new.map(|run| run as u16) {
+            by_item.insert(by_item.partition_point(|other| item(other) <= item(&run)), run);
+        }
+    }
+
+    /// The indexes of the item's runs, oldest first.
+    pub fn runs_of(&self, item: u32) -> impl Iterator<Item = u16> {
+        let owner = |run: &u16| self.runs[usize::from(*run)].item;
+        let ends = self.by_item.first().zip(self.by_item.last());
+        let may_hold = ends.is_some_and(|(low, high)| (owner(low)..=owner(high)).contains(&item));
+        let runs = if may_hold { &self.by_item[..] } else { &[] };
+        let from = runs.partition_point(|run| owner(run) < item);
+        runs[from..].iter().copied().take_while(move |run| owner(run) == item)
+    }
+
+    /// Frees the sign bits, if the file's summaries can stand in for all of them.
+    pub fn release_sketches(&mut self) {
+        if self.rows == SEGMENT_ROWS && !self.lacks_a_summary {
+            self.sketches = Vec::new();
+        }
+    }
+
+    /// What is read is not checked again: it was at loading, and it only chooses the rows to read.
+    pub fn sketches<'a>(
+        &'a self,
+        rows: Range<u32>,
+        buffer: &'a mut Vec<u8>,
+    ) -> FileResult<Sketches<'a>> {
+        if let Some(held) = self.sketches.get(rows.start as usize..rows.end as usize) {
+            return Ok(Sketches::Held(held));
+        }
+        let length = rows.len() * ENTRY_BYTES;
+        buffer.resize(length.max(buffer.len()), 0);
+        let (mut first, mut unread) = (rows.start, &mut buffer[..length]);
+        while first < rows.end {
+            let count = (rows.end - first).min(BLOCK_ROWS - first % BLOCK_ROWS);
+            let within = CHECKSUM_BYTES + (first % BLOCK_ROWS) as usize * ENTRY_BYTES;
+            let part;
+            (part, unread) = unread.split_at_mut(count as usize * ENTRY_BYTES);
+            match self.file.read_at(self.summary_offset(first / BLOCK_ROWS) + within as u64, part) {
+                Err(FileError::Corrupt(_)) => part.fill(0),
+                read => read?,
+            }
+            first += count;
+        }
+        Ok(Sketches::Read(buffer[..length].as_chunks().0))
     }
 
     pub fn kill(&mut self, run: u16, row: u32) {
@@ -232,10 +307,11 @@ impl Segment {
     }
 
     /// The entries of the first block that is not yet in memory.
-    pub fn read_next_block(&self) -> FileResult<Vec<Entry>> {
+    pub fn read_next_block(&mut self) -> FileResult<Vec<Entry>> {
         let (first, end) = (self.rows(), self.rows() + BLOCK_ROWS);
-        let summary = self.read_bytes(self.offset(end) - SUMMARY_BYTES as u64, SUMMARY_BYTES)?;
+        let summary = self.read_bytes(self.summary_offset(first / BLOCK_ROWS), SUMMARY_BYTES)?;
         let Some(entries) = summary.as_deref().and_then(verified) else {
+            self.lacks_a_summary |= end <= self.rows_on_disk();
             return self.entries_from_rows(first..end.min(self.rows_on_disk()));
         };
         let entry = |bytes| {

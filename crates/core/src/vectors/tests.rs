@@ -126,6 +126,39 @@ fn the_scan_finds_what_an_exact_search_finds() {
     }
 }
 
+proptest! {
+    #![proptest_config(crate::index::testing::seeded(12))]
+
+    #[test]
+    fn sign_bits_read_from_the_files_find_what_those_in_memory_do(
+        changes in proptest::collection::vec((0..400u32, 0..3u64, 0..40u64), 100..200),
+        damaged_byte in 0..60_000u64,
+    ) {
+        let mut owned = Owned::with_items(0, 0);
+        for some in changes.chunks(20) {
+            some.iter().for_each(|&(item, first, count)| owned.set(item, first..first + count));
+            owned.catch_up()?;
+        }
+        let first = owned.store.segments.values().next().unwrap();
+        first.file.write_at(damaged_byte, &[0x55; 64])?;
+        let mut answers = Vec::new();
+        for held_segments in [0, usize::MAX] {
+            owned.restart();
+            owned.store.held_segments = held_segments;
+            let probe = Probe::new(&vector(damaged_byte, Owned::DIMENSIONS));
+            let nearest = owned.store.nearest(&probe, &|item| item % 3 > 0, 5)?;
+            answers.push((nearest, owned.store.nearest_within(&probe, &Vec::from_iter(0..400))?));
+            for segment in owned.store.segments.values() {
+                for item in 0..400 {
+                    let plain = (0..).zip(&segment.runs).filter(|(_, run)| run.item == item);
+                    prop_assert!(segment.runs_of(item).eq(plain.map(|(index, _)| index)));
+                }
+            }
+        }
+        prop_assert_eq!(&answers[0], &answers[1]);
+    }
+}
+
 #[test]
 fn a_narrow_filter_finds_its_items_however_far_they_are() {
     let mut owned = Owned::with_items(900, 1);
