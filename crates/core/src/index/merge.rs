@@ -18,6 +18,8 @@ const MAX_SEGMENT_BYTES: usize = 128 << 20;
 /// Work is counted in bytes copied; a list and a posting cost about this many.
 const WORK_PER_LIST: usize = 200;
 const WORK_PER_POSTING: usize = 8;
+/// For a document that was deleted before the merge began.
+const LEFT_OUT: u32 = u32::MAX;
 
 /// Which of `segments` are worth merging next, in their order; none when the index is in shape.
 pub fn plan<'a>(segments: impl Iterator<Item = (usize, &'a Segment)>) -> Vec<usize> {
@@ -55,8 +57,8 @@ pub struct Merge {
 
 #[derive(Default)]
 struct Cursor {
-    /// Each document's number in the new segment, unless it was deleted before the merge began.
-    renumbered: Vec<Option<u32>>,
+    /// Each document's number in the new segment, or [`LEFT_OUT`].
+    renumbered: Vec<u32>,
     window: Window,
     /// `None` at the end.
     block: Option<TermBlock>,
@@ -71,10 +73,11 @@ impl Merge {
         for source in sources {
             let old = &source.documents;
             let renumber = |(document, &key): (u32, &u32)| {
-                old.is_live(document).then(|| {
-                    documents.push(key, old.lengths(document));
-                    documents.count() - 1
-                })
+                if !old.is_live(document) {
+                    return LEFT_OUT;
+                }
+                documents.push(key, &old.lengths_of(document));
+                documents.count() - 1
             };
             let renumbered = (0..).zip(&old.keys).map(renumber).collect();
             let mut cursor = Cursor { renumbered, ..Cursor::default() };
@@ -128,8 +131,9 @@ impl Merge {
     pub fn finish(mut self, sources: &[&Segment]) -> FileResult<Option<Segment>> {
         for (cursor, source) in self.cursors.iter().zip(sources) {
             let old = &source.documents.deletions;
-            let renumber = |document: u32| *cursor.renumbered.get(document as usize)?;
-            for document in old.documents.iter().filter_map(renumber) {
+            let renumber = |document: u32| cursor.renumbered.get(document as usize);
+            for &document in old.documents.iter().filter_map(renumber).filter(|&&it| it != LEFT_OUT)
+            {
                 self.documents.deletions.documents.insert(document);
                 self.documents.deletions.holds_removed |= old.holds_removed;
             }
@@ -174,8 +178,8 @@ impl Cursor {
         source.postings_through(&mut self.window, list, |posting| {
             let end = offset.saturating_add(posting.position_bytes());
             match self.renumbered[posting.document as usize] {
-                Some(document) => postings.push(Posting { document, ..posting }),
-                None => gaps.push(offset..end),
+                LEFT_OUT => gaps.push(offset..end),
+                document => postings.push(Posting { document, ..posting }),
             }
             offset = end;
         })?;

@@ -4,10 +4,12 @@
 //! search engine of it, and there are two: [`minisearch`] and the product's [`crate::words`].
 //! [`Store`] keeps it in files. `writer.rs` gives the layout of a segment.
 
+mod bits;
 mod bm25;
 mod commonest;
 mod documents;
 mod fuzzy;
+mod lengths;
 mod merge;
 pub mod minisearch;
 mod pages;
@@ -26,9 +28,9 @@ mod writer;
 
 use std::ops::Range;
 
+pub use bits::Bits;
 pub use bm25::{Bm25, idf};
-pub use documents::Bits;
-use documents::Documents;
+use documents::{Documents, FieldLengths};
 pub use fuzzy::Edits;
 use merge::Merge;
 use pages::Sink;
@@ -87,11 +89,11 @@ impl Index {
     }
 
     /// The lengths of a live document's fields.
-    pub fn lengths(&self, key: u32) -> Option<&[u32]> {
+    pub fn lengths(&self, key: u32) -> Option<FieldLengths> {
         let sealed = self.segments.iter().map(|segment| &segment.documents);
         sealed.chain([&self.tail.documents]).find_map(|documents| {
             let document = documents.find(key).filter(|&document| documents.is_live(document))?;
-            Some(documents.lengths(document))
+            Some(documents.lengths_of(document))
         })
     }
 

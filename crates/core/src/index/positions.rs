@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::documents::Bits;
+use super::bits::Bits;
 use super::pages::Window;
 use super::postings::decode_positions;
 use super::reader::{Reader, Term};

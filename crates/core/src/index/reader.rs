@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
+use super::bits::Bits;
 use super::commonest::Commonest;
 use super::documents::Documents;
 use super::postings::Posting;
@@ -76,10 +77,34 @@ impl<'a> Reader<'a> {
         for (Segment { documents, .. }, base) in self.segments.iter().zip(&self.bases) {
             for (document, &key) in (0..).zip(&documents.keys) {
                 if documents.is_live(document) {
-                    each(base + document, key, documents.lengths(document));
+                    each(base + document, key, &documents.lengths_of(document));
                 }
             }
         }
+    }
+
+    /// Calls `each` with the number and the length of every live document that has `field`.
+    pub fn field_lengths(&self, field: usize, mut each: impl FnMut(u32, u32)) {
+        for (Segment { documents, .. }, base) in self.segments.iter().zip(&self.bases) {
+            for (document, length) in documents.lengths[field].present() {
+                if documents.is_live(document) {
+                    each(base + document, length);
+                }
+            }
+        }
+    }
+
+    /// The documents that are not deleted.
+    pub fn live(&self) -> Bits {
+        let mut live = Bits::below(self.size() as u32);
+        for (Segment { documents, .. }, base) in self.segments.iter().zip(&self.bases) {
+            documents
+                .deletions
+                .documents
+                .iter()
+                .for_each(|it| live.remove(base.saturating_add(it)));
+        }
+        live
     }
 
     /// The terms that start with `prefix` and that `judge` takes, in order. Each segment's
@@ -154,7 +179,7 @@ impl<'a> Reader<'a> {
         mut each: impl FnMut(u32, u32, u32),
     ) -> FileResult<()> {
         self.live_postings(term, field, |base, documents, at| {
-            each(base + at.document, at.frequency, documents.lengths(at.document)[field]);
+            each(base + at.document, at.frequency, documents.lengths[field].get(at.document));
         })
     }
 

@@ -37,7 +37,8 @@ struct Dictionary {
 }
 
 impl Segment {
-    pub fn new(source: Source, documents: Documents) -> Self {
+    pub fn new(source: Source, mut documents: Documents) -> Self {
+        documents.shrink_to_fit();
         let (dictionary, cached_bytes, window) = Default::default();
         Self { source, documents, dictionary, cached_bytes, window }
     }
@@ -45,9 +46,7 @@ impl Segment {
     pub fn open(source: Source, fields: usize) -> FileResult<Self> {
         let window = &mut Window::default();
         let [range, _] = sections(&source, window)?;
-        let documents = postcard::from_bytes::<Documents>(source.read(range, window)?)
-            .ok()
-            .filter(|documents| documents.is_whole(fields))
+        let documents = Documents::decode(source.read(range, window)?, fields)
             .ok_or_else(|| damaged("a table of documents"))?;
         Ok(Self::new(source, documents))
     }

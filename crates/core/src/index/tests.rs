@@ -50,6 +50,11 @@ fn twin_contents(twin: &Twin) -> Contents {
 fn contents(index: &mut Index) -> FileResult<Contents> {
     let reader = index.reader()?;
     let mut contents = Contents::new();
+    let (mut plain, mut lengths) = (Vec::new(), Vec::new());
+    reader.documents(|document, _, lengths| plain.push((document, lengths[1])));
+    reader.field_lengths(1, |document, length| lengths.push((document, length)));
+    assert!(reader.live().iter().eq(plain.iter().map(|&(document, _)| document)));
+    assert!(lengths.iter().eq(plain.iter().filter(|(_, length)| *length > 0)));
     for term in reader.find("", |_, _| Verdict::TAKE)? {
         let mut documents = Bits::default();
         for field in 0..FIELDS {

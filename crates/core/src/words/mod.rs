@@ -150,7 +150,7 @@ impl WordIndex {
             permitted.as_ref().is_none_or(|permitted| permitted.contains(document)) && accept(id)
         };
         let hits = scores.best(&reader, &weights, &plan, admits, limit)?;
-        let only = permitted.map(|bits| bits.iter().map(|document| weights.id(document)).collect());
+        let only = permitted.map(|bits| bits.iter().map(|document| reader.key(document)).collect());
         let terms = plan.sought.iter().zip(&scores.idfs);
         Ok(WordResults {
             hits,

@@ -19,11 +19,10 @@ pub fn permitted(reader: &Reader, plan: &Plan, query: &Query) -> FileResult<Opti
     }
     let side = query.from.map(|role| if role == Role::User { USER } else { ASSISTANT });
     let mut permitted = Bits::default();
-    reader.documents(|document, _, lengths| {
-        if side.is_none_or(|field| lengths[field] > 0) {
-            permitted.insert(document);
-        }
-    });
+    match side {
+        Some(field) => reader.field_lengths(field, |document, _| permitted.insert(document)),
+        None => permitted = reader.live(),
+    }
     for clause in binding {
         let mut unmatched = permitted.clone();
         for wording in &clause.any_of {

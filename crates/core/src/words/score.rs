@@ -111,7 +111,7 @@ impl Scores {
             if total.score >= floor {
                 let score =
                     total.score * (UNCOVERED_WORTH + (1.0 - UNCOVERED_WORTH) * coverage(total));
-                let (document, id) = (document as u32, weights.id(document as u32));
+                let (document, id) = (document as u32, reader.key(document as u32));
                 // Positive floats order as their bits do.
                 let entry = Reverse((score.to_bits(), id, document));
                 let places = heap.len() < wanted || heap.peek().is_some_and(|worst| entry < *worst);

@@ -13,20 +13,15 @@ const USUAL_HEADING_WORDS: f32 = 14.0;
 const VISIT_WORTH: f32 = 0.7;
 /// See [`Weights::idf`].
 const MIN_VISIT_VOTES: f64 = 1_000.0;
+const SPARE_DOCUMENTS: usize = 1 << 15;
 
 #[derive(Default)]
 pub struct Weights {
     version: Option<u64>,
-    items: Vec<ItemWeight>,
+    /// For each document, what one word of its body counts for, given its length. Zero with no body.
+    bodies: Vec<f32>,
     visit_vote: f64,
     votes: f64,
-}
-
-#[derive(Clone, Copy, Default)]
-struct ItemWeight {
-    id: u32,
-    /// What one word of the body counts for, given its length. Zero with no body.
-    body: f32,
 }
 
 impl Weights {
@@ -34,26 +29,28 @@ impl Weights {
         if self.version.replace(reader.version) == Some(reader.version) {
             return;
         }
-        self.items.clear();
-        self.items.resize(reader.size(), ItemWeight::default());
-        let (mut texts, mut visits, mut words) = (0.0, 0.0, 0.0);
-        reader.documents(|document, id, lengths| {
-            let length: f32 =
-                [PAGE, ASSISTANT, USER].map(|field| lengths[field] as f32).iter().sum();
-            self.items[document as usize] = ItemWeight { id, body: length };
-            *if length > 0.0 { &mut texts } else { &mut visits } += 1.0;
-            words += f64::from(length);
-        });
-        for item in self.items.iter_mut().filter(|item| item.body > 0.0) {
-            item.body = BM25.dilution(item.body.into(), words / texts).recip() as f32;
+        self.bodies.clear();
+        // Not by doubling, which at a million documents would waste megabytes.
+        self.bodies.reserve_exact(reader.size().next_multiple_of(SPARE_DOCUMENTS));
+        self.bodies.resize(reader.size(), 0.0);
+        let (mut texts, mut words) = (Vec::new(), 0.0);
+        for field in [PAGE, ASSISTANT, USER] {
+            reader.field_lengths(field, |document, length| {
+                let body = &mut self.bodies[document as usize];
+                texts.extend((*body == 0.0).then_some(document));
+                *body += length as f32;
+                words += f64::from(length);
+            });
         }
+        let average = words / texts.len() as f64;
+        for &document in &texts {
+            let body = &mut self.bodies[document as usize];
+            *body = BM25.dilution((*body).into(), average).recip() as f32;
+        }
+        let texts = texts.len() as f64;
+        let visits = f64::from(reader.live().count()) - texts;
         self.visit_vote = (texts.max(MIN_VISIT_VOTES) / visits).min(1.0);
         self.votes = texts + visits * self.visit_vote;
-    }
-
-    #[inline]
-    pub fn id(&self, document: u32) -> u32 {
-        self.items[document as usize].id
     }
 
     /// What one occurrence counts for, in a field of `length` words.
@@ -69,7 +66,7 @@ impl Weights {
 
     #[inline]
     pub fn body_occurrence(&self, document: u32) -> f32 {
-        self.items[document as usize].body
+        self.bodies[document as usize]
     }
 
     /// The score of so many weighted occurrences, before idf.
@@ -92,6 +89,6 @@ impl Weights {
 
     #[inline]
     fn is_visit(&self, document: u32) -> bool {
-        self.items[document as usize].body == 0.0
+        self.bodies[document as usize] == 0.0
     }
 }

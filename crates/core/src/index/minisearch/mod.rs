@@ -94,7 +94,8 @@ impl MiniSearch {
     pub fn discard(&mut self, id: u32) {
         let Some(lengths) = self.index.lengths(id) else { return };
         let count = f64::from(self.document_count);
-        for (average, &length) in self.average_lengths.iter_mut().zip(up_to_last_present(lengths)) {
+        for (average, &length) in self.average_lengths.iter_mut().zip(up_to_last_present(&lengths))
+        {
             // JSON turns a gap among the lengths into `null`, which MiniSearch then takes as 0.
             if length > 0 || id < self.first_added_id {
                 let total = *average * count - f64::from(length);
