@@ -4,11 +4,13 @@
 //! missing or partly there, so every format on top carries checksums.
 
 mod memory;
+mod records;
 mod slots;
 
 use std::rc::Rc;
 
 pub use memory::{Faults, MemoryFiles};
+pub use records::RecordFile;
 use retrace_protocol::{Error, ErrorCode};
 pub use slots::Slots;
 
