@@ -1,4 +1,4 @@
-import type { Glance } from "../generated/protocol.ts";
+import type { RecentItems } from "../generated/protocol.ts";
 
 function settled<T>(request: IDBRequest<T>): Promise<T | undefined> {
   return new Promise((resolve) => {
@@ -8,7 +8,7 @@ function settled<T>(request: IDBRequest<T>): Promise<T | undefined> {
 }
 
 /** The newest items as the engine last listed them, read without starting it. */
-export async function readGlance(): Promise<Glance | null> {
+export async function readGlance(): Promise<RecentItems | null> {
   const opening = indexedDB.open("retrace");
   // Only the engine may create the database.
   opening.onupgradeneeded = () => opening.transaction?.abort();

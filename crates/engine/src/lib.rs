@@ -1,111 +1,109 @@
 //! The archive and everything done with it, over traits that the browser or a test supplies.
 //!
+//! Each feature is a type that holds its own state and the features that it is handed. [`Engine`]
+//! only joins them, in an order that has no circle.
+//!
 //! The engine is single-threaded. Requests and background steps interleave at their awaits, so no
 //! `RefCell` is borrowed across one, and writers take turns through [`archive::Transaction`].
 
 mod archive;
 pub mod assist;
 mod blocks;
-mod capture;
-mod catalog;
 pub mod embedding;
 mod history;
 mod ingest;
+mod lanes;
 mod library;
 pub mod platform;
 mod privacy;
-mod reader;
+mod reply;
 mod requests;
 pub mod search;
-mod settings;
 pub mod testing;
 pub mod transfer;
-mod trash;
 mod undo;
 mod upkeep;
-mod word_follower;
+mod words;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use retrace_core::files::Files;
-use retrace_protocol::assist::ProviderKeys;
-use retrace_protocol::{Error, Event, Result, Settings, Time};
+use retrace_protocol::archive::ArchiveStatus;
+use retrace_protocol::{Result, Time};
 
+use crate::archive::Archive;
 pub use crate::archive::FORMAT_VERSION;
-use crate::platform::{Host, Platform};
-pub use crate::requests::Reply;
-pub use crate::upkeep::Lane;
+use crate::assist::Assistant;
+use crate::embedding::Embedding;
+use crate::history::History;
+use crate::ingest::Ingest;
+pub use crate::lanes::Lane;
+use crate::library::{Organiser, RecentWriter};
+use crate::platform::Platform;
+use crate::privacy::Privacy;
+pub use crate::reply::Reply;
+use crate::search::Searcher;
+use crate::transfer::Transfer;
+use crate::undo::UndoBuffer;
+use crate::upkeep::Upkeep;
+use crate::words::WordIndexer;
 
 pub struct Engine {
-    store: Rc<archive::ReservedStore>,
-    files: Rc<dyn Files>,
-    host: Rc<dyn Host>,
-    /// Held by whoever is writing.
-    writer: futures::lock::Mutex<()>,
-    subscribers: Vec<Box<dyn archive::Subscriber>>,
-    meta: RefCell<archive::Meta>,
-    catalog: RefCell<catalog::Catalog>,
-    words: RefCell<word_follower::WordFollower>,
-    upkeep: RefCell<upkeep::Upkeep>,
-    settings: RefCell<Settings>,
-    keys: RefCell<ProviderKeys>,
-    problem: RefCell<Option<Error>>,
-    opened_while_off: capture::OpenedWhileOff,
-    undo: undo::State,
-    embedding: embedding::State,
-    searches: search::Searches,
-    assist: assist::State,
-    transfer: transfer::State,
+    archive: Rc<Archive>,
+    words: Rc<WordIndexer>,
+    embedding: Rc<Embedding>,
+    pub searcher: Rc<Searcher>,
+    ingest: Rc<Ingest>,
+    undo: Rc<UndoBuffer>,
+    history: History,
+    privacy: Rc<Privacy>,
+    organiser: Organiser,
+    pub assistant: Rc<Assistant>,
+    transfer: Rc<Transfer>,
+    upkeep: Rc<Upkeep>,
+    retry_at: [Cell<Time>; Lane::ALL.len()],
+    announced: RefCell<Option<(Time, ArchiveStatus)>>,
 }
 
 impl Engine {
     /// Reads the catalog and the index's manifest, and replays the changes they have not seen.
     pub async fn open(platform: Platform) -> Result<Self> {
         let Platform { store, files, host, embedder, http } = platform;
-        let store = Rc::new(archive::ReservedStore::open(store, files.clone()).await?);
-        let meta = archive::Meta::load(&*store, &*host).await?;
-        if meta.upgrade.is_some() {
-            host.announce(Event::Upgrading { progress: 0.0 });
-        }
-        if meta.revision == 0 {
-            // Files without their database describe nothing.
-            archive::remove_derived_files(&*files)?;
-        }
-        let engine = Self {
-            subscribers: vec![
-                Box::new(word_follower::WordSubscriber),
-                Box::new(embedding::VectorSubscriber),
-                Box::new(library::GlanceSubscriber),
-                Box::new(assist::LogSubscriber),
-                Box::new(transfer::TransferSubscriber),
-                Box::new(undo::UndoSubscriber),
-            ],
-            opened_while_off: Default::default(),
-            undo: Default::default(),
-            catalog: RefCell::new(catalog::Catalog::open(files.clone(), meta.revision)),
-            words: RefCell::new(word_follower::WordFollower::open(files.clone(), meta.revision)?),
-            upkeep: RefCell::new(upkeep::Upkeep::new(host.now())),
-            embedding: embedding::State::new(files.clone(), embedder),
-            searches: search::Searches::default(),
-            assist: assist::State::new(http),
-            transfer: transfer::State::default(),
-            meta: RefCell::new(meta),
-            writer: Default::default(),
-            settings: Default::default(),
-            keys: Default::default(),
-            problem: Default::default(),
-            store,
-            files,
-            host,
-        };
-        engine.replay_into_catalog().await?;
-        engine.upgrade().await?;
-        engine.replay_recent_words().await?;
-        Ok(engine)
-    }
+        let archive = Rc::new(Archive::open(store, files, host).await?);
+        let words = archive.subscribe(WordIndexer::open(&archive)?);
+        let embedding = archive.subscribe(Embedding::new(&archive, embedder));
+        let searcher = Rc::new(Searcher::new(&archive, &words, &embedding));
+        let ingest = Rc::new(Ingest::new(&archive));
+        let undo = archive.subscribe(UndoBuffer::new(&archive));
+        let history = History::new(&archive, &ingest);
+        let privacy = Rc::new(Privacy::new(&archive, &searcher, &undo));
+        let organiser = Organiser::new(&archive, &ingest, &undo);
+        let recent = archive.subscribe(RecentWriter::new(&archive, &searcher));
+        let assistant = Assistant::new(&archive, &words, &embedding, &searcher, http);
+        let assistant = archive.subscribe(assistant);
+        let transfer =
+            Transfer::new(&archive, &ingest, &embedding, &searcher, &privacy, &assistant);
+        let transfer = archive.subscribe(transfer);
+        let upkeep = Upkeep::new(&archive, &words, &embedding, &privacy, &undo, recent);
+        let upkeep = archive.subscribe(upkeep);
 
-    fn now(&self) -> Time {
-        self.host.now()
+        archive.upgrade().await?;
+        words.replay_recent().await?;
+        Ok(Self {
+            archive,
+            words,
+            embedding,
+            searcher,
+            ingest,
+            undo,
+            history,
+            privacy,
+            organiser,
+            assistant,
+            transfer,
+            upkeep,
+            retry_at: Default::default(),
+            announced: RefCell::default(),
+        })
     }
 }

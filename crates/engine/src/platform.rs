@@ -5,11 +5,9 @@ use std::rc::Rc;
 
 use async_trait::async_trait;
 use retrace_core::files::Files;
-use retrace_protocol::{Event, Result, Time};
+use retrace_protocol::{Error, ErrorCode, Event, Result, Time};
 use retrace_providers::Http;
 use serde::{Deserialize, Serialize};
-
-use crate::embedding::Embedder;
 
 pub struct Platform {
     pub store: Rc<dyn Store>,
@@ -28,7 +26,7 @@ pub trait Host {
     fn random_id(&self) -> String;
     fn announce(&self, event: Event);
     /// Lets waiting requests run. Long work calls this between its steps.
-    async fn breathe(&self);
+    async fn yield_now(&self);
 
     /// Days since 1970 on the user's calendar.
     fn local_day(&self, time: Time) -> i64 {
@@ -103,4 +101,20 @@ pub trait Store {
 
     /// Starts clearing what was deleted or overwritten out of the store's own files.
     fn scrub(&self);
+}
+
+#[async_trait(?Send)]
+pub trait Embedder {
+    /// Vectors are filed under this name, and only those of one name are ever compared.
+    fn model(&self) -> &str;
+
+    async fn embed_query(&self, text: &str) -> Result<Vec<f32>>;
+
+    /// One vector for each text, end to end.
+    async fn embed_passages(&self, texts: &[String]) -> Result<Vec<f32>>;
+
+    /// The second pass's logit. Only the local embedder is asked.
+    async fn rerank(&self, _query: &str, _passage: &str) -> Result<f32> {
+        Err(Error::new(ErrorCode::Model, format!("{} has no second pass", self.model())))
+    }
 }

@@ -1,5 +1,7 @@
 //! A platform in memory, whose storage can fail on command and whose clock is set by hand.
 
+mod browser_history;
+
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -13,9 +15,9 @@ use retrace_providers::Http;
 use retrace_providers::scripted::ScriptedHttp;
 use serde_json::Value;
 
+pub use self::browser_history::BrowserHistory;
 use crate::embedding::Embedder;
 use crate::embedding::testing::WordHashEmbedder;
-pub use crate::history::testing::BrowserHistory;
 use crate::platform::{Batch, Host, Platform, Store, Table};
 use crate::{Engine, Lane};
 
@@ -100,7 +102,7 @@ impl Host for TestHost {
         self.events.borrow_mut().push(event);
     }
 
-    async fn breathe(&self) {}
+    async fn yield_now(&self) {}
 }
 
 /// What survives an engine: open one, drop it, and open another to play a restart.

@@ -2,22 +2,23 @@
 //! replaced wait in memory for a few seconds.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use retrace_protocol::undo::{Done, UNDO_TIME, UndoId};
 use retrace_protocol::{Error, ErrorCode, Result, Time};
 use rustc_hash::FxHashMap;
 
-use crate::Engine;
 use crate::archive::{
-    Body, Change, Meta, Record, Stored, Subscriber, Transaction, by_address, decode, number_key,
+    Archive, Body, Change, Meta, Record, Stored, Subscriber, Transaction, by_address, decode,
+    number_key,
 };
 use crate::platform::{Batch, Store, Table};
 
 const MAX_HELD_BYTES: usize = 128 << 20;
 const READ_BATCH: usize = 1_000;
 
-#[derive(Default)]
-pub struct State {
+pub struct UndoBuffer {
+    archive: Rc<Archive>,
     issued: Cell<UndoId>,
     held: RefCell<Option<Held>>,
 }
@@ -32,32 +33,6 @@ struct Held {
     revision: u64,
 }
 
-impl State {
-    pub fn expire(&self, now: Time) {
-        self.held.borrow_mut().take_if(|held| now > held.until);
-    }
-
-    pub fn is_possible(&self) -> bool {
-        self.held.borrow().is_some()
-    }
-}
-
-/// What is held may quote what is removed next, and must not bring that back.
-pub struct UndoSubscriber;
-
-impl Subscriber for UndoSubscriber {
-    fn changed(&self, engine: &Engine, change: &Change) {
-        let removed = change.removed;
-        if !removed.is_incidental && (removed.trashed || !removed.items.is_empty()) {
-            engine.undo.held.take();
-        }
-    }
-
-    fn erasing(&self, engine: &Engine) {
-        engine.undo.held.take();
-    }
-}
-
 /// Puts each of `before` that `now` lacks back in its place.
 fn put_back<T: Clone>(now: &mut Vec<T>, before: &[T], id: impl Fn(&T) -> u32) {
     for (at, shelf) in before.iter().enumerate() {
@@ -67,25 +42,42 @@ fn put_back<T: Clone>(now: &mut Vec<T>, before: &[T], id: impl Fn(&T) -> u32) {
     }
 }
 
-impl Engine {
+impl UndoBuffer {
+    pub fn new(archive: &Rc<Archive>) -> Self {
+        Self { archive: archive.clone(), issued: Cell::default(), held: RefCell::default() }
+    }
+
+    pub fn expire(&self) {
+        self.held.borrow_mut().take_if(|held| self.archive.now() > held.until);
+    }
+
+    pub fn is_possible(&self) -> bool {
+        self.held.borrow().is_some()
+    }
+
     /// `items` is how many the action changed.
-    pub(crate) async fn commit_undoable(
+    pub(crate) async fn commit(
         &self,
         mut transaction: Transaction<'_>,
         items: u32,
     ) -> Result<Done> {
-        let meta = self.meta.borrow().clone();
+        let meta = self.archive.meta.borrow().clone();
         if transaction.meta == meta {
             return Ok(Done { items, undo: None });
         }
         let rows = self.rows_before(transaction.rows().await?).await?;
         transaction.commit().await?;
-        let (id, revision) = (self.undo.issued.get() + 1, self.meta.borrow().revision);
-        self.undo.issued.set(id);
-        let held =
-            rows.map(|rows| Held { id, until: self.now() + UNDO_TIME, rows, meta, revision });
+        let (id, revision) = (self.issued.get() + 1, self.archive.meta.borrow().revision);
+        self.issued.set(id);
+        let held = rows.map(|rows| Held {
+            id,
+            until: self.archive.now() + UNDO_TIME,
+            rows,
+            meta,
+            revision,
+        });
         let undo = held.as_ref().map(|held| held.id);
-        self.undo.held.replace(held);
+        self.held.replace(held);
         Ok(Done { items, undo })
     }
 
@@ -95,7 +87,7 @@ impl Engine {
         for table in [Table::Items, Table::Bodies, Table::Tombstones, Table::Records] {
             let keys = writes.keys().filter(|(of, _)| *of == table).map(|(_, key)| key.clone());
             for keys in Vec::from_iter(keys).chunks(READ_BATCH) {
-                let values = self.store.get(table, keys).await?;
+                let values = self.archive.store.get(table, keys).await?;
                 bytes += values.iter().flatten().map(Vec::len).sum::<usize>();
                 if bytes > MAX_HELD_BYTES {
                     return Ok(None);
@@ -107,11 +99,10 @@ impl Engine {
     }
 
     pub(crate) async fn undo(&self, id: UndoId) -> Result<()> {
-        let mut transaction = self.begin().await;
-        self.undo.expire(self.now());
+        let mut transaction = self.archive.begin().await;
+        self.expire();
         let too_late = || Error::new(ErrorCode::NotFound, "It is too late to undo that.");
-        let held =
-            self.undo.held.borrow_mut().take_if(|held| held.id == id).ok_or_else(too_late)?;
+        let held = self.held.borrow_mut().take_if(|held| held.id == id).ok_or_else(too_late)?;
 
         let meta = &mut transaction.meta;
         meta.rule_purges.clone_from(&held.meta.rule_purges);
@@ -138,11 +129,11 @@ impl Engine {
         held: &Held,
         items: Vec<Stored>,
     ) -> Result<()> {
-        let (host, now) = (&*self.host, self.now());
+        let (host, now) = (&*self.archive.host, self.archive.now());
         let (ids, keys): (Vec<_>, Vec<_>) =
             items.iter().map(|it| (it.item.id, it.key.clone())).unzip();
-        let mut workset = self.workset(&keys).await?;
-        let present = self.stored(&ids).await?.into_iter();
+        let mut workset = self.archive.workset(&keys).await?;
+        let present = self.archive.stored(&ids).await?.into_iter();
         let mut present = FxHashMap::from_iter(
             present.filter_map(|it| Some((it.item.id, workset.take(&it.slot())?))),
         );
@@ -180,5 +171,19 @@ impl Engine {
         }
         workset.stage(transaction);
         Ok(())
+    }
+}
+
+/// What is held may quote what is removed next, and must not bring that back.
+impl Subscriber for UndoBuffer {
+    fn changed(&self, change: &Change) {
+        let removed = change.removed;
+        if !removed.is_incidental && (removed.trashed || !removed.items.is_empty()) {
+            self.held.take();
+        }
+    }
+
+    fn erasing(&self) {
+        self.held.take();
     }
 }

@@ -164,7 +164,7 @@ wire! {
     }
 
     /// What the popup shows before the engine has started. The engine keeps it in IndexedDB.
-    pub struct Glance {
+    pub struct RecentItems {
         /// The project that `recent` lists.
         pub project: ProjectId,
         pub projects: Vec<Project>,

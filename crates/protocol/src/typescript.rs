@@ -57,7 +57,7 @@ pub fn module() -> String {
     api.visit::<Error>();
     api.visit::<Event>();
     api.visit::<capture::SiteSettings>();
-    api.visit::<search::Glance>();
+    api.visit::<search::RecentItems>();
 
     let mut module =
         String::from("// Generated from crates/protocol by build.rs. Do not edit.\n\n");

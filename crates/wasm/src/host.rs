@@ -68,7 +68,7 @@ impl Host for WorkerHost {
         self.0.announce(JSON::parse(&serde_json::json!(event).to_string()).unwrap_or_default());
     }
 
-    async fn breathe(&self) {
+    async fn yield_now(&self) {
         let _never_rejects = JsFuture::from(self.0.breathe()).await;
     }
 }

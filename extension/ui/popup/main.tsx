@@ -2,7 +2,7 @@
 
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Glance } from "../../generated/protocol.ts";
+import type { RecentItems } from "../../generated/protocol.ts";
 import { readGlance } from "../../shared/glance.ts";
 import { t } from "../../shared/i18n.ts";
 import { openPanel } from "../../shared/panel.ts";
@@ -33,7 +33,7 @@ const HITS = 6;
 const glanceRead = readGlance();
 
 function Popup(): VNode {
-  const [glance, setGlance] = useState<Glance | null>(null);
+  const [glance, setGlance] = useState<RecentItems | null>(null);
   useLayoutEffect(() => void glanceRead.then(setGlance), []);
   const [view, onChange] = useView();
   const shelves = useLibrary(glance?.projects);

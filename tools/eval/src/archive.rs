@@ -57,7 +57,7 @@ impl Archive {
     pub fn retrieve(&self, query: &str, mode: Mode, limit: usize) -> Result<Retrieval> {
         let (mode, limit) = (Some(mode), Some(limit as u32));
         let search = Search { query: query.to_owned(), mode, limit, ..Search::default() };
-        let mut retrieval = block_on(self.engine.retrieve(&search))?;
+        let mut retrieval = block_on(self.engine.searcher.retrieve(&search))?;
         retrieval.problem.take().map_or(Ok(retrieval), |problem| Err(problem.into()))
     }
 }

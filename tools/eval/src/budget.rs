@@ -22,7 +22,7 @@ impl BudgetReport {
         let mut trials = [Means::default(); 2];
         let share = 1.0 / archive.set.questions.len() as f64;
         for question in &archive.set.questions {
-            let tried = block_on(archive.engine.try_budget(&question.text))?;
+            let tried = block_on(archive.engine.assistant.try_budget(&question.text))?;
             for (means, trial) in trials.iter_mut().zip(tried) {
                 let is_relevant =
                     |url: &&String| question.relevant.contains_key(archive.document(url));

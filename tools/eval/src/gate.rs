@@ -20,7 +20,9 @@ fn percent(all: &[Evidence], counts: impl Fn(&Evidence) -> bool) -> f64 {
 impl GateReport {
     pub fn measure(archive: &Archive, off_topic: &[Question]) -> Result<Self> {
         let weigh = |questions: &[Question]| {
-            let each = questions.iter().map(|it| block_on(archive.engine.evidence_for(&it.text)));
+            let each = questions
+                .iter()
+                .map(|it| block_on(archive.engine.assistant.evidence_for(&it.text)));
             each.collect::<Result<Vec<_>, _>>()
         };
         Ok(Self {

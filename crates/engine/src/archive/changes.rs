@@ -1,15 +1,11 @@
-//! How the rest of the engine hears of changes to the archive.
-//!
-//! Whatever keeps text drawn from items subscribes, so no way of removing has to know of it.
+//! What subscribers are told of a change to the archive.
 
 use std::ops::Range;
 
-use async_trait::async_trait;
-use retrace_protocol::{ItemId, ProjectId, Result};
+use retrace_protocol::{ItemId, ProjectId};
 use rustc_hash::FxHashSet;
 
-use super::{Body, Stored, Transaction};
-use crate::Engine;
+use super::{Body, Stored};
 
 /// What a transaction takes out.
 #[derive(Default)]
@@ -18,7 +14,7 @@ pub struct Removed {
     pub items: FxHashSet<ItemId>,
     /// Items have moved to the Trash, from where they may come back.
     pub trashed: bool,
-    /// See [`Transaction::make_incidental`].
+    /// See `Transaction::make_incidental`.
     pub is_incidental: bool,
     /// With the project that takes over what was in it, if any.
     pub project: Option<(ProjectId, Option<ProjectId>)>,
@@ -31,22 +27,4 @@ pub struct Change<'a> {
     pub deleted: &'a [ItemId],
     pub removed: &'a Removed,
     pub revisions: Range<u64>,
-}
-
-#[async_trait(?Send)]
-pub trait Subscriber {
-    /// Adds to the transaction whatever must go together with `removed`.
-    async fn removing(&self, _: &Engine, _: &mut Transaction<'_>, _: &Removed) -> Result<()> {
-        Ok(())
-    }
-
-    fn changed(&self, _: &Engine, _: &Change) {}
-
-    /// Everything is about to be erased. Work in progress must stop.
-    fn erasing(&self, _: &Engine) {}
-
-    /// Every derived file has been removed.
-    fn files_removed(&self, _: &Engine) -> Result<()> {
-        Ok(())
-    }
 }

@@ -4,20 +4,19 @@ use retrace_core::exclusion::{Span, Tombstone};
 use retrace_protocol::history::HistoryCopy;
 use retrace_protocol::{Event, Result};
 
+use super::Archive;
+use super::catalog::Catalog;
 use super::{LAST_KEY, Meta, decode, encode, remove_derived_files};
-use crate::Engine;
-use crate::catalog::Catalog;
 use crate::platform::{Batch, Store, Table};
 
-impl Engine {
+impl Archive {
     /// An error means that the items are still there.
     pub(crate) async fn erase_everything(&self) -> Result<()> {
-        self.subscribers.iter().for_each(|subscriber| subscriber.erasing(self));
+        self.subscribers().iter().for_each(|subscriber| subscriber.erasing());
         let _no_writes = self.writer.lock().await;
         let erased = self.erase_files_then_store().await;
         // A failure leaves the items, whose files are then made again.
         self.replay_into_catalog().await?;
-        self.upkeep.borrow_mut().note_change(self.now());
         self.host.announce(Event::Changed);
         erased
     }
@@ -27,7 +26,7 @@ impl Engine {
         let mut batch = self.turns_withheld_for_pauses().await.unwrap_or_default();
         let removed = remove_derived_files(&*self.files);
         self.catalog.replace(Catalog::open(self.files.clone(), self.meta.borrow().revision));
-        self.subscribers.iter().try_for_each(|subscriber| subscriber.files_removed(self))?;
+        self.subscribers().iter().try_for_each(|subscriber| subscriber.files_removed())?;
         removed?;
 
         if let Err(error) = self.store.erase().await {

@@ -82,3 +82,13 @@ impl Stored {
         }
     }
 }
+
+pub fn same_name(a: &str, b: &str) -> bool {
+    a.to_lowercase() == b.to_lowercase()
+}
+
+pub fn add_tag(tags: &mut Vec<String>, tag: &str) {
+    if !tags.iter().any(|own| same_name(own, tag)) {
+        tags.push(tag.to_owned());
+    }
+}

@@ -8,11 +8,10 @@ use retrace_core::stamp::{ShelfIdentity, Stamp};
 use retrace_protocol::history::HistoryCopy;
 use retrace_protocol::library::{Project, Room};
 use retrace_protocol::privacy::Rule;
-use retrace_protocol::{DEFAULT_PROJECT, Error, ErrorCode, ItemId, Result, Time};
+use retrace_protocol::{DEFAULT_PROJECT, Error, ErrorCode, ItemId, ProjectId, Result, Time};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::upgrade::Upgrade;
 use super::{decode, encode};
 use crate::platform::{Batch, Host, Store, Table};
 
@@ -23,6 +22,16 @@ const VERSION_KEY: &str = "version";
 const STATE_KEY: &str = "state";
 /// The numbers that nearly every write moves have a small record of their own.
 const COUNTERS_KEY: &str = "counters";
+
+/// The step of `upgrade.rs` that is next.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Upgrade {
+    Start,
+    /// From this key on.
+    Tombstones(String),
+    Items(ItemId),
+}
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -154,5 +163,12 @@ impl Meta {
             let fresh = || ShelfIdentity { uid: host.random_id(), named };
             self.shelves.entry(id).or_insert_with(fresh).named = named;
         }
+    }
+}
+
+pub fn require_project(meta: &Meta, field: &str, id: ProjectId) -> Result<()> {
+    match meta.projects.iter().any(|project| project.id == id) {
+        true => Ok(()),
+        false => Err(Error::new(ErrorCode::NotFound, format!("{field}: there is no project {id}"))),
     }
 }

@@ -1,34 +1,132 @@
-//! The stored items: their records, and how they are read and written.
+//! The stored items: their records, and how they are read and written. It knows no feature.
 
 mod body;
+pub mod catalog;
 mod changes;
 mod erase;
 mod labels;
 mod meta;
 mod read;
 mod record;
+mod removal;
 mod reserve;
+mod settings;
 mod spellings;
 mod stored;
 mod transaction;
 mod upgrade;
 mod workset;
 
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+use async_trait::async_trait;
+use futures::lock::Mutex;
 use retrace_core::files::Files;
-use retrace_protocol::{Error, ErrorCode, Result};
+use retrace_protocol::{Error, ErrorCode, Event, ItemId, Result, Settings, Time};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use self::body::Body;
-pub(crate) use self::changes::{Change, Removed, Subscriber};
+use self::catalog::Catalog;
+pub(crate) use self::changes::{Change, Removed};
+pub(crate) use self::labels::{add_tag, same_name};
 pub use self::meta::FORMAT_VERSION;
-pub(crate) use self::meta::Meta;
+pub(crate) use self::meta::{Meta, require_project};
 pub(crate) use self::record::{Cut, Record};
+pub(crate) use self::removal::Removal;
 pub(crate) use self::reserve::ReservedStore;
 pub(crate) use self::spellings::Spelling;
 pub(crate) use self::stored::Stored;
 pub(crate) use self::transaction::Transaction;
 pub(crate) use self::workset::{Workset, by_address};
+use crate::platform::{Host, Store};
+
+pub struct Archive {
+    pub store: Rc<ReservedStore>,
+    pub files: Rc<dyn Files>,
+    pub host: Rc<dyn Host>,
+    /// Held by whoever is writing.
+    pub writer: Mutex<()>,
+    pub meta: RefCell<Meta>,
+    pub catalog: RefCell<Catalog>,
+    pub settings: RefCell<Settings>,
+    /// The latest failure that no request was waiting to hear about.
+    pub problem: RefCell<Option<Error>>,
+    subscribers: RefCell<Vec<Weak<dyn Subscriber>>>,
+}
+
+/// Whatever keeps text drawn from items subscribes, so no way of removing has to know of it.
+#[async_trait(?Send)]
+pub trait Subscriber {
+    /// Adds to the transaction whatever must go together with `removed`.
+    async fn removing(&self, _: &mut Transaction<'_>, _: &Removed) -> Result<()> {
+        Ok(())
+    }
+
+    fn changed(&self, _: &Change) {}
+
+    fn settings_changed(&self) {}
+
+    /// Everything is about to be erased. Work in progress must stop.
+    fn erasing(&self) {}
+
+    /// Every derived file has been removed.
+    fn files_removed(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Archive {
+    /// Reads the catalog, and replays the changes that it has not seen.
+    pub async fn open(
+        store: Rc<dyn Store>,
+        files: Rc<dyn Files>,
+        host: Rc<dyn Host>,
+    ) -> Result<Self> {
+        let store = Rc::new(ReservedStore::open(store, files.clone()).await?);
+        let meta = Meta::load(&*store, &*host).await?;
+        if meta.upgrade.is_some() {
+            host.announce(Event::Upgrading { progress: 0.0 });
+        }
+        if meta.revision == 0 {
+            // Files without their database describe nothing.
+            remove_derived_files(&*files)?;
+        }
+        let archive = Self {
+            catalog: RefCell::new(Catalog::open(files.clone(), meta.revision)),
+            meta: RefCell::new(meta),
+            writer: Mutex::default(),
+            settings: RefCell::default(),
+            problem: RefCell::default(),
+            subscribers: RefCell::default(),
+            store,
+            files,
+            host,
+        };
+        archive.replay_into_catalog().await?;
+        Ok(archive)
+    }
+
+    /// Shares `feature`, which hears of changes for as long as it lives.
+    pub fn subscribe<T: Subscriber + 'static>(&self, feature: T) -> Rc<T> {
+        let feature = Rc::new(feature);
+        self.subscribers.borrow_mut().push(Rc::<T>::downgrade(&feature));
+        feature
+    }
+
+    fn subscribers(&self) -> Vec<Rc<dyn Subscriber>> {
+        self.subscribers.borrow().iter().filter_map(Weak::upgrade).collect()
+    }
+
+    pub fn now(&self) -> Time {
+        self.host.now()
+    }
+
+    pub fn report(&self, error: Error) {
+        self.problem.replace(Some(error));
+    }
+}
 
 /// Sorts after every key.
 pub(crate) const LAST_KEY: &str = "\u{7f}";
@@ -52,7 +150,11 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 }
 
 /// Those that are made from the items, which is all but the reserve.
-pub(crate) fn remove_derived_files(files: &dyn Files) -> Result<()> {
+fn remove_derived_files(files: &dyn Files) -> Result<()> {
     let names = files.list().into_iter().filter(|name| name != reserve::FILE_NAME);
     Ok(names.into_iter().try_for_each(|name| files.remove(&name))?)
+}
+
+pub(crate) fn distinct(ids: &[ItemId]) -> Vec<ItemId> {
+    std::collections::BTreeSet::from_iter(ids.iter().copied()).into_iter().collect()
 }

@@ -1,18 +1,20 @@
 //! Reading the store. Each call is one round trip, however many items it names.
 
+use retrace_core::privacy::governing_rule;
 use retrace_core::urls::{self, Refusal};
+use retrace_protocol::privacy::RuleLevel;
 use retrace_protocol::{Error, ErrorCode, FullItem, Item, ItemId, Result};
 use serde::de::DeserializeOwned;
 
+use super::Archive;
 use super::{Body, LAST_KEY, Stored, decode, number_key};
-use crate::Engine;
 use crate::platform::{Store, Table};
 
 fn id_keys(ids: &[ItemId]) -> Vec<String> {
     ids.iter().map(|&id| number_key(id)).collect()
 }
 
-impl Engine {
+impl Archive {
     pub(crate) async fn records<T: DeserializeOwned>(
         &self,
         table: Table,
@@ -112,5 +114,12 @@ impl Engine {
             self.store.scan(Table::Changes, &number_key(revision + 1), LAST_KEY, limit).await?;
         let reached = changes.last().and_then(|(key, _)| key.parse().ok()).unwrap_or(latest);
         Ok((changes.iter().map(|(_, id)| decode(id)).collect::<Result<_>>()?, reached))
+    }
+
+    /// Nothing from a site that a rule restricts goes to a provider, nor does a locus made from it.
+    pub(crate) fn may_send(&self, item: &Item) -> bool {
+        let rules = &self.meta.borrow().rules;
+        let mut urls = [&item.url].into_iter().chain(item.source.iter().map(|link| &link.url));
+        urls.all(|url| governing_rule(rules, url).is_none_or(|rule| rule.level == RuleLevel::Allow))
     }
 }

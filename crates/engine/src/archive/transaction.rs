@@ -4,14 +4,14 @@ use futures::lock::MutexGuard;
 use retrace_protocol::{Event, ItemId, ProjectId, Result};
 use serde::Serialize;
 
+use super::Archive;
 use super::{Body, Change, Meta, Removed, Stored, encode, number_key};
-use crate::Engine;
 use crate::platform::{Batch, Store, Table};
 
 /// Dropping it changes nothing. Never drop the future of [`Self::commit`] midway.
 /// Reads do not see its writes, so put or delete each item at most once.
 pub struct Transaction<'a> {
-    engine: &'a Engine,
+    archive: &'a Archive,
     _turn: MutexGuard<'a, ()>,
     pub meta: Meta,
     batch: Batch,
@@ -22,13 +22,13 @@ pub struct Transaction<'a> {
     is_urgent: bool,
 }
 
-impl Engine {
+impl Archive {
     /// Waits for the writer before it. What is read after this stays true until the commit.
     pub(crate) async fn begin(&self) -> Transaction<'_> {
         let turn = self.writer.lock().await;
         let meta = self.meta.borrow().clone();
         Transaction {
-            engine: self,
+            archive: self,
             _turn: turn,
             meta,
             batch: Batch::new(),
@@ -69,7 +69,7 @@ impl Transaction<'_> {
             }
         }
         self.removed.trashed |=
-            stored.trashed.is_some() && self.engine.catalog.borrow().get(id).is_some();
+            stored.trashed.is_some() && self.archive.catalog.borrow().get(id).is_some();
         stored.revision = self.log_change(&stored);
         self.set(Table::Items, number_key(id), &stored);
         self.puts.push((stored, body));
@@ -145,9 +145,9 @@ impl Transaction<'_> {
     /// Every row that it will write but the archive's own state. Nothing may be added after this.
     pub async fn rows(&mut self) -> Result<&Batch> {
         if self.removes() && !std::mem::replace(&mut self.subscribers_asked, true) {
-            let (engine, removed) = (self.engine, std::mem::take(&mut self.removed));
-            for subscriber in &engine.subscribers {
-                subscriber.removing(engine, self, &removed).await?;
+            let (archive, removed) = (self.archive, std::mem::take(&mut self.removed));
+            for subscriber in archive.subscribers() {
+                subscriber.removing(self, &removed).await?;
             }
             self.removed = removed;
         }
@@ -157,28 +157,27 @@ impl Transaction<'_> {
     pub async fn commit(mut self) -> Result<()> {
         self.rows().await?;
         let is_urgent = self.is_urgent || self.removes();
-        let Self { engine, _turn, mut meta, mut batch, puts, deleted, removed, .. } = self;
-        let meta_changed = meta != *engine.meta.borrow();
+        let Self { archive, _turn, mut meta, mut batch, puts, deleted, removed, .. } = self;
+        let meta_changed = meta != *archive.meta.borrow();
         if meta_changed {
-            meta.identify_shelves(&engine.meta.borrow(), &*engine.host);
-            meta.write(&mut batch, Some(&engine.meta.borrow()));
+            meta.identify_shelves(&archive.meta.borrow(), &*archive.host);
+            meta.write(&mut batch, Some(&archive.meta.borrow()));
         }
         match is_urgent {
             _ if batch.is_empty() => {}
-            true => engine.store.commit_even_if_full(batch).await?,
-            false => engine.store.commit(batch).await?,
+            true => archive.store.commit_even_if_full(batch).await?,
+            false => archive.store.commit(batch).await?,
         }
         if !meta_changed {
             return Ok(());
         }
-        let revisions = engine.meta.borrow().revision..meta.revision;
-        engine.meta.replace(meta);
+        let revisions = archive.meta.borrow().revision..meta.revision;
+        archive.meta.replace(meta);
         let heads = puts.iter().map(|(stored, _)| stored);
-        engine.catalog.borrow_mut().follow(heads, &deleted, revisions.clone());
+        archive.catalog.borrow_mut().follow(heads, &deleted, revisions.clone());
         let change = Change { puts: &puts, deleted: &deleted, removed: &removed, revisions };
-        engine.subscribers.iter().for_each(|subscriber| subscriber.changed(engine, &change));
-        engine.upkeep.borrow_mut().note_change(engine.now());
-        engine.host.announce(Event::Changed);
+        archive.subscribers().iter().for_each(|subscriber| subscriber.changed(&change));
+        archive.host.announce(Event::Changed);
         Ok(())
     }
 }

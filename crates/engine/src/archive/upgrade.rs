@@ -9,23 +9,14 @@ use retrace_core::urls;
 use retrace_protocol::privacy::RuleGroup;
 use retrace_protocol::trash::{TrashReason, Trashed};
 use retrace_protocol::{Event, ItemId, Result, Time};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
+use super::Archive;
+use super::meta::Upgrade;
 use super::{LAST_KEY, Meta, Stored, Transaction, decode, number_key};
-use crate::Engine;
 use crate::platform::{Store, Table};
 
 const BATCH: u32 = 1_000;
-
-/// The step that is next.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Upgrade {
-    Start,
-    /// From this key on.
-    Tombstones(String),
-    Items(ItemId),
-}
 
 /// Format 1 hid a page that was deleted from the browser's history.
 #[derive(Deserialize)]
@@ -41,7 +32,7 @@ fn present_key(stored: &Stored) -> String {
     address.map_or_else(|_| stored.key.clone(), |address| format!("{prefix}{}", address.key))
 }
 
-impl Engine {
+impl Archive {
     pub(crate) async fn upgrade(&self) -> Result<()> {
         loop {
             let mut transaction = self.begin().await;

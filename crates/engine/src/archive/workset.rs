@@ -4,8 +4,8 @@ use retrace_core::exclusion::{Tombstone, tombstone_key};
 use retrace_protocol::{ItemId, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Archive;
 use super::{Record, Stored, Transaction};
-use crate::Engine;
 use crate::platform::{Host, Table};
 
 pub struct Workset {
@@ -32,7 +32,7 @@ pub fn by_address<T>(mut entries: Vec<T>, key: impl Fn(&T) -> &str) -> Vec<Vec<T
     batches
 }
 
-impl Engine {
+impl Archive {
     /// For each key its item, what the Trash holds of it, and its tombstone.
     pub(crate) async fn workset(&self, keys: &[String]) -> Result<Workset> {
         let keys = Vec::from_iter(FxHashSet::from_iter(keys).into_iter().cloned());

@@ -5,14 +5,14 @@ use retrace_protocol::assist::{Answer, Ask, Citation, ExchangeKind, Outcome};
 use retrace_protocol::search::Hit;
 use retrace_protocol::{ItemId, Link, Result};
 
-use super::flight::Flight;
+use super::Assistant;
 use super::log::Saved;
 use super::prompts::{self, Entry};
+use super::running::Running;
 use super::sources::Finding;
 use super::view::cite;
 use super::{clip, markdown, only_blocked_sites, quotes, typed};
-use crate::Engine;
-use crate::library::distinct;
+use crate::archive::distinct;
 use crate::search::Found;
 
 const SOURCES: usize = 5;
@@ -21,22 +21,22 @@ const MAX_TOPIC_BYTES: usize = 300;
 const OPENING_BYTES: usize = 200;
 const REFUSAL: &str = "Your archive has nothing on this.";
 
-impl Engine {
+impl Assistant {
     pub(super) async fn ask(&self, Ask { question, project, after }: Ask) -> Result<Answer> {
         let question = typed("question", &question)?;
         let saved = Saved { question: question.into(), ..Saved::default() };
         let exchange = self
-            .fly(project, saved, async |flight| {
+            .run_exchange(project, saved, async |running| {
                 let mut earlier = self.thread(after, EARLIER_ANSWERS).await?;
                 earlier.truncate(earlier.iter().take_while(|it| !it.topic.is_empty()).count());
                 let topic = earlier.first().map(|saved| saved.topic.as_str());
-                let found = flight.unless_stopped(self.find_sources(question, project, topic));
+                let found = running.unless_stopped(self.find_sources(question, project, topic));
                 let (finding, followed) = found.await??;
                 match followed {
-                    true => flight.follows.set(after),
+                    true => running.follows.set(after),
                     false => earlier.clear(),
                 }
-                self.answer_from(flight, question, finding, &earlier).await
+                self.answer_from(running, question, finding, &earlier).await
             })
             .await?;
         let (answer, sources, refused) = match exchange.outcome {
@@ -50,32 +50,32 @@ impl Engine {
 
     async fn answer_from(
         &self,
-        flight: &Flight,
+        running: &Running,
         question: &str,
         Finding { mut hits, is_relevant, is_sendable, markers, .. }: Finding,
         earlier: &[Saved],
     ) -> Result<()> {
-        let mut client = is_relevant.then(|| self.client_for(flight)).flatten();
+        let mut client = is_relevant.then(|| self.client_for(running)).flatten();
         if client.take_if(|_| !is_sendable).is_some() {
-            flight.saved.borrow_mut().problem = Some(only_blocked_sites());
+            running.saved.borrow_mut().problem = Some(only_blocked_sites());
         }
         let earlier = self.sendable_answers(earlier).await?;
-        hits.retain(|(hit, _)| client.is_none() || self.may_send(&hit.item));
+        hits.retain(|(hit, _)| client.is_none() || self.archive.may_send(&hit.item));
         let (hits, found): (Vec<_>, Vec<_>) = hits.into_iter().take(SOURCES).unzip();
-        flight.learn(hits.iter().map(|hit| hit.item.clone()));
+        running.learn(hits.iter().map(|hit| hit.item.clone()));
         if !is_relevant {
-            let mut saved = flight.saved.borrow_mut();
+            let mut saved = running.saved.borrow_mut();
             (saved.kind, saved.sources) = (ExchangeKind::Refusal, hits.iter().map(cite).collect());
             return Ok(());
         }
 
         let mut sources = quoted(&hits, &found, &markers);
         let subject = || clip(&self.read_question(question).subject, MAX_TOPIC_BYTES);
-        flight.saved.borrow_mut().topic = earlier.topic.map_or_else(subject, str::to_owned);
+        running.saved.borrow_mut().topic = earlier.topic.map_or_else(subject, str::to_owned);
         let Some(client) = client else {
             let mut is_weak = hits.iter().map(|hit| hit.weak);
             sources.retain(|it| is_weak.next() == Some(false) || !it.quotes.is_empty());
-            flight.saved.borrow_mut().sources = sources;
+            running.saved.borrow_mut().sources = sources;
             return Ok(());
         };
         let entries = found.iter().map(|found| Entry {
@@ -87,9 +87,9 @@ impl Engine {
             Vec::from_iter(earlier.turns.iter().map(|(asked, said)| (*asked, said.as_str())));
         let briefing = prompts::answer(question, &turns, entries.collect(), client.is_own_server());
         sources.truncate(briefing.items.len());
-        flight.saved.borrow_mut().sources = sources;
-        flight.saved.borrow_mut().background = earlier.items;
-        self.have_written(flight, &client, briefing).await
+        running.saved.borrow_mut().sources = sources;
+        running.saved.borrow_mut().background = earlier.items;
+        self.have_written(running, &client, briefing).await
     }
 
     /// `thread` is newest first. An answer that drew on a site now blocked is left out.
@@ -98,8 +98,8 @@ impl Engine {
         let mut earlier = Earlier { topic, turns: Vec::new(), items: Vec::new() };
         for saved in thread.iter().rev().filter(|saved| !saved.text.trim().is_empty()) {
             let ids = distinct(&Vec::from_iter(saved.items().copied()));
-            let items = self.items(&ids).await?;
-            if items.len() == ids.len() && items.iter().all(|item| self.may_send(item)) {
+            let items = self.archive.items(&ids).await?;
+            if items.len() == ids.len() && items.iter().all(|item| self.archive.may_send(item)) {
                 earlier.turns.push((&saved.question, markdown::uncited(&saved.text)));
                 earlier.items.extend(ids);
             }

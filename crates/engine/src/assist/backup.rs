@@ -5,16 +5,16 @@ use retrace_protocol::assist::{AssistEvent, SavedExchange};
 use retrace_protocol::{ProjectId, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Assistant;
 use super::log::{self, Saved};
-use crate::Engine;
 
-impl Engine {
+impl Assistant {
     /// Oldest first.
     pub(crate) async fn saved_exchanges(&self, project: ProjectId) -> Result<Vec<SavedExchange>> {
         let heads = self.heads(|head| head.project == project && !self.has_expired(head)).await?;
         let exchanges = self.exchanges(&heads).await?;
         let ids = FxHashSet::from_iter(exchanges.iter().flat_map(Saved::items).copied());
-        let items = self.items(&Vec::from_iter(ids)).await?;
+        let items = self.archive.items(&Vec::from_iter(ids)).await?;
         let urls = FxHashMap::from_iter(items.into_iter().map(|item| (item.id, item.url)));
         Ok(exchanges.into_iter().map(|saved| saved.rename(|id| urls.get(id).cloned())).collect())
     }
@@ -26,7 +26,7 @@ impl Engine {
         project: ProjectId,
         mut incoming: Vec<SavedExchange>,
     ) -> Result<u32> {
-        let mut transaction = self.begin().await;
+        let mut transaction = self.archive.begin().await;
         let times = FxHashSet::from_iter(incoming.iter().map(|saved| saved.time));
         let rivals = self.heads(|it| it.project == project && times.contains(&it.time)).await?;
         let rivals = self.exchanges(&rivals).await?.into_iter();
@@ -35,7 +35,8 @@ impl Engine {
 
         let key_of = |url: &String| urls::identify(url).ok().map(|address| address.key);
         let named = incoming.iter().flat_map(SavedExchange::items).filter_map(key_of);
-        let present = self.stored_by_key(&Vec::from_iter(FxHashSet::from_iter(named))).await?;
+        let present =
+            self.archive.stored_by_key(&Vec::from_iter(FxHashSet::from_iter(named))).await?;
         let ids = FxHashMap::from_iter(present.into_iter().map(|it| (it.key, it.item.id)));
         let count = incoming.len() as u32;
         let first = self.reserve_exchanges(&mut transaction, count).await?;
@@ -44,7 +45,7 @@ impl Engine {
             log::write(&mut transaction, id, project, None, &saved);
         }
         transaction.commit().await?;
-        self.announce_assist(AssistEvent::LogChanged);
+        self.announce(AssistEvent::LogChanged);
         Ok(count)
     }
 }

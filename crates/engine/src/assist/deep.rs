@@ -11,13 +11,13 @@ use retrace_protocol::{Item, ItemId, Result};
 use retrace_providers::{Cause, Client};
 use rustc_hash::FxHashMap;
 
-use super::flight::Flight;
+use super::Assistant;
 use super::log::Saved;
 use super::prompts::{self, Briefing, Entry, MAX_PICKS};
 use super::question::telling_words;
+use super::running::Running;
 use super::view::{cite, cite_item};
 use super::{replies, typed};
-use crate::Engine;
 
 /// Leftovers go to the question's own hits first, so they may have half the slots at most.
 const LOCAL_HITS: u32 = 50;
@@ -31,43 +31,43 @@ pub struct BudgetTrial {
     pub prompt_bytes: usize,
 }
 
-impl Engine {
+impl Assistant {
     pub(super) async fn deep_search(&self, search: DeepSearch) -> Result<Exchange> {
         let question = typed("question", &search.question)?;
         self.require_provider()?;
         let filter = search.filter.unwrap_or_default();
-        let limit = search.depth.unwrap_or(self.settings.borrow().assist.depth).keywords();
+        let limit = search.depth.unwrap_or(self.archive.settings.borrow().assist.depth).keywords();
         let own_words =
             search.words.unwrap_or_else(|| text::words(question).map(Into::into).collect());
         let saved =
             Saved { kind: ExchangeKind::Deep, question: question.into(), ..Saved::default() };
-        self.fly(filter.project, saved, async |flight| {
-            let mut client = self.client_for(flight);
+        self.run_exchange(filter.project, saved, async |running| {
+            let mut client = self.client_for(running);
             let small = client.as_ref().is_some_and(Client::is_own_server);
 
-            self.advance(flight, Stage::Expanding);
-            let reply = self.reply(flight, &mut client, prompts::keywords(question, limit, small));
+            self.advance(running, Stage::Expanding);
+            let reply = self.reply(running, &mut client, prompts::keywords(question, limit, small));
             let suggested = replies::keywords(&reply.await?, limit);
-            flight.saved.borrow_mut().own_keywords = suggested.is_none();
+            running.saved.borrow_mut().own_keywords = suggested.is_none();
             let keywords = suggested.unwrap_or_else(|| own_keywords(question, &own_words, limit));
-            flight.saved.borrow_mut().keywords.clone_from(&keywords);
+            running.saved.borrow_mut().keywords.clone_from(&keywords);
 
-            self.advance(flight, Stage::Searching);
+            self.advance(running, Stage::Searching);
             let found = self.shortlist(question, &filter, &keywords, MAX_CANDIDATES);
-            let (local, candidates) = flight.unless_stopped(found).await??;
+            let (local, candidates) = running.unless_stopped(found).await??;
             let briefing = self.picking_prompt(question, &candidates, small);
             let candidates_sent = briefing.items.clone();
             let shown = local.iter().take(LOCAL_HITS_SHOWN);
-            flight.learn(shown.clone().map(|hit| hit.item.clone()).chain(candidates));
-            flight.saved.borrow_mut().local_hits = shown.map(cite).collect();
-            flight.saved.borrow_mut().candidates.clone_from(&candidates_sent);
+            running.learn(shown.clone().map(|hit| hit.item.clone()).chain(candidates));
+            running.saved.borrow_mut().local_hits = shown.map(cite).collect();
+            running.saved.borrow_mut().candidates.clone_from(&candidates_sent);
             if candidates_sent.is_empty() {
                 return Ok(());
             }
 
-            self.advance(flight, Stage::Picking);
-            let reply = self.reply(flight, &mut client, briefing).await?;
-            record_picks(&mut flight.saved.borrow_mut(), &reply, &candidates_sent, &local);
+            self.advance(running, Stage::Picking);
+            let reply = self.reply(running, &mut client, briefing).await?;
+            record_picks(&mut running.saved.borrow_mut(), &reply, &candidates_sent, &local);
             Ok(())
         })
         .await
@@ -76,18 +76,18 @@ impl Engine {
     /// Whatever the model wrote. After a failure that would only recur, it is not asked again.
     async fn reply(
         &self,
-        flight: &Flight,
+        running: &Running,
         client: &mut Option<Client>,
         briefing: Briefing,
     ) -> Result<String> {
         let mut reply = String::new();
         let Some(model) = client else { return Ok(reply) };
-        let outcome = self.consult(flight, model, briefing, |piece| reply.push_str(piece)).await?;
+        let outcome = self.consult(running, model, briefing, |piece| reply.push_str(piece)).await?;
         if let Err(failure) = outcome {
             if !matches!(failure.cause, Cause::CutOff | Cause::Empty | Cause::Blocked) {
                 *client = None;
             }
-            flight.saved.borrow_mut().problem = Some(failure.into());
+            running.saved.borrow_mut().problem = Some(failure.into());
         }
         Ok(reply)
     }
@@ -107,16 +107,21 @@ impl Engine {
             filter: Some(filter.clone()),
             ..Search::default()
         };
-        let local = self.search(search).await?.hits;
-        let asked = query::parse(question, self.now(), self.host.utc_offset(self.now()));
-        let selector = self.selector(filter, &asked.filters);
-        let accept = |id| self.catalog.borrow().get(id).is_some_and(|it| selector.admits(it));
+        let local = self.searcher.search(search).await?.hits;
+        let asked = query::parse(
+            question,
+            self.archive.now(),
+            self.archive.host.utc_offset(self.archive.now()),
+        );
+        let selector = self.archive.selector(filter, &asked.filters);
+        let accept =
+            |id| self.archive.catalog.borrow().get(id).is_some_and(|it| selector.admits(it));
         let mut matches = vec![Vec::from_iter(local.iter().map(|hit| hit.item.id))];
         let depth = limit.max(MATCHES_OF_A_KEYWORD);
         for keyword in keywords {
-            let found = self.search_words(&for_keyword(keyword, &asked), &accept, depth).await?;
+            let found = self.words.search(&for_keyword(keyword, &asked), &accept, depth).await?;
             matches.push(found.hits.iter().map(|hit| hit.id).collect());
-            self.host.breathe().await;
+            self.archive.host.yield_now().await;
         }
         Ok((local, self.within_budget(&matches, limit).await?))
     }
@@ -133,14 +138,19 @@ impl Engine {
                 return Ok(kept.filter_map(|id| read.remove(&id).flatten()).collect());
             }
             read.extend(unread.iter().map(|&id| (id, None)));
-            let sendable = self.items(&unread).await?.into_iter().filter(|it| self.may_send(it));
+            let sendable = self
+                .archive
+                .items(&unread)
+                .await?
+                .into_iter()
+                .filter(|it| self.archive.may_send(it));
             read.extend(sendable.map(|item| (item.id, Some(item))));
         }
     }
 
     fn picking_prompt(&self, question: &str, candidates: &[Item], small: bool) -> Briefing {
         let entries = candidates.iter().map(|item| {
-            let local_time = item.last_seen() + self.host.utc_offset(item.last_seen());
+            let local_time = item.last_seen() + self.archive.host.utc_offset(item.last_seen());
             let visited = DateTime::from_timestamp_millis(local_time).unwrap_or_default();
             let visited = Some(visited.format("%Y-%m-%d %H:%M").to_string());
             Entry { item, visited, passages: Vec::new() }
@@ -152,7 +162,7 @@ impl Engine {
     /// first within the budget, then with none.
     pub async fn try_budget(&self, question: &str) -> Result<[BudgetTrial; 2]> {
         let words = Vec::from_iter(telling_words(question).into_iter().map(str::to_owned));
-        let limit = self.settings.borrow().assist.depth.keywords();
+        let limit = self.archive.settings.borrow().assist.depth.keywords();
         let (keywords, filter) = (own_keywords(question, &words, limit), Filter::default());
         let trial = async |limit| {
             let (_, items) = self.shortlist(question, &filter, &keywords, limit).await?;
@@ -161,7 +171,7 @@ impl Engine {
             let urls = items.into_iter().map(|item| item.url).collect();
             Result::<_>::Ok(BudgetTrial { urls, prompt_bytes })
         };
-        let every_item = self.catalog.borrow().count() as usize;
+        let every_item = self.archive.catalog.borrow().count() as usize;
         Ok([trial(MAX_CANDIDATES).await?, trial(every_item).await?])
     }
 }

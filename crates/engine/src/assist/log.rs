@@ -5,7 +5,6 @@
 
 use std::rc::Rc;
 
-use async_trait::async_trait;
 use retrace_protocol::assist::{
     AssistEvent, Exchange, ExchangeId, SavedExchange, Sent, Speaker, Stage,
 };
@@ -14,11 +13,11 @@ use rustc_hash::FxHashSet;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::flight::Flight;
+use super::Assistant;
 use super::prompts::record_start;
+use super::running::Running;
 use super::view::view;
-use crate::Engine;
-use crate::archive::{Removed, Subscriber, Transaction, number_key};
+use crate::archive::{Transaction, number_key};
 use crate::platform::Table;
 
 const HEADS: &str = "ask/head/";
@@ -79,14 +78,14 @@ pub fn write(
     transaction.set(Table::Records, key(EXCHANGES, id), saved);
 }
 
-impl Flight {
+impl Running {
     pub(super) fn write(&self, transaction: &mut Transaction) {
         write(transaction, self.id, self.project.get(), self.follows.get(), &self.saved.borrow());
         transaction.set(Table::Records, key(PROMPTS, self.id), &*self.sent.borrow());
     }
 }
 
-impl Engine {
+impl Assistant {
     /// The first of `count` unused ids.
     pub(super) async fn reserve_exchanges(
         &self,
@@ -99,12 +98,13 @@ impl Engine {
     }
 
     async fn record<T: DeserializeOwned>(&self, key: String) -> Result<Option<T>> {
-        Ok(self.records(Table::Records, &[key]).await?.pop().flatten())
+        Ok(self.archive.records(Table::Records, &[key]).await?.pop().flatten())
     }
 
     /// Oldest first.
     pub(super) async fn heads(&self, wanted: impl Fn(&Head) -> bool) -> Result<Vec<Head>> {
-        let all = self.records_under::<Head>(HEADS).await?.into_iter().map(|(_, head)| head);
+        let all =
+            self.archive.records_under::<Head>(HEADS).await?.into_iter().map(|(_, head)| head);
         let mut heads = Vec::from_iter(all.filter(wanted));
         heads.sort_by_key(|head| head.time);
         Ok(heads)
@@ -113,7 +113,7 @@ impl Engine {
     /// One for each head.
     pub(super) async fn exchanges(&self, heads: &[Head]) -> Result<Vec<Saved>> {
         let keys = Vec::from_iter(heads.iter().map(|head| key(EXCHANGES, head.id)));
-        let found = self.records(Table::Records, &keys).await?;
+        let found = self.archive.records(Table::Records, &keys).await?;
         Ok(found.into_iter().map(Option::unwrap_or_default).collect())
     }
 
@@ -134,19 +134,19 @@ impl Engine {
 
     pub(super) async fn chat_log(&self, project: ProjectId) -> Result<Vec<Exchange>> {
         // A change is announced before it is committed, so this waits for the writer.
-        let _no_writes = self.writer.lock().await;
+        let _no_writes = self.archive.writer.lock().await;
         let heads = self.heads(|head| head.project == project && !self.has_expired(head)).await?;
         let heads = &heads[heads.len().saturating_sub(LISTED)..];
         let exchanges = self.exchanges(heads).await?;
         let cited = FxHashSet::from_iter(exchanges.iter().flat_map(Saved::cited).copied());
-        let items = self.items(&Vec::from_iter(cited)).await?;
+        let items = self.archive.items(&Vec::from_iter(cited)).await?;
         let items = items.into_iter().map(|item| (item.id, item)).collect();
         let shown = heads.iter().zip(exchanges).map(|(head, saved)| {
-            if let Some(flight) = self.flights().find(|flight| flight.id == head.id) {
-                return flight.view();
+            if let Some(running) = self.running().find(|running| running.id == head.id) {
+                return running.view();
             }
             // Items in the Trash are hidden here too.
-            let saved = saved.rename(|&id| self.catalog.borrow().get(id).map(|_| id));
+            let saved = saved.rename(|&id| self.archive.catalog.borrow().get(id).map(|_| id));
             let stage = if saved.finished { Stage::Done } else { Stage::Cancelled };
             view(head.id, project, stage, &saved, &items)
         });
@@ -157,7 +157,7 @@ impl Engine {
         let gone = || Error::new(ErrorCode::NotFound, format!("id: there is no exchange {id}"));
         let head: Head = self.record(key(HEADS, id)).await?.ok_or_else(gone)?;
         let mut records: Vec<SentRecord> = self.record(key(PROMPTS, id)).await?.unwrap_or_default();
-        let is_hidden = |id| self.catalog.borrow().get(id).is_none();
+        let is_hidden = |id| self.archive.catalog.borrow().get(id).is_none();
         if head.items.iter().any(|&id| is_hidden(id)) {
             records.iter_mut().for_each(|record| record.scrub(&is_hidden));
         }
@@ -165,18 +165,18 @@ impl Engine {
     }
 
     pub(super) fn has_expired(&self, head: &Head) -> bool {
-        let max_age = self.settings.borrow().assist.keep_log.max_age();
-        max_age.is_some_and(|max_age| self.now() - head.time > max_age)
+        let max_age = self.archive.settings.borrow().assist.keep_log.max_age();
+        max_age.is_some_and(|max_age| self.archive.now() - head.time > max_age)
     }
 
     pub(super) async fn clear_chat_log(&self, project: ProjectId) -> Result<()> {
-        let mut transaction = self.begin().await;
+        let mut transaction = self.archive.begin().await;
         self.delete_exchanges(&mut transaction, |head| head.project == project).await?;
         transaction.commit().await
     }
 
     pub(super) async fn prune_chat_log(&self) -> Result<()> {
-        let mut transaction = self.begin().await;
+        let mut transaction = self.archive.begin().await;
         self.delete_exchanges(&mut transaction, |head| self.has_expired(head)).await?;
         transaction.commit().await
     }
@@ -188,24 +188,24 @@ impl Engine {
     ) -> Result<()> {
         let heads = self.heads(doomed).await?;
         for head in &heads {
-            self.flights().filter(|it| it.id == head.id).for_each(|flight| flight.discard());
+            self.running().filter(|it| it.id == head.id).for_each(|running| running.discard());
             for prefix in [HEADS, EXCHANGES, PROMPTS] {
                 transaction.unset(Table::Records, key(prefix, head.id));
             }
         }
         if !heads.is_empty() {
-            self.announce_assist(AssistEvent::LogChanged);
+            self.announce(AssistEvent::LogChanged);
         }
         Ok(())
     }
 
-    async fn scrub_log(
+    pub(super) async fn scrub_log(
         &self,
         transaction: &mut Transaction<'_>,
         gone: &FxHashSet<ItemId>,
     ) -> Result<()> {
         let is_gone = |id| gone.contains(&id);
-        self.flights().for_each(|flight| flight.scrub(&is_gone));
+        self.running().for_each(|running| running.scrub(&is_gone));
         let heads = self.heads(|head| head.items.iter().any(|&id| is_gone(id))).await?;
         for (head, saved) in heads.iter().zip(self.exchanges(&heads).await?) {
             let saved = saved.rename(|&id| (!is_gone(id)).then_some(id));
@@ -216,12 +216,12 @@ impl Engine {
             transaction.set(Table::Records, prompts, &sent);
         }
         if !heads.is_empty() {
-            self.announce_assist(AssistEvent::LogChanged);
+            self.announce(AssistEvent::LogChanged);
         }
         Ok(())
     }
 
-    async fn drop_project_log(
+    pub(super) async fn drop_project_log(
         &self,
         transaction: &mut Transaction<'_>,
         id: ProjectId,
@@ -230,35 +230,12 @@ impl Engine {
         let Some(project) = move_to else {
             return self.delete_exchanges(transaction, |head| head.project == id).await;
         };
-        let is_moved = |flight: &Rc<Flight>| flight.project.get() == id;
-        self.flights().filter(is_moved).for_each(|flight| flight.project.set(project));
+        let is_moved = |running: &Rc<Running>| running.project.get() == id;
+        self.running().filter(is_moved).for_each(|running| running.project.set(project));
         for head in self.heads(|head| head.project == id).await? {
             transaction.set(Table::Records, key(HEADS, head.id), &Head { project, ..head });
         }
-        self.announce_assist(AssistEvent::LogChanged);
+        self.announce(AssistEvent::LogChanged);
         Ok(())
-    }
-}
-
-pub(crate) struct LogSubscriber;
-
-#[async_trait(?Send)]
-impl Subscriber for LogSubscriber {
-    async fn removing(
-        &self,
-        engine: &Engine,
-        transaction: &mut Transaction<'_>,
-        removed: &Removed,
-    ) -> Result<()> {
-        if !removed.items.is_empty() {
-            engine.scrub_log(transaction, &removed.items).await?;
-        }
-        let Some((project, successor)) = removed.project else { return Ok(()) };
-        engine.drop_project_log(transaction, project, successor).await
-    }
-
-    fn erasing(&self, engine: &Engine) {
-        engine.assist.flights.take().iter().for_each(|flight| flight.discard());
-        engine.announce_assist(AssistEvent::LogChanged);
     }
 }

@@ -1,12 +1,11 @@
 //! Ask, deep search and summaries, with or without a model provider.
 //!
-//! Each runs as a `Flight`, which announces its progress, keeps its exchange in the chat log, and
+//! Each runs as a `Running`, which announces its progress, keeps its exchange in the chat log, and
 //! is the only way for a prompt to leave the device.
 
 mod ask;
 mod backup;
 mod deep;
-mod flight;
 mod gate;
 mod log;
 mod markdown;
@@ -15,6 +14,7 @@ mod providers;
 mod question;
 mod quotes;
 mod replies;
+mod running;
 mod sources;
 mod summary;
 #[cfg(test)]
@@ -25,31 +25,51 @@ mod view;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use retrace_protocol::assist::{AssistEvent, AssistRequest};
+use async_trait::async_trait;
+use retrace_protocol::assist::{AssistEvent, AssistRequest, ProviderKeys};
 use retrace_protocol::search::MAX_QUERY_CHARS;
 use retrace_protocol::{Error, ErrorCode, Event, Result};
 use retrace_providers::Http;
 
 pub use self::deep::BudgetTrial;
-use self::flight::Flight;
 pub use self::gate::Evidence;
-pub(crate) use self::log::LogSubscriber;
-use crate::Engine;
-use crate::requests::{Reply, answer};
+use self::running::Running;
+use crate::archive::{Archive, Removed, Subscriber, Transaction};
+use crate::embedding::Embedding;
+use crate::reply::{Reply, answer};
+use crate::search::Searcher;
+use crate::words::WordIndexer;
 
-pub(crate) struct State {
+pub struct Assistant {
+    archive: Rc<Archive>,
+    words: Rc<WordIndexer>,
+    embedding: Rc<Embedding>,
+    searcher: Rc<Searcher>,
     http: Rc<dyn Http>,
-    flights: RefCell<Vec<Rc<Flight>>>,
+    pub(crate) keys: RefCell<ProviderKeys>,
+    running: RefCell<Vec<Rc<Running>>>,
 }
 
-impl State {
-    pub fn new(http: Rc<dyn Http>) -> Self {
-        Self { http, flights: RefCell::default() }
+impl Assistant {
+    pub(crate) fn new(
+        archive: &Rc<Archive>,
+        words: &Rc<WordIndexer>,
+        embedding: &Rc<Embedding>,
+        searcher: &Rc<Searcher>,
+        http: Rc<dyn Http>,
+    ) -> Self {
+        Self {
+            archive: archive.clone(),
+            words: words.clone(),
+            embedding: embedding.clone(),
+            searcher: searcher.clone(),
+            http,
+            keys: RefCell::default(),
+            running: RefCell::default(),
+        }
     }
-}
 
-impl Engine {
-    pub(crate) async fn handle_assist(&self, request: AssistRequest) -> Result<Reply> {
+    pub(crate) async fn handle(&self, request: AssistRequest) -> Result<Reply> {
         use AssistRequest::*;
         match request {
             Ask(call) => answer(call, async |call| self.ask(call).await).await,
@@ -57,7 +77,7 @@ impl Engine {
             Summarise(call) => answer(call, async |call| self.summarise(call).await).await,
             GetSittings(call) => answer(call, async |call| self.sittings(call).await).await,
             CancelExchange(call) => {
-                self.flights().filter(|it| it.id == call.id).for_each(|flight| flight.stop());
+                self.running().filter(|it| it.id == call.id).for_each(|running| running.stop());
                 answer(call, async |_| Ok(())).await
             }
             GetChatLog(call) => answer(call, async |call| self.chat_log(call.project).await).await,
@@ -73,16 +93,31 @@ impl Engine {
         }
     }
 
-    /// The settings or the keys have been replaced.
-    pub(crate) fn assist_settings_changed(&self) {
-        let chat = self.settings.borrow().assist.chat.clone();
-        let outdated = |flight: &Rc<Flight>| flight.choice.is_some() && flight.choice != chat;
-        self.flights().filter(outdated).for_each(|flight| flight.stop());
-        self.use_embedder(self.provider_embedder());
+    fn announce(&self, event: AssistEvent) {
+        self.archive.host.announce(Event::Assist { event });
+    }
+}
+
+#[async_trait(?Send)]
+impl Subscriber for Assistant {
+    async fn removing(&self, transaction: &mut Transaction<'_>, removed: &Removed) -> Result<()> {
+        if !removed.items.is_empty() {
+            self.scrub_log(transaction, &removed.items).await?;
+        }
+        let Some((project, successor)) = removed.project else { return Ok(()) };
+        self.drop_project_log(transaction, project, successor).await
     }
 
-    fn announce_assist(&self, event: AssistEvent) {
-        self.host.announce(Event::Assist { event });
+    fn settings_changed(&self) {
+        let chat = self.archive.settings.borrow().assist.chat.clone();
+        let outdated = |running: &Rc<Running>| running.choice.is_some() && running.choice != chat;
+        self.running().filter(outdated).for_each(|running| running.stop());
+        self.embedding.use_embedder(self.provider_embedder());
+    }
+
+    fn erasing(&self) {
+        self.running.take().iter().for_each(|running| running.discard());
+        self.announce(AssistEvent::LogChanged);
     }
 }
 

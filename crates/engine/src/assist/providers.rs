@@ -10,7 +10,7 @@ use retrace_protocol::assist::{
 use retrace_protocol::{Error, ErrorCode, Result};
 use retrace_providers::{Client, Prompt, presets, trial_keys};
 
-use crate::Engine;
+use super::Assistant;
 use crate::embedding::Embedder;
 
 const TEST_WORD: &str = "Hello";
@@ -39,25 +39,25 @@ impl Embedder for ProviderEmbedder {
     }
 }
 
-impl Engine {
+impl Assistant {
     pub(super) fn client(&self, choice: &ModelChoice) -> Result<Client> {
-        Client::new(self.assist.http.clone(), choice, &self.keys.borrow())
+        Client::new(self.http.clone(), choice, &self.keys.borrow())
     }
 
     fn trial_client(&self, choice: &ModelChoice, key: Option<&TrialKey>) -> Result<Client> {
         match key {
-            Some(key) => Client::new(self.assist.http.clone(), choice, &trial_keys(choice, key)?),
+            Some(key) => Client::new(self.http.clone(), choice, &trial_keys(choice, key)?),
             None => self.client(choice),
         }
     }
 
     pub(super) fn require_provider(&self) -> Result<()> {
         let off = || Error::new(ErrorCode::Forbidden, "No model provider is turned on.");
-        self.settings.borrow().assist.chat.as_ref().map(drop).ok_or_else(off)
+        self.archive.settings.borrow().assist.chat.as_ref().map(drop).ok_or_else(off)
     }
 
     pub(super) fn provider_embedder(&self) -> Option<Rc<dyn Embedder>> {
-        let choice = self.settings.borrow().assist.embedding.clone()?;
+        let choice = self.archive.settings.borrow().assist.embedding.clone()?;
         let server = choice.server.trim_end_matches('/');
         let name =
             format!("{} {server} {}", serde_json::json!(choice.provider), choice.model.trim());
@@ -84,12 +84,14 @@ impl Engine {
     }
 
     pub(super) async fn embedding_cost(&self) -> Result<EmbeddingCost> {
-        let ids = Vec::from_iter(self.catalog.borrow().visible().map(|(id, _)| id));
+        let ids = Vec::from_iter(self.archive.catalog.borrow().visible().map(|(id, _)| id));
         let stride = ids.len().div_ceil(SAMPLED_ITEMS).max(1);
         let sample = Vec::from_iter(ids.iter().copied().step_by(stride));
         let (mut items, mut bytes) = (0, 0);
         for batch in sample.chunks(READ_BATCH) {
-            for (item, body) in self.load(batch).await?.iter().filter(|it| self.may_send(&it.0)) {
+            for (item, body) in
+                self.archive.load(batch).await?.iter().filter(|it| self.archive.may_send(&it.0))
+            {
                 items += 1;
                 bytes += (item.title.len() + body.parts().map(str::len).sum::<usize>()) as u64;
             }

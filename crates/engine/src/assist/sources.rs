@@ -7,10 +7,10 @@ use retrace_core::words::Marker;
 use retrace_protocol::search::{Filter, Hit, MAX_QUERY_CHARS, Mode, Search};
 use retrace_protocol::{ProjectId, Result, Time};
 
+use super::Assistant;
 use super::gate::Evidence;
 use super::question::{Question, telling_words};
 use super::quotes;
-use crate::Engine;
 use crate::search::Found;
 
 /// More than are used, so that there are others to stand in for blocked sites.
@@ -36,7 +36,7 @@ struct Scope {
     mode: Mode,
 }
 
-impl Engine {
+impl Assistant {
     /// What the gate would decide a first question by, for the evaluation.
     pub async fn evidence_for(&self, question: &str) -> Result<Evidence> {
         // The second pass only reorders the hits that the gate reads.
@@ -45,7 +45,10 @@ impl Engine {
     }
 
     pub(super) fn read_question(&self, typed: &str) -> Question {
-        Question::read(typed, &Calendar::new(self.now(), self.host.utc_offset(self.now())))
+        Question::read(
+            typed,
+            &Calendar::new(self.archive.now(), self.archive.host.utc_offset(self.archive.now())),
+        )
     }
 
     /// Also says whether the question was taken as a follow-up to `topic`.
@@ -111,22 +114,23 @@ impl Engine {
             filter: Some(Filter { project, after, before, ..Filter::default() }),
             ..Search::default()
         };
-        let mut retrieval = self.retrieve(&search).await?;
+        let mut retrieval = self.searcher.retrieve(&search).await?;
         let found = std::mem::take(&mut retrieval.found);
         let judge = |hits: Vec<&Found>| {
-            let evidence = Evidence::of(words, &retrieval, &hits, self.unembedded() == 0);
+            let evidence = Evidence::of(words, &retrieval, &hits, self.embedding.unembedded() == 0);
             (evidence, !hits.is_empty() && (words.is_empty() || evidence.passes()))
         };
         let (evidence, is_relevant) = judge(found.iter().collect());
-        let is_sendable = judge(found.iter().filter(|it| self.may_send(&it.item)).collect()).1;
+        let is_sendable =
+            judge(found.iter().filter(|it| self.archive.may_send(&it.item)).collect()).1;
         let markers = if words.is_empty() { Vec::new() } else { vec![self.marker(words).await?] };
         let hits = found.into_iter().map(|found| (retrieval.hit(&found), found)).collect();
         Ok(Finding { hits, evidence, is_relevant, is_sendable, markers })
     }
 
     async fn marker(&self, words: &str) -> Result<Marker> {
-        let query = query::parse(&as_query(words), self.now(), 0);
-        Ok(self.search_words(&query, &|_| true, 1).await?.marker)
+        let query = query::parse(&as_query(words), self.archive.now(), 0);
+        Ok(self.words.search(&query, &|_| true, 1).await?.marker)
     }
 }
 

@@ -6,13 +6,13 @@ use retrace_protocol::assist::{Exchange, ExchangeKind, GetSittings, Sitting, Sta
 use retrace_protocol::search::{Block, MAX_LIMIT, Run};
 use retrace_protocol::{Error, ErrorCode, Item, ItemId, Result, Time};
 
-use super::flight::Flight;
+use super::Assistant;
 use super::log::Saved;
 use super::prompts::{self, Entry};
+use super::running::Running;
 use super::view::{Items, cite_item, view};
 use super::{clip, markdown, quotes, topics, typed};
-use crate::Engine;
-use crate::library::distinct;
+use crate::archive::distinct;
 
 /// A longer pause ends a sitting.
 const PAUSE: Time = 30 * 60_000;
@@ -27,7 +27,7 @@ const GIST_BYTES: usize = 160;
 /// An item with its first passage.
 type Opened = (Item, String);
 
-impl Engine {
+impl Assistant {
     /// Newest first.
     pub(super) async fn sittings(
         &self,
@@ -36,13 +36,13 @@ impl Engine {
         if limit > MAX_LIMIT {
             return Err(Error::bad_field("limit", format!("at most {MAX_LIMIT}")));
         }
-        let mut sightings = self.sightings(&filter);
+        let mut sightings = self.archive.sightings(&filter);
         sightings.sort_unstable();
         let sightings = Vec::from_iter(sightings.into_iter().map(|Reverse(seen)| seen));
         let mut sittings = Vec::new();
         for seen in sightings.chunk_by(|a, b| a.0 - b.0 <= PAUSE).take(limit as usize) {
             let ids = distinct(&Vec::from_iter(seen.iter().map(|&(_, id)| id)));
-            let items = self.items(&ids[..ids.len().min(TITLES_READ)]).await?;
+            let items = self.archive.items(&ids[..ids.len().min(TITLES_READ)]).await?;
             let topics = topics::group(&Vec::from_iter(items.iter().map(|item| (item, ""))));
             sittings.push(Sitting {
                 start: seen[seen.len() - 1].0,
@@ -59,7 +59,7 @@ impl Engine {
         Summarise { title, filter, prose }: Summarise,
     ) -> Result<Exchange> {
         let question = typed("title", &title)?.to_owned();
-        let ids = self.select(&filter);
+        let ids = self.archive.select(&filter);
         let items = self.openings(&ids[..ids.len().min(MAX_LISTED)]).await?;
         if items.is_empty() {
             return Err(Error::new(ErrorCode::NotFound, "filter: it leaves nothing to summarise"));
@@ -68,14 +68,14 @@ impl Engine {
         let saved = Saved { kind: ExchangeKind::Summary, question, ..Saved::default() };
         if !prose {
             // Nothing is sent and it can be made again at any time, so it is not logged.
-            let saved = Saved { time: self.now(), text: local, ..saved };
-            let project = filter.project.unwrap_or_else(|| self.active_project());
+            let saved = Saved { time: self.archive.now(), text: local, ..saved };
+            let project = filter.project.unwrap_or_else(|| self.archive.active_project());
             return Ok(view(0, project, Stage::Done, &saved, &Items::default()));
         }
         self.require_provider()?;
-        self.fly(filter.project, saved, async |flight| {
-            self.write_prose(flight, &items).await?;
-            let mut saved = flight.saved.borrow_mut();
+        self.run_exchange(filter.project, saved, async |running| {
+            self.write_prose(running, &items).await?;
+            let mut saved = running.saved.borrow_mut();
             if saved.problem.is_some() {
                 (saved.text, saved.sources) = (local, Vec::new());
                 saved.background = items.iter().map(|(item, _)| item.id).collect();
@@ -85,14 +85,15 @@ impl Engine {
         .await
     }
 
-    async fn write_prose(&self, flight: &Flight, items: &[Opened]) -> Result<()> {
-        let Some(client) = self.client_for(flight) else { return Ok(()) };
-        let mut sendable = Vec::from_iter(items.iter().filter(|(item, _)| self.may_send(item)));
+    async fn write_prose(&self, running: &Running, items: &[Opened]) -> Result<()> {
+        let Some(client) = self.client_for(running) else { return Ok(()) };
+        let mut sendable =
+            Vec::from_iter(items.iter().filter(|(item, _)| self.archive.may_send(item)));
         // Items with text say more than bare visits.
         sendable.sort_by_key(|(_, opening)| opening.is_empty());
         sendable.truncate(MAX_SENT);
         if sendable.is_empty() {
-            flight.saved.borrow_mut().problem = Some(super::only_blocked_sites());
+            running.saved.borrow_mut().problem = Some(super::only_blocked_sites());
             return Ok(());
         }
         let entries = sendable.iter().map(|(item, opening)| Entry {
@@ -100,17 +101,18 @@ impl Engine {
             visited: None,
             passages: Vec::from_iter((!opening.is_empty()).then_some(opening.as_str())),
         });
-        let title = flight.saved.borrow().question.clone();
+        let title = running.saved.borrow().question.clone();
         let briefing = prompts::summary(&title, entries.collect(), client.is_own_server());
-        flight.learn(sendable.iter().map(|(item, _)| item.clone()));
-        flight.saved.borrow_mut().sources = briefing.items.iter().copied().map(cite_item).collect();
-        self.have_written(flight, &client, briefing).await
+        running.learn(sendable.iter().map(|(item, _)| item.clone()));
+        running.saved.borrow_mut().sources =
+            briefing.items.iter().copied().map(cite_item).collect();
+        self.have_written(running, &client, briefing).await
     }
 
     async fn openings(&self, ids: &[ItemId]) -> Result<Vec<Opened>> {
         let mut opened = Vec::new();
         for batch in ids.chunks(READ_BATCH) {
-            let loaded = self.load(batch).await?.into_iter();
+            let loaded = self.archive.load(batch).await?.into_iter();
             opened.extend(loaded.map(|(item, body)| (item, body.passage_text(0).to_owned())));
         }
         Ok(opened)

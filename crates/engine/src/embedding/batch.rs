@@ -1,12 +1,11 @@
 //! One batch of passages: from the head of the queue, through the model, into the store.
 
-use retrace_core::privacy::{governing_rule, mask_secrets};
-use retrace_protocol::privacy::RuleLevel;
+use retrace_core::privacy::mask_secrets;
 use retrace_protocol::{Error, ErrorCode, Item, ItemId, Kind, Result, Time};
 use rustc_hash::FxHashSet;
 
+use super::Embedding;
 use super::backlog::Round;
-use crate::Engine;
 use crate::archive::Body;
 
 const BATCH_PASSAGES: usize = 64;
@@ -56,12 +55,11 @@ pub fn model_input(title: &str, passage: &str) -> String {
     format!("{title}\n{passage}").trim().to_owned()
 }
 
-impl Engine {
+impl Embedding {
     pub(super) async fn embed_batch(&self) -> Result<()> {
-        let state = &self.embedding;
         let mut batch = Batch::default();
         let outcome = self.fill_and_embed(&mut batch).await;
-        state.backlog.borrow_mut().release();
+        self.backlog.borrow_mut().release();
         for (id, round) in batch.taken {
             match batch.shares.iter().find(|share| share.id == id && outcome.is_ok()) {
                 Some(share) if share.is_last => {}
@@ -69,45 +67,38 @@ impl Engine {
                 None => self.enqueue(id, round),
             }
         }
-        let (now, mut pace) = (self.now(), state.pace.get());
-        let flush = now >= pace.flushed_at + FLUSH_INTERVAL || state.backlog.borrow().len() == 0;
+        let (now, mut pace) = (self.archive.now(), self.pace.get());
+        let flush = now >= pace.flushed_at + FLUSH_INTERVAL || self.backlog.borrow().len() == 0;
         if flush {
             pace.flushed_at = now;
         }
         pace.failed_at = now;
         pace.rest =
             if outcome.is_ok() { 0 } else { (2 * pace.rest).clamp(FIRST_REST, LONGEST_REST) };
-        state.pace.set(pace);
+        self.pace.set(pace);
         outcome?;
         if flush {
-            state.spaces.borrow_mut().flush()?;
+            self.spaces.borrow_mut().flush()?;
         }
         Ok(())
     }
 
-    /// Nothing from a site that a rule restricts goes to a provider, nor does a locus made from it.
-    pub(crate) fn may_send(&self, item: &Item) -> bool {
-        let rules = &self.meta.borrow().rules;
-        let mut urls = [&item.url].into_iter().chain(item.source.iter().map(|link| &link.url));
-        urls.all(|url| governing_rule(rules, url).is_none_or(|rule| rule.level == RuleLevel::Allow))
-    }
-
     async fn fill_and_embed(&self, batch: &mut Batch) -> Result<()> {
-        let state = &self.embedding;
-        let (epoch, embedder) = (state.epoch.get(), state.chosen.borrow().clone());
+        let (epoch, embedder) = (self.epoch.get(), self.chosen.borrow().clone());
         while batch.texts.len() < BATCH_PASSAGES && batch.taken.len() < BATCH_PASSAGES {
-            let next = state.backlog.borrow_mut().take_next(ITEMS_PER_READ);
+            let next = self.backlog.borrow_mut().take_next(ITEMS_PER_READ);
             if next.is_empty() {
                 break;
             }
             batch.taken.extend(&next);
-            let loaded = self.load(&next.iter().map(|(id, _)| *id).collect::<Vec<_>>()).await?;
-            if state.epoch.get() != epoch {
+            let loaded =
+                self.archive.load(&next.iter().map(|(id, _)| *id).collect::<Vec<_>>()).await?;
+            if self.epoch.get() != epoch {
                 return Ok(());
             }
             self.forget_vectors()?;
             for (item, body) in &loaded {
-                if embedder.model() == state.local.model() || self.may_send(item) {
+                if embedder.model() == self.local.model() || self.archive.may_send(item) {
                     self.add_share(batch, item, body, next.contains(&(item.id, Round::Opening)))?;
                 } else {
                     batch.taken.retain(|(id, _)| *id != item.id);
@@ -117,12 +108,12 @@ impl Engine {
         if batch.texts.is_empty() {
             return Ok(());
         }
-        if embedder.model() != state.local.model() {
+        if embedder.model() != self.local.model() {
             // A locus is stored exactly as it was written, secrets and all.
             batch.texts.iter_mut().for_each(|text| *text = mask_secrets(text).into_owned());
         }
         let vectors = embedder.embed_passages(&batch.texts).await;
-        if state.epoch.get() == epoch { self.keep_vectors(batch, &vectors?) } else { Ok(()) }
+        if self.epoch.get() == epoch { self.keep_vectors(batch, &vectors?) } else { Ok(()) }
     }
 
     /// Drops the vectors of passages that the item no longer has, and picks some that it lacks.
@@ -134,7 +125,7 @@ impl Engine {
         }
         let hashes = body.passage_hashes(&item.title);
         let wanted: FxHashSet<u64> = hashes.iter().copied().collect();
-        let mut known = match &mut self.embedding.spaces.borrow_mut().chosen {
+        let mut known = match &mut self.spaces.borrow_mut().chosen {
             Some(space) => space.store.retain(item.id, &|hash| wanted.contains(&hash))?,
             None => FxHashSet::default(),
         };
@@ -155,14 +146,14 @@ impl Engine {
             return Err(Error::new(ErrorCode::Model, message));
         }
         let dimensions = vectors.len() / count;
-        self.embedding.fit(dimensions)?;
+        self.fit(dimensions)?;
         for Share { id, kind, hashes, .. } in &batch.shares {
             let (own, others) = vectors.split_at(hashes.len() * dimensions);
             vectors = others;
             // An item that was forgotten or stripped meanwhile must leave no trace.
-            let remains =
-                self.catalog.borrow().get_even_trashed(*id).map(|it| it.kind) == Some(*kind);
-            let mut spaces = self.embedding.spaces.borrow_mut();
+            let remains = self.archive.catalog.borrow().get_even_trashed(*id).map(|it| it.kind)
+                == Some(*kind);
+            let mut spaces = self.spaces.borrow_mut();
             if let Some(space) = spaces.chosen.as_mut().filter(|_| remains) {
                 space.store.append(*id, hashes, own)?;
             }

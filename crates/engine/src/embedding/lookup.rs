@@ -6,9 +6,9 @@ use retrace_core::files::FileResult;
 use retrace_core::vectors::{Probe, VectorStore};
 use retrace_protocol::{ItemId, Result};
 
+use super::Embedding;
 use super::VectorModel;
 use super::backlog::Round;
-use crate::Engine;
 
 /// Below this cosine between items, nothing is worth calling similar.
 const MIN_SIMILARITY: f32 = 0.3;
@@ -19,41 +19,41 @@ pub struct QueryVector {
     pub probe: Probe,
 }
 
-impl Engine {
+impl Embedding {
     /// The model whose vectors searches use. `None` while there are none.
     pub fn vector_model(&self) -> Option<VectorModel> {
-        Some(self.embedding.spaces.borrow_mut().searched()?.model.clone())
+        Some(self.spaces.borrow_mut().searched()?.model.clone())
     }
 
     /// The last one is kept, since a search is repeated at each change and for the second pass.
     pub(crate) async fn embed_query(&self, text: &str) -> Result<Option<Rc<QueryVector>>> {
-        let (state, Some(model)) = (&self.embedding, self.vector_model()) else { return Ok(None) };
-        let last = state.last_query.borrow().clone();
+        let Some(model) = self.vector_model() else { return Ok(None) };
+        let last = self.last_query.borrow().clone();
         if let Some(last) = last.filter(|last| last.text == text && last.model == model) {
             return Ok(Some(last));
         }
-        let (epoch, chosen) = (state.epoch.get(), state.chosen.borrow().clone());
+        let (epoch, chosen) = (self.epoch.get(), self.chosen.borrow().clone());
         let is_chosen = chosen.model() == model.name;
-        let embedder = if is_chosen { &chosen } else { &state.local };
+        let embedder = if is_chosen { &chosen } else { &self.local };
         let (vector, loaded) =
             futures::future::join(embedder.embed_query(text), self.load_vectors()).await;
         let vector = loaded.and(vector)?;
-        if state.epoch.get() == epoch && is_chosen {
-            state.fit(vector.len())?;
+        if self.epoch.get() == epoch && is_chosen {
+            self.fit(vector.len())?;
         }
-        if state.epoch.get() != epoch || vector.len() != model.dimensions {
+        if self.epoch.get() != epoch || vector.len() != model.dimensions {
             return Ok(None);
         }
         let query =
             Rc::new(QueryVector { text: text.to_owned(), model, probe: Probe::new(&vector) });
-        state.last_query.replace(Some(query.clone()));
+        self.last_query.replace(Some(query.clone()));
         Ok(Some(query))
     }
 
     async fn load_vectors(&self) -> Result<()> {
-        while !self.embedding.spaces.borrow().is_loaded() {
-            self.host.breathe().await;
-            self.embedding.spaces.borrow_mut().load_step()?;
+        while !self.spaces.borrow().is_loaded() {
+            self.archive.host.yield_now().await;
+            self.spaces.borrow_mut().load_step()?;
         }
         Ok(())
     }
@@ -64,14 +64,7 @@ impl Engine {
         model: &VectorModel,
         read: impl FnOnce(&mut VectorStore) -> FileResult<T>,
     ) -> Result<T> {
-        Ok(self
-            .embedding
-            .spaces
-            .borrow_mut()
-            .named(model)
-            .map(read)
-            .transpose()?
-            .unwrap_or_default())
+        Ok(self.spaces.borrow_mut().named(model).map(read).transpose()?.unwrap_or_default())
     }
 
     /// The direction of each item as a whole, as a unit vector. All are of one model.
@@ -90,7 +83,7 @@ impl Engine {
     pub(crate) async fn similar(&self, id: ItemId, limit: usize) -> Result<Vec<ItemId>> {
         let centre = self.item_vectors(&[id]).await?.pop().flatten();
         let Some((centre, model)) = centre.zip(self.vector_model()) else { return Ok(Vec::new()) };
-        let catalog = self.catalog.borrow();
+        let catalog = self.archive.catalog.borrow();
         let accept = |other| other != id && catalog.get(other).is_some();
         let probe = Probe::new(&centre);
         let nearest = self.with_vectors(&model, |store| store.nearest(&probe, &accept, limit))?;
@@ -105,12 +98,11 @@ impl Engine {
 
     /// Takes exported vectors for a stored item. False, and nothing taken, for another model's.
     pub fn import_vectors(&self, model: &VectorModel, id: ItemId, bytes: &[u8]) -> Result<bool> {
-        let state = &self.embedding;
-        let is_first = state.spaces.borrow().chosen.is_none();
-        if state.spaces.borrow().chosen_name != model.name {
+        let is_first = self.spaces.borrow().chosen.is_none();
+        if self.spaces.borrow().chosen_name != model.name {
             return Ok(false);
         } else if is_first {
-            state.fit(model.dimensions)?;
+            self.fit(model.dimensions)?;
         }
         let taken = self.with_vectors(model, |store| store.import(id, bytes).map(|()| true))?;
         self.enqueue(id, Round::Rest);

@@ -105,7 +105,7 @@ fn search_keeps_the_old_model_until_the_new_one_has_caught_up() {
     let provider =
         WordHashEmbedder { name: "other".into(), dimensions: 1_536, ..Default::default() };
     let provider = Rc::new(provider);
-    queue.engine.use_embedder(Some(provider.clone()));
+    queue.engine.embedding.use_embedder(Some(provider.clone()));
     assert_eq!(queue.found_by_meaning("heron"), "https://heron.example/");
     assert_eq!((provider.calls.get(), queue.pending()), (0, 2));
     assert_eq!((queue.embedded().len(), provider.passages.borrow().len()), (0, 4));

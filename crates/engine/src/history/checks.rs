@@ -10,9 +10,9 @@ use retrace_protocol::trash::TrashReason;
 use retrace_protocol::{ItemId, Kind, Result, Time};
 use rustc_hash::FxHashMap;
 
-use crate::Engine;
+use super::History;
+use crate::archive::catalog::Entry;
 use crate::archive::{Spelling, Stored};
-use crate::catalog::Entry;
 
 const BATCH: usize = 1_000;
 /// A crash loses seconds of history, which is fewer items than this.
@@ -47,12 +47,12 @@ fn expected(
     (!addresses.is_empty()).then_some(ItemVisits { id: stored.item.id, addresses })
 }
 
-impl Engine {
+impl History {
     pub(super) async fn visits_to_check(
         &self,
         GetVisitsToCheck { scope, after }: GetVisitsToCheck,
     ) -> Result<VisitsToCheck> {
-        let now = self.now();
+        let now = self.archive.now();
         let (ids, reached, done) = self.batch_to_check(scope, after).await?;
         let question = |stored: &Stored| {
             let guesses = !stored.sightings_to_guess_at(now).is_empty();
@@ -65,7 +65,7 @@ impl Engine {
                 CheckScope::Latest | CheckScope::All => !times.is_empty(),
             })
         };
-        let items = self.stored(&ids).await?.iter().filter_map(question).collect();
+        let items = self.archive.stored(&ids).await?.iter().filter_map(question).collect();
         Ok(VisitsToCheck { items, reached, done })
     }
 
@@ -74,19 +74,19 @@ impl Engine {
         scope: CheckScope,
         after: u64,
     ) -> Result<(Vec<ItemId>, u64, bool)> {
-        let now = self.now();
+        let now = self.archive.now();
         if scope == CheckScope::Unconfirmed {
-            let latest = self.meta.borrow().revision;
+            let latest = self.archive.meta.borrow().revision;
             // Erasing everything starts the count of changes again.
             let after = if after > latest { 0 } else { after };
-            let (mut ids, reached) = self.changes_after(after, BATCH as u32).await?;
-            let catalog = self.catalog.borrow();
+            let (mut ids, reached) = self.archive.changes_after(after, BATCH as u32).await?;
+            let catalog = self.archive.catalog.borrow();
             ids.retain(|&id| catalog.get(id).is_some_and(|entry| may_be_in_history(entry, now)));
             return Ok((ids, reached, reached >= latest));
         }
-        let mut ids = self.ids_where(|entry| may_be_in_history(entry, now));
+        let mut ids = self.archive.ids_where(|entry| may_be_in_history(entry, now));
         if scope == CheckScope::Latest {
-            let catalog = self.catalog.borrow();
+            let catalog = self.archive.catalog.borrow();
             ids.sort_by_cached_key(|&id| Reverse(catalog.get(id).map(|entry| entry.revision)));
             ids.truncate(LATEST);
             return Ok((ids, 0, true));
@@ -114,9 +114,9 @@ impl Engine {
         change: impl Fn(&mut Stored),
     ) -> Result<()> {
         for ids in ids.chunks(BATCH) {
-            let mut transaction = self.begin().await;
+            let mut transaction = self.archive.begin().await;
             transaction.make_urgent();
-            for mut stored in self.stored(ids).await? {
+            for mut stored in self.archive.stored(ids).await? {
                 let before = stored.spellings.clone();
                 change(&mut stored);
                 if stored.spellings != before {

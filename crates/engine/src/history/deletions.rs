@@ -10,11 +10,11 @@ use retrace_protocol::trash::TrashReason;
 use retrace_protocol::{ItemId, Kind, Result, Time};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::History;
 use super::checks::may_be_in_history;
-use crate::Engine;
+use crate::archive::Removal;
+use crate::archive::distinct;
 use crate::archive::{Spelling, Stored};
-use crate::library::distinct;
-use crate::privacy::Removal;
 
 /// From this many items on, a deletion may have been a slip, and goes to the Trash.
 const MANY: usize = 10;
@@ -80,7 +80,7 @@ fn is_spared(stored: &Stored, deleted_at: Time) -> bool {
     stored.is_curated() || stored.wanted_at >= deleted_at
 }
 
-impl Engine {
+impl History {
     /// Doing it again after a failure takes out nothing more.
     pub(super) async fn history_removed(
         &self,
@@ -95,7 +95,7 @@ impl Engine {
 
     async fn follow_clearing(&self, clearing: &Deletion) -> Result<()> {
         let Deletion { at, followed, held_since, .. } = *clearing;
-        let ids = self.ids_where(|entry| may_be_in_history(entry, at));
+        let ids = self.archive.ids_where(|entry| may_be_in_history(entry, at));
         let cleared = |stored: Stored| {
             // The browser's sync can add visits older than any that it held before.
             let recorded = stored.readings().filter(|it| it.visit().is_some());
@@ -107,9 +107,9 @@ impl Engine {
             (!stays).then_some((stored, vec![span]))
         };
         for ids in ids.chunks(BATCH).filter(|_| followed) {
-            let mut transaction = self.begin().await;
-            let items = self.stored(ids).await?.into_iter().filter_map(cleared).collect();
-            self.remove_reading(&mut transaction, items, TO_THE_TRASH).await?;
+            let mut transaction = self.archive.begin().await;
+            let items = self.archive.stored(ids).await?.into_iter().filter_map(cleared).collect();
+            self.archive.remove_reading(&mut transaction, items, TO_THE_TRASH).await?;
             transaction.commit().await?;
         }
         self.write_off(&ids, false, |_, _, reading| reading.span.from <= at).await
@@ -125,7 +125,7 @@ impl Engine {
         let named = || deletions.iter().flat_map(|it| it.urls.iter().map(|url| (url, it.followed)));
         let evidence = Evidence {
             at,
-            now: self.now(),
+            now: self.archive.now(),
             by_itself,
             found: found.into_iter().map(|it| (it.id, it.addresses)).collect(),
             named: named().map(|(url, followed)| (Spelling::hash_of(url), followed)).collect(),
@@ -135,10 +135,11 @@ impl Engine {
         let keys = named().flat_map(|(url, _)| urls::identify(url)).map(|address| address.key);
         let keys = Vec::from_iter(FxHashSet::from_iter(keys));
 
-        let mut transaction = self.begin().await;
-        let by_name = self.stored_by_key(&keys).await?.into_iter().map(|stored| stored.item.id);
+        let mut transaction = self.archive.begin().await;
+        let by_name =
+            self.archive.stored_by_key(&keys).await?.into_iter().map(|stored| stored.item.id);
         let ids = distinct(&Vec::from_iter(by_name.chain(evidence.found.keys().copied())));
-        let stored = self.stored(&ids).await?.into_iter().filter(|it| !is_spared(it, at));
+        let stored = self.archive.stored(&ids).await?.into_iter().filter(|it| !is_spared(it, at));
         let mut items = Vec::from_iter(
             stored
                 .map(|it| (evidence.spans(&it), it))
@@ -147,7 +148,7 @@ impl Engine {
         let how = if items.len() < MANY { Removal::Forget } else { TO_THE_TRASH };
         items.retain(|(stored, _)| how == Removal::Forget || stored.trashed.is_none());
         // In one transaction, or a failure could leave so few of many that they count as confirmed.
-        self.remove_reading(&mut transaction, items, how).await?;
+        self.archive.remove_reading(&mut transaction, items, how).await?;
         transaction.commit().await?;
         self.write_off(&ids, by_itself, |id, spelling, reading| {
             evidence.is_gone(id, spelling, reading)

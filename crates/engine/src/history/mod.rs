@@ -2,22 +2,33 @@
 
 mod checks;
 mod deletions;
-pub(crate) mod testing;
 mod visits;
+
+use std::rc::Rc;
 
 use retrace_protocol::Result;
 use retrace_protocol::history::HistoryRequest;
 
-use crate::Engine;
-use crate::requests::{Reply, answer};
+use crate::archive::Archive;
+use crate::ingest::Ingest;
+use crate::reply::{Reply, answer};
 
-impl Engine {
-    pub(crate) async fn handle_history(&self, request: HistoryRequest) -> Result<Reply> {
+pub(crate) struct History {
+    archive: Rc<Archive>,
+    ingest: Rc<Ingest>,
+}
+
+impl History {
+    pub(crate) fn new(archive: &Rc<Archive>, ingest: &Rc<Ingest>) -> Self {
+        Self { archive: archive.clone(), ingest: ingest.clone() }
+    }
+
+    pub(crate) async fn handle(&self, request: HistoryRequest) -> Result<Reply> {
         use HistoryRequest::*;
         let replied = match request {
             RecordVisits(call) => answer(call, async |call| self.record_visits(call).await).await,
             GetHistoryCopy(call) => {
-                answer(call, async |_| Ok(self.meta.borrow().history_copy.clone())).await
+                answer(call, async |_| Ok(self.archive.meta.borrow().history_copy.clone())).await
             }
             GetVisitsToCheck(call) => {
                 answer(call, async |call| self.visits_to_check(call).await).await
@@ -28,7 +39,7 @@ impl Engine {
             }
         };
         // No screen waits for these replies, so a failure is shown elsewhere.
-        replied.inspect_err(|error| self.report(error.clone()))
+        replied.inspect_err(|error| self.archive.report(error.clone()))
     }
 }
 

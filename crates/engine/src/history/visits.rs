@@ -7,10 +7,10 @@ use retrace_protocol::history::{Navigation, NavigationCause, RecordVisits};
 use retrace_protocol::{NewItem, Result, Time};
 use rustc_hash::FxHashSet;
 
-use crate::Engine;
+use super::History;
+use crate::archive::Removal;
 use crate::archive::{Meta, Stored};
 use crate::ingest::{Gate, Incoming, Known, Origin};
-use crate::privacy::Removal;
 
 fn times_of(visit: &NewItem) -> impl Iterator<Item = Time> {
     visit.time.into_iter().chain(visit.also_seen.iter().flatten().copied())
@@ -55,18 +55,18 @@ fn real_loads(
     own.into_iter().chain(at_times(&visit, settled).map(backdated)).collect()
 }
 
-impl Engine {
+impl History {
     pub(super) async fn record_visits(&self, call: RecordVisits) -> Result<()> {
         let RecordVisits { visits, trail, navigations, copy } = call;
         let (trail, navigations) = (trail.unwrap_or_default(), navigations.unwrap_or_default());
         let loads = Loads::find(&trail, &navigations);
 
-        let mut transaction = self.begin().await;
+        let mut transaction = self.archive.begin().await;
         let admitted = self.admitted_loads(&transaction.meta, &visits, &loads).await?;
         let incoming = visits.into_iter().flat_map(|visit| real_loads(visit, &loads, &admitted));
-        self.ingest(&mut transaction, incoming.collect(), Origin::History).await?;
+        self.ingest.stage(&mut transaction, incoming.collect(), Origin::History).await?;
         // With the source off the batch was dropped, so the copy has not got this far.
-        if copy.is_some() && self.settings.borrow().history {
+        if copy.is_some() && self.archive.settings.borrow().history {
             transaction.meta.history_copy = copy;
         }
         transaction.commit().await?;
@@ -89,8 +89,8 @@ impl Engine {
             }
         }
         let keys = doubts.iter().flat_map(|(url, _)| urls::identify(url)).map(|it| it.key);
-        let mut workset = self.workset(&Vec::from_iter(keys)).await?;
-        let (settings, host) = (&*self.settings.borrow(), &*self.host);
+        let mut workset = self.archive.workset(&Vec::from_iter(keys)).await?;
+        let (settings, host) = (&*self.archive.settings.borrow(), &*self.archive.host);
         doubts.retain(|(url, load)| {
             let Ok(address) = &urls::identify(url) else { return false };
             let known = Known::of(&mut workset, &address.key);
@@ -112,9 +112,10 @@ impl Engine {
         if keys.is_empty() {
             return Ok(());
         }
-        let mut transaction = self.begin().await;
-        let stored = self.stored_by_key(&Vec::from_iter(keys)).await?;
-        let bodies = self.bodies(&Vec::from_iter(stored.iter().map(|it| it.item.id))).await?;
+        let mut transaction = self.archive.begin().await;
+        let stored = self.archive.stored_by_key(&Vec::from_iter(keys)).await?;
+        let bodies =
+            self.archive.bodies(&Vec::from_iter(stored.iter().map(|it| it.item.id))).await?;
         let mut hops = Vec::new();
         for (stored, body) in stored.into_iter().zip(bodies) {
             let is_load = |it: &&Navigation| {
@@ -132,7 +133,7 @@ impl Engine {
             }
         }
         transaction.make_incidental();
-        self.remove_reading(&mut transaction, hops, Removal::Forget).await?;
+        self.archive.remove_reading(&mut transaction, hops, Removal::Forget).await?;
         transaction.commit().await
     }
 }

@@ -9,9 +9,9 @@ use retrace_protocol::{
     DEFAULT_PROJECT, Kind, MAX_TEXT_CHARS, NewItem, Notice, Place, Role, Time, Turn,
 };
 
+use super::Ingest;
 use super::tidy::one_line;
 use super::{Incoming, Origin};
-use crate::Engine;
 use crate::archive::{Record, Stored, Transaction};
 
 const TITLE_FROM_PROMPT_CHARS: usize = 80;
@@ -146,14 +146,14 @@ impl Record {
         }
         for tag in tags {
             if !tag.is_empty() && !offered_tags.contains(&tag) {
-                crate::library::add_tag(&mut item.tags, &tag);
+                crate::archive::add_tag(&mut item.tags, &tag);
                 offered_tags.push(tag);
             }
         }
     }
 }
 
-impl Engine {
+impl Ingest {
     pub(super) fn merge(
         &self,
         transaction: &mut Transaction<'_>,
@@ -162,7 +162,7 @@ impl Engine {
         address: &Address,
         origin: Origin,
     ) {
-        let (now, before) = (self.now(), &record.stored.item);
+        let (now, before) = (self.archive.now(), &record.stored.item);
         let time = new.item.time.unwrap_or(now);
         let (is_new, was_visit) = (before.seen.is_empty(), before.kind == Kind::Visit);
         let is_latest = is_new || new.item.time.is_some_and(|time| time >= before.last_seen());
@@ -203,7 +203,7 @@ impl Engine {
         let projects = &transaction.meta.projects;
         places.retain(|place| projects.iter().any(|project| project.id == place.project));
         if places.is_empty() && (is_new || !is_past) {
-            let project = if is_past { DEFAULT_PROJECT } else { self.active_project() };
+            let project = if is_past { DEFAULT_PROJECT } else { self.archive.active_project() };
             places.push(Place { project, room: None });
         }
         record.take_labels(&places, new.tags.unwrap_or_default());
@@ -283,6 +283,6 @@ impl Engine {
             times.push(now);
         }
         sightings.extend(times);
-        stored.set_sightings(sightings, &*self.host);
+        stored.set_sightings(sightings, &*self.archive.host);
     }
 }

@@ -1,9 +1,12 @@
 //! The one way in. Whatever its source, an item passes the same gate, masking and limits here.
 
+mod capture;
 mod gate;
 mod merge;
 mod restoring;
 mod tidy;
+
+use std::rc::Rc;
 
 use retrace_core::privacy::mask_private_title;
 use retrace_core::urls::{self, Address, Refusal};
@@ -13,10 +16,11 @@ use retrace_protocol::private_page::{PageSigns, PrivatePlace};
 use retrace_protocol::trash::TrashReason;
 use retrace_protocol::{Error, ErrorCode, ItemId, Kind, NewItem, Notice, Place, Result, Time};
 
+use self::capture::OpenedWhileOff;
 pub(crate) use self::gate::{Gate, Known};
 pub(crate) use self::restoring::FromBackup;
 pub(crate) use self::tidy::tidy_name;
-use crate::Engine;
+use crate::archive::Archive;
 use crate::archive::{Body, Record, Stored, Transaction, Workset};
 
 const MAX_ITEMS_A_REQUEST: usize = 100_000;
@@ -114,7 +118,16 @@ pub fn fallback_key(chat_key: &str) -> String {
     format!("text:{chat_key}")
 }
 
-impl Engine {
+pub(crate) struct Ingest {
+    archive: Rc<Archive>,
+    opened_while_off: OpenedWhileOff,
+}
+
+impl Ingest {
+    pub(crate) fn new(archive: &Rc<Archive>) -> Self {
+        Self { archive: archive.clone(), opened_while_off: OpenedWhileOff::default() }
+    }
+
     pub(crate) async fn add(&self, items: Vec<NewItem>) -> Result<Added> {
         if items.len() > MAX_ITEMS_A_REQUEST {
             return Err(Error::new(
@@ -130,11 +143,11 @@ impl Engine {
                 "give text or turns, not both",
             ));
         }
-        let mut transaction = self.begin().await;
+        let mut transaction = self.archive.begin().await;
         let incoming = items.into_iter().map(Incoming::from).collect();
         let mut added = Added::default();
         for (index, outcome) in
-            self.ingest(&mut transaction, incoming, Origin::Request).await?.iter().enumerate()
+            self.stage(&mut transaction, incoming, Origin::Request).await?.iter().enumerate()
         {
             match outcome {
                 Outcome::Added(_) => added.added += 1,
@@ -152,7 +165,7 @@ impl Engine {
     }
 
     /// Stages the items and gives an outcome for each. Call it once a transaction.
-    pub(crate) async fn ingest(
+    pub(crate) async fn stage(
         &self,
         transaction: &mut Transaction<'_>,
         incoming: Vec<Incoming>,
@@ -162,13 +175,14 @@ impl Engine {
             Vec::from_iter(incoming.iter().map(|new| urls::identify(&new.item.url)));
         if let ([new], [Ok(address)]) = (&incoming[..], &mut addresses[..])
             && new.item.notices.iter().flatten().any(|it| *it == Notice::LayoutNotRecognised)
-            && let [stored] = &self.stored_by_key(std::slice::from_ref(&address.key)).await?[..]
+            && let [stored] =
+                &self.archive.stored_by_key(std::slice::from_ref(&address.key)).await?[..]
             && stored.item.kind == Kind::Conversation
         {
             address.key = fallback_key(&address.key);
         }
         let keys = Vec::from_iter(addresses.iter().flatten().map(|address| address.key.clone()));
-        let mut workset = self.workset(&keys).await?;
+        let mut workset = self.archive.workset(&keys).await?;
         let outcome = |(new, address): (Incoming, Result<Address, Refusal>)| match address {
             Ok(address) => (self.take_one(transaction, &mut workset, new, &address, origin))
                 .unwrap_or_else(Outcome::Skipped),
@@ -188,7 +202,7 @@ impl Engine {
         address: &Address,
         origin: Origin,
     ) -> Result<Outcome, Skip> {
-        let (settings, host) = (self.settings.borrow(), &*self.host);
+        let (settings, host) = (self.archive.settings.borrow(), &*self.archive.host);
         let gate = Gate { meta: &transaction.meta, settings: &settings, host, address, origin };
         let admitted = gate.admit(&mut new, Known::of(workset, &address.key));
         if admitted == Err(Skip::Paused) && matches!(origin, Origin::Chat { .. }) {
@@ -196,7 +210,7 @@ impl Engine {
             transaction.make_urgent();
         }
         admitted?;
-        let new = tidy::tidy(new, address, self.now());
+        let new = tidy::tidy(new, address, self.archive.now());
         if origin == Origin::Backup {
             return self.restore_one(transaction, workset, new, address);
         }

@@ -7,11 +7,11 @@ use retrace_protocol::capture::Skip;
 use retrace_protocol::trash::TrashReason;
 use retrace_protocol::{Place, Time};
 
+use super::Ingest;
 use super::gate::{Gate, Known};
 use super::{Incoming, Origin, Outcome};
-use crate::Engine;
+use crate::archive::add_tag;
 use crate::archive::{Body, Record, Stored, Transaction, Workset};
-use crate::library::add_tag;
 
 pub struct FromBackup {
     pub more: More,
@@ -20,7 +20,7 @@ pub struct FromBackup {
     pub asked_for: bool,
 }
 
-impl Engine {
+impl Ingest {
     pub(super) fn restore_one(
         &self,
         transaction: &mut Transaction<'_>,
@@ -28,11 +28,11 @@ impl Engine {
         mut new: Incoming,
         address: &Address,
     ) -> Result<Outcome, Skip> {
-        let (host, key) = (&*self.host, &address.key);
+        let (host, key) = (&*self.archive.host, &address.key);
         let Some(from) = new.from_backup.take() else { return Err(Skip::NeverKept) };
         let (judged, exported_at) = (from.more.judged, from.exported_at);
         let whole = self.record_from(new, *from, address);
-        let (meta, settings) = (&transaction.meta, &self.settings.borrow());
+        let (meta, settings) = (&transaction.meta, &self.archive.settings.borrow());
         let gate = Gate { meta, settings, host, address, origin: Origin::Backup };
         let admitted = gate.admit_record(whole.clone(), judged, Known::of(workset, key));
         let mut record = admitted.ok_or(Skip::Forgotten)?;
@@ -54,7 +54,7 @@ impl Engine {
             }
             // However old the backup is, there is time to look through its Trash.
             (Some(trashed), _) if trashed.reason == TrashReason::AgedOut && before.is_none() => {
-                trashed.at = self.now();
+                trashed.at = self.archive.now();
             }
             (Some(_), _) => {}
             (None, _) => self.reclaim_from_trash(workset, &record, exported_at),
@@ -90,16 +90,16 @@ impl Engine {
             // It was given the default project only for want of its own.
             stored.item.places.clone_from(&restored.stored.item.places);
         }
-        workset.untrash(key, &*self.host);
+        workset.untrash(key, &*self.archive.host);
     }
 
     fn record_from(&self, new: Incoming, from: FromBackup, address: &Address) -> Record {
         let (Incoming { item: new, mut places, imported, .. }, more) = (new, from.more);
         let mut stored = Stored::blank(0, address);
         let times = new.time.into_iter().chain(new.also_seen.into_iter().flatten());
-        stored.set_sightings(times.collect(), &*self.host);
+        stored.set_sightings(times.collect(), &*self.archive.host);
         if places.is_empty() {
-            places.push(Place { project: self.active_project(), room: None });
+            places.push(Place { project: self.archive.active_project(), room: None });
         }
         stored.offered_projects = places.iter().map(|place| place.project).collect();
         let item = &mut stored.item;
@@ -113,7 +113,7 @@ impl Engine {
             .for_each(|it| add_tag(&mut item.tags, it));
         (stored.trashed, stored.taken, stored.kept) = (more.trashed, more.taken, more.kept);
         (stored.touched_at, stored.stamps) = (more.touched_at, more.stamps);
-        stored.wanted_at = if from.asked_for { self.now() } else { more.wanted_at };
+        stored.wanted_at = if from.asked_for { self.archive.now() } else { more.wanted_at };
 
         let (text, turns) = (new.text.unwrap_or_default(), new.turns.unwrap_or_default());
         let text = if turns.is_empty() { text } else { String::new() };

@@ -7,8 +7,8 @@ use retrace_protocol::{
     Error, ErrorCode, Item, ItemId, Kind, Link, MAX_TEXT_CHARS, NewItem, Result, Role, Time, Turn,
 };
 
-use super::distinct;
-use crate::Engine;
+use super::Organiser;
+use crate::archive::distinct;
 use crate::ingest::{Incoming, Origin};
 
 /// A locus is known by when it was made, which its exported file records too.
@@ -37,9 +37,9 @@ fn require_locus(item: &Item) -> Result<()> {
     if item.kind == Kind::Locus { Ok(()) } else { Err(Error::bad_field("id", "is not a locus")) }
 }
 
-impl Engine {
+impl Organiser {
     pub(super) async fn crystallise(&self, Crystallise { id, turns }: Crystallise) -> Result<Item> {
-        let (item, body) = self.load_one(id).await?;
+        let (item, body) = self.archive.load_one(id).await?;
         let text = match (item.kind, turns) {
             (Kind::Page, None) => markdown::escape(&body.text),
             (Kind::Conversation, None) => as_sections(&body.turns),
@@ -92,10 +92,10 @@ impl Engine {
         edited_from: Option<String>,
         mut note: NewItem,
     ) -> Result<Item> {
-        let mut transaction = self.begin().await;
+        let mut transaction = self.archive.begin().await;
         let stored = match id {
-            Some(id) if edited_from.is_none() => Some(self.load_one(id).await?),
-            _ => self.load(id.as_slice()).await?.pop(),
+            Some(id) if edited_from.is_none() => Some(self.archive.load_one(id).await?),
+            _ => self.archive.load(id.as_slice()).await?.pop(),
         };
         let mut places = Vec::new();
         if let Some((item, body)) = stored {
@@ -109,23 +109,26 @@ impl Engine {
             }
         }
         if note.url.is_empty() {
-            let mut created_at = self.now();
-            while self.stored_by_url(&locus_url(created_at)).await?.is_some() {
+            let mut created_at = self.archive.now();
+            while self.archive.stored_by_url(&locus_url(created_at)).await?.is_some() {
                 created_at += 1;
             }
             (note.url, note.time) = (locus_url(created_at), Some(created_at));
         }
         let incoming = vec![Incoming { places, ..note.into() }];
-        let saved = self.ingest(&mut transaction, incoming, Origin::Note).await?[0].id();
+        let saved = self.ingest.stage(&mut transaction, incoming, Origin::Note).await?[0].id();
         transaction.commit().await?;
-        Ok(self.load_one(saved.unwrap_or_default()).await?.0)
+        Ok(self.archive.load_one(saved.unwrap_or_default()).await?.0)
     }
 
     pub(crate) async fn locus_file(&self, id: ItemId) -> Result<TextFile> {
-        let (item, body) = self.load_one(id).await?;
+        let (item, body) = self.archive.load_one(id).await?;
         require_locus(&item)?;
-        let stem =
-            locus::file_stem(&item.title, item.first_seen, self.host.utc_offset(item.first_seen));
+        let stem = locus::file_stem(
+            &item.title,
+            item.first_seen,
+            self.archive.host.utc_offset(item.first_seen),
+        );
         let text = locus::write(&LocusFile {
             id: stem.clone(),
             title: item.title,

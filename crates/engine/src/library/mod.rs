@@ -3,23 +3,26 @@
 mod loci;
 mod overview;
 mod projects;
+mod recent;
 mod rooms;
 mod tags;
 #[cfg(test)]
 mod tests;
 mod timeline;
 
+use std::rc::Rc;
+
 use retrace_protocol::library::LibraryRequest;
 use retrace_protocol::{Error, ItemId, Result};
 
 pub(crate) use self::loci::locus_url;
-pub(crate) use self::overview::GlanceSubscriber;
-pub(crate) use self::projects::require_project;
-pub(crate) use self::tags::add_tag;
-use crate::Engine;
-use crate::archive::{Stored, Transaction};
+pub(crate) use self::recent::RecentWriter;
+use crate::archive::Archive;
+use crate::archive::{Stored, Transaction, distinct, same_name};
+use crate::ingest::Ingest;
 use crate::ingest::tidy_name;
-use crate::requests::{Reply, answer};
+use crate::reply::{Reply, answer};
+use crate::undo::UndoBuffer;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Edit {
@@ -29,8 +32,18 @@ enum Edit {
     OfLabel,
 }
 
-impl Engine {
-    pub(crate) async fn handle_library(&self, request: LibraryRequest) -> Result<Reply> {
+pub(crate) struct Organiser {
+    archive: Rc<Archive>,
+    ingest: Rc<Ingest>,
+    undo: Rc<UndoBuffer>,
+}
+
+impl Organiser {
+    pub(crate) fn new(archive: &Rc<Archive>, ingest: &Rc<Ingest>, undo: &Rc<UndoBuffer>) -> Self {
+        Self { archive: archive.clone(), ingest: ingest.clone(), undo: undo.clone() }
+    }
+
+    pub(crate) async fn handle(&self, request: LibraryRequest) -> Result<Reply> {
         use LibraryRequest::*;
         match request {
             GetLibrary(call) => answer(call, async |call| Ok(self.overview(call.project))).await,
@@ -66,38 +79,20 @@ impl Engine {
         change: impl Fn(&mut Stored),
     ) -> Result<u32> {
         let mut changed = 0;
-        for mut stored in self.stored(&distinct(ids)).await? {
+        for mut stored in self.archive.stored(&distinct(ids)).await? {
             let before = stored.clone();
             change(&mut stored);
             if stored != before {
                 if edit == Edit::OfItems {
-                    stored.stamp_labels(&before, transaction.meta.stamp(self.now()));
+                    stored.stamp_labels(&before, transaction.meta.stamp(self.archive.now()));
                 }
-                stored.touched_at = self.now();
+                stored.touched_at = self.archive.now();
                 changed += u32::from(stored.trashed.is_none());
                 transaction.put(stored, None);
             }
         }
         Ok(changed)
     }
-
-    /// Those in the Trash are included, so that restoring one never revives a deleted shelf or tag.
-    pub(crate) fn ids_where(&self, test: impl Fn(&crate::catalog::Entry) -> bool) -> Vec<ItemId> {
-        self.catalog
-            .borrow()
-            .even_trashed()
-            .filter(|(_, entry)| test(entry))
-            .map(|(id, _)| id)
-            .collect()
-    }
-}
-
-pub(crate) fn distinct(ids: &[ItemId]) -> Vec<ItemId> {
-    std::collections::BTreeSet::from_iter(ids.iter().copied()).into_iter().collect()
-}
-
-pub(crate) fn same_name(a: &str, b: &str) -> bool {
-    a.to_lowercase() == b.to_lowercase()
 }
 
 fn free_name<'a>(

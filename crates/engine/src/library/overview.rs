@@ -1,19 +1,12 @@
 //! What the views show before anything is searched for.
 
-use async_trait::async_trait;
+use retrace_protocol::ProjectId;
 use retrace_protocol::library::{Library, NameCount, ProjectCount, RoomCount};
-use retrace_protocol::search::{Filter, Glance, Mode, Search};
-use retrace_protocol::{ProjectId, Result};
 use rustc_hash::FxHashMap;
 
+use super::Organiser;
 use super::projects::goes_with_its_project;
-use crate::Engine;
-use crate::archive::{Removed, Subscriber, Transaction, encode};
-use crate::platform::{Store, Table};
 
-/// The popup reads this record itself, so that it need not wait for the engine.
-pub(super) const GLANCE_KEY: &str = "glance";
-const GLANCE_ITEMS: u32 = 6;
 const SITES_LISTED: usize = 200;
 
 type Counts = FxHashMap<u32, u32>;
@@ -31,24 +24,9 @@ fn ranked<'a>(counts: Counts, name: impl Fn(u32) -> &'a str) -> Vec<NameCount> {
         .collect()
 }
 
-pub(crate) struct GlanceSubscriber;
-
-#[async_trait(?Send)]
-impl Subscriber for GlanceSubscriber {
-    async fn removing(
-        &self,
-        _: &Engine,
-        transaction: &mut Transaction<'_>,
-        _: &Removed,
-    ) -> Result<()> {
-        transaction.unset(Table::Meta, GLANCE_KEY.into());
-        Ok(())
-    }
-}
-
-impl Engine {
+impl Organiser {
     pub(super) fn overview(&self, project: Option<ProjectId>) -> Library {
-        let (catalog, meta) = (self.catalog.borrow(), self.meta.borrow());
+        let (catalog, meta) = (self.archive.catalog.borrow(), self.archive.meta.borrow());
         let in_scope = |id: ProjectId| project.is_none_or(|wanted| wanted == id);
         let [mut projects, mut only_here, mut rooms, mut tags, mut sites] =
             std::array::from_fn(|_| Counts::default());
@@ -88,27 +66,5 @@ impl Engine {
             tags: ranked(tags, |tag| catalog.tag_name(tag)),
             sites,
         }
-    }
-
-    pub(crate) async fn save_glance(&self) -> Result<()> {
-        // Held throughout, so that an item forgotten meanwhile cannot be written back here.
-        let mut transaction = self.begin().await;
-        let project = self.active_project();
-        let filter = Some(Filter { project: Some(project), ..Filter::default() });
-        let newest = Search {
-            limit: Some(GLANCE_ITEMS),
-            mode: Some(Mode::Words),
-            filter,
-            ..Search::default()
-        };
-        let glance = Glance {
-            project,
-            projects: transaction.meta.projects.clone(),
-            recent: self.search(newest).await?.hits,
-        };
-        if self.store.get(Table::Meta, &[GLANCE_KEY.into()]).await?[0] != Some(encode(&glance)) {
-            transaction.set(Table::Meta, GLANCE_KEY.into(), &glance);
-        }
-        transaction.commit().await
     }
 }

@@ -4,19 +4,13 @@ use retrace_core::exclusion::Span;
 use retrace_protocol::library::{CreateProject, DeleteProject, PlaceItems, Project, RenameProject};
 use retrace_protocol::trash::{TrashReason, Trashed};
 use retrace_protocol::undo::Done;
-use retrace_protocol::{DEFAULT_PROJECT, Error, ErrorCode, Item, Kind, Place, ProjectId, Result};
+use retrace_protocol::{DEFAULT_PROJECT, Error, Item, Kind, Place, ProjectId, Result};
 
+use super::Organiser;
 use super::{Edit, free_name};
-use crate::Engine;
-use crate::archive::{Meta, Stored, by_address};
-use crate::catalog::Entry;
-
-pub fn require_project(meta: &Meta, field: &str, id: ProjectId) -> Result<()> {
-    match meta.projects.iter().any(|project| project.id == id) {
-        true => Ok(()),
-        false => Err(Error::new(ErrorCode::NotFound, format!("{field}: there is no project {id}"))),
-    }
-}
+use crate::archive::catalog::Entry;
+use crate::archive::require_project;
+use crate::archive::{Stored, by_address};
 
 pub(super) fn join(item: &mut Item, project: ProjectId) {
     if item.places.iter().all(|place| place.project != project) {
@@ -29,18 +23,12 @@ pub(super) fn goes_with_its_project(entry: &Entry) -> bool {
     entry.places.len() == 1 && entry.kind != Kind::Locus && entry.trashed.is_none()
 }
 
-impl Engine {
-    /// The default one stands in when the setting names a project that is gone.
-    pub(crate) fn active_project(&self) -> ProjectId {
-        let id = self.settings.borrow().active_project;
-        require_project(&self.meta.borrow(), "", id).map_or(DEFAULT_PROJECT, |()| id)
-    }
-
+impl Organiser {
     pub(super) async fn create_project(
         &self,
         CreateProject { name }: CreateProject,
     ) -> Result<Project> {
-        let mut transaction = self.begin().await;
+        let mut transaction = self.archive.begin().await;
         let meta = &mut transaction.meta;
         let name = free_name("name", &name, meta.projects.iter().map(Project::shown_name))?;
         let project = Project { id: meta.next_shelf, name };
@@ -54,7 +42,7 @@ impl Engine {
         &self,
         RenameProject { id, name }: RenameProject,
     ) -> Result<()> {
-        let mut transaction = self.begin().await;
+        let mut transaction = self.archive.begin().await;
         require_project(&transaction.meta, "id", id)?;
         let projects = &mut transaction.meta.projects;
         let name = free_name(
@@ -76,14 +64,14 @@ impl Engine {
         if id == DEFAULT_PROJECT {
             return Err(Error::bad_field("id", "the default project cannot be deleted"));
         }
-        let mut transaction = self.begin().await;
+        let mut transaction = self.archive.begin().await;
         require_project(&transaction.meta, "id", id)?;
         transaction.delete_project(id, move_to);
         move_to.map_or(Ok(()), |to| require_project(&transaction.meta, "moveTo", to))?;
 
         let is_member = |entry: &Entry| entry.places.iter().any(|place| place.project == id);
         let is_lost = |entry: &Entry| move_to.is_none() && goes_with_its_project(entry);
-        let members = self.stored(&self.ids_where(is_member)).await?;
+        let members = self.archive.stored(&self.archive.ids_where(is_member)).await?;
         let count = members.iter().filter(|stored| stored.trashed.is_none()).count() as u32;
         let leave = |stored: &mut Stored| {
             stored.item.places.retain(|place| place.project != id);
@@ -91,32 +79,34 @@ impl Engine {
             if let Some(to) = move_to.or(stored.item.places.is_empty().then_some(DEFAULT_PROJECT)) {
                 join(&mut stored.item, to);
             }
-            stored.touched_at = self.now();
+            stored.touched_at = self.archive.now();
         };
         for batch in by_address(members, |stored| &stored.key) {
             let keys = Vec::from_iter(batch.iter().map(|stored| stored.key.clone()));
-            let mut workset = self.workset(&keys).await?;
+            let mut workset = self.archive.workset(&keys).await?;
             for mut record in Vec::from_iter(batch.iter().filter_map(|it| workset.take(&it.slot())))
             {
                 let stored = &mut record.stored;
                 leave(stored);
-                if self.catalog.borrow().get(stored.item.id).is_some_and(is_lost) {
-                    stored.trashed =
-                        Some(Trashed { at: self.now(), reason: TrashReason::ProjectDeleted });
-                    stored.taken = vec![Span { from: 1, until: self.now() }];
+                if self.archive.catalog.borrow().get(stored.item.id).is_some_and(is_lost) {
+                    stored.trashed = Some(Trashed {
+                        at: self.archive.now(),
+                        reason: TrashReason::ProjectDeleted,
+                    });
+                    stored.taken = vec![Span { from: 1, until: self.archive.now() }];
                 }
-                workset.put(record, &*self.host);
+                workset.put(record, &*self.archive.host);
             }
             workset.stage(&mut transaction);
         }
-        self.commit_undoable(transaction, count).await
+        self.undo.commit(transaction, count).await
     }
 
     pub(super) async fn place_items(
         &self,
         PlaceItems { ids, project, copy, from }: PlaceItems,
     ) -> Result<Done> {
-        let mut transaction = self.begin().await;
+        let mut transaction = self.archive.begin().await;
         require_project(&transaction.meta, "project", project)?;
         let stays = |place: &Place| {
             copy || place.project == project || from.is_some_and(|from| place.project != from)
@@ -126,6 +116,6 @@ impl Engine {
             join(&mut stored.item, project);
         };
         let count = self.relabel(&mut transaction, &ids, Edit::OfItems, place).await?;
-        self.commit_undoable(transaction, count).await
+        self.undo.commit(transaction, count).await
     }
 }

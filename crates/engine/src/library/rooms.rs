@@ -4,9 +4,10 @@ use retrace_protocol::library::{AssignRoom, CreateRoom, RenameRoom, Room};
 use retrace_protocol::undo::Done;
 use retrace_protocol::{Error, ErrorCode, ProjectId, Result, RoomId};
 
+use super::Organiser;
 use super::projects::join;
-use super::{Edit, free_name, require_project};
-use crate::Engine;
+use super::{Edit, free_name};
+use crate::archive::require_project;
 use crate::archive::{Meta, Stored};
 
 fn position(meta: &Meta, field: &str, id: RoomId) -> Result<usize> {
@@ -19,12 +20,12 @@ fn free_room_name(meta: &Meta, project: ProjectId, id: RoomId, typed: &str) -> R
     free_name("name", typed, others.map(|room| room.name.as_str()))
 }
 
-impl Engine {
+impl Organiser {
     pub(super) async fn create_room(
         &self,
         CreateRoom { project, name }: CreateRoom,
     ) -> Result<Room> {
-        let mut transaction = self.begin().await;
+        let mut transaction = self.archive.begin().await;
         let meta = &mut transaction.meta;
         require_project(meta, "project", project)?;
         let id = meta.next_shelf;
@@ -36,7 +37,7 @@ impl Engine {
     }
 
     pub(super) async fn rename_room(&self, RenameRoom { id, name }: RenameRoom) -> Result<()> {
-        let mut transaction = self.begin().await;
+        let mut transaction = self.archive.begin().await;
         let meta = &mut transaction.meta;
         let at = position(meta, "id", id)?;
         meta.rooms[at].name = free_room_name(meta, meta.rooms[at].project, id, &name)?;
@@ -44,11 +45,11 @@ impl Engine {
     }
 
     pub(super) async fn delete_room(&self, id: RoomId) -> Result<Done> {
-        let mut transaction = self.begin().await;
+        let mut transaction = self.archive.begin().await;
         let at = position(&transaction.meta, "id", id)?;
         transaction.meta.rooms.remove(at);
         let shelved =
-            self.ids_where(|entry| entry.places.iter().any(|place| place.room == Some(id)));
+            self.archive.ids_where(|entry| entry.places.iter().any(|place| place.room == Some(id)));
         let change = |stored: &mut Stored| {
             stored
                 .item
@@ -57,14 +58,14 @@ impl Engine {
                 .for_each(|place| place.room = place.room.filter(|&room| room != id));
         };
         let count = self.relabel(&mut transaction, &shelved, Edit::OfLabel, change).await?;
-        self.commit_undoable(transaction, count).await
+        self.undo.commit(transaction, count).await
     }
 
     pub(super) async fn assign_room(
         &self,
         AssignRoom { ids, project, room }: AssignRoom,
     ) -> Result<Done> {
-        let mut transaction = self.begin().await;
+        let mut transaction = self.archive.begin().await;
         let meta = &transaction.meta;
         require_project(meta, "project", project)?;
         if let Some(id) = room
@@ -84,6 +85,6 @@ impl Engine {
                 .for_each(|place| place.room = room);
         };
         let count = self.relabel(&mut transaction, &ids, Edit::OfItems, change).await?;
-        self.commit_undoable(transaction, count).await
+        self.undo.commit(transaction, count).await
     }
 }

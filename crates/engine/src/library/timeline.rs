@@ -4,20 +4,11 @@ use std::cmp::Reverse;
 
 use retrace_protocol::library::{DayCount, Timeline, TimelineEntry, TimelinePage};
 use retrace_protocol::search::{Filter, MAX_LIMIT};
-use retrace_protocol::{DAY, Error, ItemId, Result, Time};
+use retrace_protocol::{DAY, Error, Result};
 
-use crate::Engine;
+use super::Organiser;
 
-impl Engine {
-    /// Unsorted; sorting them puts the newest first.
-    pub(crate) fn sightings(&self, filter: &Filter) -> Vec<Reverse<(Time, ItemId)>> {
-        let (selector, catalog) = (self.selector(filter, &[]), self.catalog.borrow());
-        let days = catalog
-            .selected(&selector)
-            .flat_map(|(id, entry)| entry.seen.iter().map(move |&time| (time, id)));
-        days.filter(|(time, _)| selector.period.contains(time)).map(Reverse).collect()
-    }
-
+impl Organiser {
     pub(super) async fn timeline(
         &self,
         Timeline { filter, offset, limit }: Timeline,
@@ -25,11 +16,13 @@ impl Engine {
         if limit > MAX_LIMIT {
             return Err(Error::bad_field("limit", format!("at most {MAX_LIMIT}")));
         }
-        let mut all = self.sightings(&filter);
+        let mut all = self.archive.sightings(&filter);
         let total = all.len() as u32;
         let page = smallest(&mut all, offset as usize, limit as usize);
-        let items =
-            self.items(&page.iter().map(|Reverse((_, id))| *id).collect::<Vec<_>>()).await?;
+        let items = self
+            .archive
+            .items(&page.iter().map(|Reverse((_, id))| *id).collect::<Vec<_>>())
+            .await?;
         let mut items = items.into_iter().peekable();
         // An item forgotten during the read is simply absent.
         let entry = |&Reverse((time, id))| {
@@ -39,15 +32,15 @@ impl Engine {
     }
 
     pub(super) fn activity(&self, filter: &Filter) -> Vec<DayCount> {
-        let mut all = self.sightings(filter);
+        let mut all = self.archive.sightings(filter);
         all.sort_unstable();
         let mut days = Vec::new();
         let mut rest = all.as_slice();
         while let Some(&Reverse((time, _))) = rest.first() {
             // Asking the host for a time zone is slow, so each day's end is found by bisection.
-            let day = self.host.local_day(time);
-            let entries =
-                rest.partition_point(|&Reverse((time, _))| self.host.local_day(time) >= day);
+            let day = self.archive.host.local_day(time);
+            let entries = rest
+                .partition_point(|&Reverse((time, _))| self.archive.host.local_day(time) >= day);
             let date =
                 chrono::DateTime::from_timestamp_millis(day * DAY).unwrap_or_default().date_naive();
             days.push(DayCount { day: date.to_string(), entries: entries as u32 });

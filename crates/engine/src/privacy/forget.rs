@@ -10,11 +10,11 @@ use retrace_protocol::search::{Filter, FoundBy, MAX_LIMIT, Search};
 use retrace_protocol::{Error, Item, Kind, Result, Time};
 use rustc_hash::FxHashSet;
 
-use super::Removal;
-use crate::Engine;
+use super::Privacy;
+use crate::archive::Removal;
+use crate::archive::distinct;
 use crate::archive::{Cut, Stored, Transaction};
 use crate::ingest::fallback_key;
-use crate::library::distinct;
 
 pub(super) fn spellings_of(SpellingsOf { url, mut candidates }: SpellingsOf) -> Vec<String> {
     let key_of = |url: &str| urls::identify(url).ok().map(|address| address.key);
@@ -23,24 +23,24 @@ pub(super) fn spellings_of(SpellingsOf { url, mut candidates }: SpellingsOf) -> 
     candidates
 }
 
-impl Engine {
+impl Privacy {
     pub(super) async fn forget_url(&self, url: &str) -> Result<Forgotten> {
         let key = match urls::identify(url) {
             Ok(address) => address.key,
             Err(Refusal::NeverKept) => return Ok(Forgotten { forgotten: 0 }),
             Err(refusal) => return Err(Error::bad_field("url", refusal)),
         };
-        let mut transaction = self.begin().await;
-        let items = self.stored_or_trashed_by_key(&[fallback_key(&key), key]).await?;
+        let mut transaction = self.archive.begin().await;
+        let items = self.archive.stored_or_trashed_by_key(&[fallback_key(&key), key]).await?;
         let cuts = items.into_iter().map(|stored| (stored, Cut::Whole)).collect();
-        let gone = self.take_out(&mut transaction, cuts, Removal::Forget).await?;
+        let gone = self.archive.take_out(&mut transaction, cuts, Removal::Forget).await?;
         transaction.commit().await?;
         Ok(Forgotten { forgotten: gone.len() as u32 })
     }
 
     pub(super) async fn forget_items(&self, request: ForgetItems) -> Result<ForgottenItems> {
-        let mut transaction = self.begin().await;
-        let mut items = self.stored(&distinct(&request.ids)).await?;
+        let mut transaction = self.archive.begin().await;
+        let mut items = self.archive.stored(&distinct(&request.ids)).await?;
         let cut = match (request.after, request.before) {
             (None, None) => Cut::Whole,
             (after, before) => {
@@ -52,7 +52,7 @@ impl Engine {
             items.iter().filter(|it| it.item.kind == Kind::Conversation && it.trashed.is_none());
         let fallbacks = Vec::from_iter(chats.map(|chat| fallback_key(&chat.key)));
         let named = FxHashSet::from_iter(&request.ids);
-        let fallbacks = self.stored_or_trashed_by_key(&fallbacks).await?.into_iter();
+        let fallbacks = self.archive.stored_or_trashed_by_key(&fallbacks).await?.into_iter();
         items.extend(fallbacks.filter(|fallback| !named.contains(&fallback.item.id)));
         // A note is never left with a part missing.
         let with_cut = |stored: Stored| match stored.item.kind {
@@ -60,7 +60,7 @@ impl Engine {
             _ => (stored, cut.clone()),
         };
         let cuts = items.into_iter().map(with_cut).collect();
-        let changed = self.take_out(&mut transaction, cuts, Removal::Forget).await?;
+        let changed = self.archive.take_out(&mut transaction, cuts, Removal::Forget).await?;
         self.conclude_forgetting(transaction, changed).await
     }
 
@@ -84,13 +84,14 @@ impl Engine {
         // Before the commit, after which nothing may fail.
         let mut loci = self.loci_made_from(&items).await?;
         loci.retain(|locus| items.iter().all(|stored| stored.item.id != locus.id));
-        let done = self.commit_undoable(transaction, items.len() as u32).await?;
+        let done = self.undo.commit(transaction, items.len() as u32).await?;
         Ok(ForgottenItems { forgotten: done.items, loci, urls, disguised, undo: done.undo })
     }
 
     async fn loci_made_from(&self, sources: &[Stored]) -> Result<Vec<Item>> {
         let keys: FxHashSet<&str> = sources.iter().map(|stored| stored.key.as_str()).collect();
-        let mut loci = self.items(&self.ids_where(|entry| entry.kind == Kind::Locus)).await?;
+        let mut loci =
+            self.archive.items(&self.archive.ids_where(|entry| entry.kind == Kind::Locus)).await?;
         let source_of = |locus: &Item| urls::identify(&locus.source.as_ref()?.url).ok();
         loci.retain(|locus| {
             source_of(locus).is_some_and(|source| keys.contains(source.key.as_str()))
@@ -106,17 +107,18 @@ impl Engine {
         let mut preview = match query.filter(|query| !query.trim().is_empty()) {
             Some(query) => self.hits_to_forget(query, filter).await?,
             None => {
-                let (selector, catalog) = (self.selector(&filter, &[]), self.catalog.borrow());
+                let (selector, catalog) =
+                    (self.archive.selector(&filter, &[]), self.archive.catalog.borrow());
                 let trashed = catalog.even_trashed().filter(|(_, entry)| {
                     all_reading && entry.trashed.is_some() && selector.admits(entry)
                 });
-                let ids = self.select(&filter).into_iter().map(|id| (id, false));
+                let ids = self.archive.select(&filter).into_iter().map(|id| (id, false));
                 let ids = ids.chain(trashed.map(|(id, _)| (id, true)));
                 let ticked = |(id, in_trash)| ForgetCandidate { id, ticked: true, in_trash };
                 ForgetPreview { candidates: ids.map(ticked).collect(), more: false }
             }
         };
-        let catalog = self.catalog.borrow();
+        let catalog = self.archive.catalog.borrow();
         let is_locus = |id| catalog.get_even_trashed(id).is_some_and(|it| it.kind == Kind::Locus);
         preview.candidates.retain(|candidate| !all_reading || !is_locus(candidate.id));
         Ok(preview)
@@ -125,7 +127,7 @@ impl Engine {
     async fn hits_to_forget(&self, query: String, filter: Filter) -> Result<ForgetPreview> {
         let search =
             Search { query, filter: Some(filter), limit: Some(MAX_LIMIT), ..Search::default() };
-        let hits = self.search(search).await?.hits.into_iter();
+        let hits = self.searcher.search(search).await?.hits.into_iter();
         let candidates: Vec<ForgetCandidate> = hits
             .map(|hit| ForgetCandidate {
                 id: hit.item.id,

@@ -2,28 +2,49 @@
 
 mod expiry;
 mod forget;
-mod removal;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod trash;
+
+use std::rc::Rc;
 
 use retrace_protocol::privacy::{PrivacyRequest, Usage};
 use retrace_protocol::{Kind, Result};
 
-pub(crate) use self::removal::Removal;
-use crate::Engine;
-use crate::requests::{Reply, answer};
+use crate::archive::Archive;
+use crate::reply::{Reply, answer};
+use crate::search::Searcher;
+use crate::undo::UndoBuffer;
 
-impl Engine {
-    pub(crate) async fn handle_privacy(&self, request: PrivacyRequest) -> Result<Reply> {
+pub(crate) struct Privacy {
+    archive: Rc<Archive>,
+    searcher: Rc<Searcher>,
+    undo: Rc<UndoBuffer>,
+}
+
+impl Privacy {
+    pub(crate) fn new(
+        archive: &Rc<Archive>,
+        searcher: &Rc<Searcher>,
+        undo: &Rc<UndoBuffer>,
+    ) -> Self {
+        Self { archive: archive.clone(), searcher: searcher.clone(), undo: undo.clone() }
+    }
+
+    pub(crate) async fn handle(&self, request: PrivacyRequest) -> Result<Reply> {
         use PrivacyRequest::*;
         match request {
             Forget(call) => answer(call, async |call| self.forget_url(&call.url).await).await,
             ForgetItems(call) => answer(call, async |call| self.forget_items(call).await).await,
             SpellingsOf(call) => answer(call, async |call| Ok(forget::spellings_of(call))).await,
             PreviewForget(call) => answer(call, async |call| self.preview_forget(call).await).await,
-            EraseEverything(call) => answer(call, async |_| self.erase_everything().await).await,
-            GetRules(call) => answer(call, async |_| Ok(self.meta.borrow().rules.clone())).await,
+            EraseEverything(call) => {
+                answer(call, async |_| self.archive.erase_everything().await).await
+            }
+            GetRules(call) => {
+                answer(call, async |_| Ok(self.archive.meta.borrow().rules.clone())).await
+            }
             SetRule(call) => answer(call, async |call| self.set_rule(call).await).await,
             RemoveRule(call) => {
                 answer(call, async |call| self.remove_rule(&call.pattern).await).await
@@ -38,11 +59,12 @@ impl Engine {
     }
 
     fn usage(&self) -> Usage {
-        let catalog = self.catalog.borrow();
+        let catalog = self.archive.catalog.borrow();
         let count = |kind| catalog.visible().filter(|(_, entry)| entry.kind == kind).count() as u32;
         let bytes = |prefix: &str| {
-            let names = self.files.list().into_iter().filter(|name| name.starts_with(prefix));
-            names.filter_map(|name| self.files.open(&name)).map(|file| file.size()).sum()
+            let names =
+                self.archive.files.list().into_iter().filter(|name| name.starts_with(prefix));
+            names.filter_map(|name| self.archive.files.open(&name)).map(|file| file.size()).sum()
         };
         Usage {
             pages: count(Kind::Page),

@@ -8,8 +8,8 @@ use retrace_protocol::privacy::{ForgottenItems, PurgeRule, Rule, RuleLevel, Rule
 use retrace_protocol::{Error, ErrorCode, Kind, Result};
 use rustc_hash::FxHashSet;
 
-use super::Removal;
-use crate::Engine;
+use super::Privacy;
+use crate::archive::Removal;
 use crate::archive::{Cut, Stored};
 
 const READ_BATCH: usize = 2_000;
@@ -18,11 +18,11 @@ fn pattern_of(typed: &str) -> Result<String> {
     read_pattern(typed).map_err(|problem| Error::bad_field("pattern", problem))
 }
 
-impl Engine {
+impl Privacy {
     /// Stamps each rule that `change` touches, and writes in the ledger how long a lifted one held.
     async fn edit_rules(&self, change: impl FnOnce(&mut Vec<Rule>)) -> Result<()> {
-        let mut transaction = self.begin().await;
-        let (meta, now) = (&mut transaction.meta, self.now());
+        let mut transaction = self.archive.begin().await;
+        let (meta, now) = (&mut transaction.meta, self.archive.now());
         let before = meta.rules.clone();
         change(&mut meta.rules);
         let ended = Vec::from_iter(before.iter().filter(|rule| !meta.rules.contains(rule)));
@@ -49,14 +49,14 @@ impl Engine {
             None => rules.push(rule.clone()),
         })
         .await?;
-        let rules = self.meta.borrow().rules.clone();
+        let rules = self.archive.meta.borrow().rules.clone();
         let matches = self.breaking(&rule, &rules).await?.iter().map(|it| it.item.id).collect();
         Ok(RuleSet { matches, rule })
     }
 
     pub(super) async fn remove_rule(&self, typed: &str) -> Result<()> {
         // As it is stored, it need not be a pattern that could be typed today.
-        let is_stored = self.meta.borrow().rules.iter().any(|rule| rule.pattern == typed);
+        let is_stored = self.archive.meta.borrow().rules.iter().any(|rule| rule.pattern == typed);
         let pattern = if is_stored { typed.to_owned() } else { pattern_of(typed)? };
         self.edit_rules(|rules| rules.retain(|rule| rule.pattern != pattern)).await
     }
@@ -78,15 +78,18 @@ impl Engine {
         }
         let mut rules = rules.to_vec();
         rules.retain(|other| other == rule || other.level == RuleLevel::Allow);
-        let sites =
-            self.catalog.borrow().sites_where(|site| rule_may_cover_site(&rule.pattern, site));
-        let suspects = self.ids_where(|entry| {
+        let sites = self
+            .archive
+            .catalog
+            .borrow()
+            .sites_where(|site| rule_may_cover_site(&rule.pattern, site));
+        let suspects = self.archive.ids_where(|entry| {
             (entry.kind != Kind::Visit || rule.level == RuleLevel::Nothing)
                 && sites.get(entry.site as usize) == Some(&true)
         });
         let mut found = Vec::new();
         for ids in suspects.chunks(READ_BATCH) {
-            let stored = self.stored(ids).await?.into_iter();
+            let stored = self.archive.stored(ids).await?.into_iter();
             found.extend(
                 stored.filter(|stored| governing_rule(&rules, &stored.item.url) == Some(rule)),
             );
@@ -99,7 +102,7 @@ impl Engine {
         PurgeRule { pattern, ids }: PurgeRule,
     ) -> Result<ForgottenItems> {
         let pattern = pattern_of(&pattern)?;
-        let mut transaction = self.begin().await;
+        let mut transaction = self.archive.begin().await;
         let rules = &transaction.meta.rules;
         let missing = || Error::new(ErrorCode::NotFound, "pattern: there is no such rule");
         let rule = rules.iter().find(|rule| rule.pattern == pattern).ok_or_else(missing)?;
@@ -107,8 +110,9 @@ impl Engine {
         let shown = FxHashSet::from_iter(ids);
         let items = self.breaking(rule, rules).await?.into_iter();
         let cuts = items.filter(|it| shown.contains(&it.item.id)).map(|it| (it, cut.clone()));
-        let changed = self.take_out(&mut transaction, cuts.collect(), Removal::Erase).await?;
-        transaction.meta.rule_purges.insert(pattern, self.now());
+        let changed =
+            self.archive.take_out(&mut transaction, cuts.collect(), Removal::Erase).await?;
+        transaction.meta.rule_purges.insert(pattern, self.archive.now());
         self.conclude_forgetting(transaction, changed).await
     }
 }

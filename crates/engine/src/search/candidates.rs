@@ -7,8 +7,8 @@ use retrace_protocol::search::Mode;
 use retrace_protocol::{ItemId, Kind, Result};
 use rustc_hash::FxHashMap;
 
+use super::Searcher;
 use super::Sought;
-use crate::Engine;
 use crate::embedding::QueryVector;
 
 /// How many items each method puts forward, unless the limit is higher.
@@ -31,9 +31,9 @@ impl Candidate {
     }
 }
 
-impl Engine {
+impl Searcher {
     fn has_text(&self, id: ItemId) -> bool {
-        self.catalog.borrow().get(id).is_some_and(|entry| entry.kind != Kind::Visit)
+        self.archive.catalog.borrow().get(id).is_some_and(|entry| entry.kind != Kind::Visit)
     }
 
     fn is_crowded(&self, ids: impl ExactSizeIterator<Item = ItemId>, asked: usize) -> bool {
@@ -44,14 +44,14 @@ impl Engine {
     pub(super) async fn word_matches(&self, sought: &Sought<'_>) -> Result<WordResults> {
         let accept = |id| self.admits(&sought.selector, id);
         if sought.mode == Mode::Meaning {
-            return self.search_words(&sought.query, &accept, 0).await;
+            return self.words.search(&sought.query, &accept, 0).await;
         }
         let asked = if sought.mode == Mode::Words { sought.limit.max(DEPTH) } else { WORD_SCORES };
-        let mut words = self.search_words(&sought.query, &accept, asked).await?;
+        let mut words = self.words.search(&sought.query, &accept, asked).await?;
         if self.is_crowded(words.hits.iter().map(|hit| hit.id), asked) {
             let accept = |id| self.has_text(id) && accept(id);
             words.hits.retain(|hit| !self.has_text(hit.id));
-            words.hits.extend(self.search_words(&sought.query, &accept, asked).await?.hits);
+            words.hits.extend(self.words.search(&sought.query, &accept, asked).await?.hits);
             words.hits.sort_by(|a, b| b.score.total_cmp(&a.score));
         }
         Ok(words)
@@ -67,7 +67,7 @@ impl Engine {
     ) -> Result<FxHashMap<ItemId, Neighbour>> {
         let accept = |id| words.allowed.contains(id) && self.admits(&sought.selector, id);
         let asked = sought.limit.max(DEPTH);
-        self.with_vectors(model, |store| {
+        self.embedding.with_vectors(model, |store| {
             let mut nearest = store.nearest(probe, &accept, asked)?;
             if self.is_crowded(nearest.iter().map(|near| near.item), asked) {
                 nearest.extend(store.nearest(
@@ -111,14 +111,14 @@ impl Engine {
 
         let by_words: FxHashMap<_, _> = words.hits.iter().map(|hit| (hit.id, hit)).collect();
         let best_words = words.hits.first().map_or(1.0, |hit| hit.score);
-        let (catalog, now) = (self.catalog.borrow(), self.now());
+        let (catalog, now) = (self.archive.catalog.borrow(), self.archive.now());
         let mut candidates = Vec::with_capacity(ids.len());
         for (id, entry) in ids.into_iter().filter_map(|id| Some((id, catalog.get(id)?))) {
             let (words, coverage) = (by_words.get(&id))
                 .map_or((0.0, 0.0), |hit| ((hit.score / best_words) as f32, hit.coverage));
             let embedded = match vector {
                 Some(vector) => {
-                    self.with_vectors(&vector.model, |store| Ok(store.fingerprint(id)))?
+                    self.embedding.with_vectors(&vector.model, |store| Ok(store.fingerprint(id)))?
                 }
                 None => 0,
             };

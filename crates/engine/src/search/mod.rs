@@ -5,16 +5,18 @@ mod candidates;
 mod found;
 mod hits;
 mod naming;
+mod reading;
 #[cfg(test)]
 mod tests;
 
 use std::cmp::Reverse;
+use std::rc::Rc;
 
 use retrace_core::query::{self, Query};
 use retrace_core::ranking::{self, Likeness};
 use retrace_core::words::WordResults;
 use retrace_protocol::search::{
-    DEFAULT_LIMIT, Filter, MAX_LIMIT, MAX_QUERY_CHARS, Mode, Search, SearchResults,
+    DEFAULT_LIMIT, Filter, MAX_LIMIT, MAX_QUERY_CHARS, Mode, Search, SearchRequest, SearchResults,
 };
 use retrace_protocol::{Error, ErrorCode, ItemId, Result};
 
@@ -23,9 +25,12 @@ use self::boxes::Ticket;
 use self::candidates::Candidate;
 pub use self::found::Found;
 use self::found::Reader;
-use crate::Engine;
-use crate::catalog::Selector;
+use crate::archive::Archive;
+use crate::archive::catalog::Selector;
+use crate::embedding::Embedding;
 use crate::embedding::{LOCAL_MODEL, model_input};
+use crate::reply::{Reply, answer};
+use crate::words::WordIndexer;
 
 const SECOND_PASS_ITEMS: usize = 20;
 /// The fewest items read in a further round, once copies have given up their places.
@@ -56,7 +61,50 @@ struct Sought<'a> {
     ticket: Ticket<'a>,
 }
 
-impl Engine {
+pub struct Searcher {
+    archive: Rc<Archive>,
+    words: Rc<WordIndexer>,
+    embedding: Rc<Embedding>,
+    pub(crate) searches: Searches,
+}
+
+impl Searcher {
+    pub(crate) fn new(
+        archive: &Rc<Archive>,
+        words: &Rc<WordIndexer>,
+        embedding: &Rc<Embedding>,
+    ) -> Self {
+        Self {
+            archive: archive.clone(),
+            words: words.clone(),
+            embedding: embedding.clone(),
+            searches: Searches::default(),
+        }
+    }
+
+    pub(crate) async fn handle(&self, request: SearchRequest) -> Result<Reply> {
+        match request {
+            SearchRequest::Search(call) => answer(call, async |call| self.search(call).await).await,
+            SearchRequest::Read(call) => answer(call, async |call| self.read(call).await).await,
+            SearchRequest::Related(call) => {
+                answer(call, async |call| self.related(call.id).await).await
+            }
+            SearchRequest::GetItems(call) => {
+                answer(call, async |call| match call.trashed {
+                    Some(true) => Ok(self
+                        .archive
+                        .stored(&call.ids)
+                        .await?
+                        .into_iter()
+                        .map(|it| it.item)
+                        .collect()),
+                    _ => self.archive.items(&call.ids).await,
+                })
+                .await
+            }
+        }
+    }
+
     pub async fn search(&self, search: Search) -> Result<SearchResults> {
         let retrieval = self.retrieve(&search).await?;
         let hits = retrieval.found.iter().map(|found| retrieval.hit(found)).collect();
@@ -72,12 +120,12 @@ impl Engine {
         let text = sought.query.meaning_text();
         let is_foreign = ranking::is_foreign(&text);
         let english_only =
-            is_foreign && self.vector_model().is_some_and(|it| it.name == LOCAL_MODEL);
+            is_foreign && self.embedding.vector_model().is_some_and(|it| it.name == LOCAL_MODEL);
         let embedding = async {
             match sought.mode {
                 Mode::Words => Ok(None),
                 Mode::Auto | Mode::Thorough if english_only => Ok(None),
-                _ => self.embed_query(&text).await,
+                _ => self.embedding.embed_query(&text).await,
             }
         };
         let (vector, words) = futures::future::join(embedding, self.word_matches(&sought)).await;
@@ -108,7 +156,7 @@ impl Engine {
         }
         sought.ticket.check()?;
         // The models take long enough for an item to be forgotten meanwhile.
-        retrieval.found.retain(|found| self.catalog.borrow().get(found.item.id).is_some());
+        retrieval.found.retain(|found| self.archive.catalog.borrow().get(found.item.id).is_some());
         retrieval.found.truncate(sought.limit);
         Ok(retrieval)
     }
@@ -122,13 +170,13 @@ impl Engine {
             let message = format!("query: at most {MAX_QUERY_CHARS} characters");
             return Err(Error::new(ErrorCode::TooLarge, message));
         }
-        let now = self.now();
-        let query = query::parse(&search.query, now, self.host.utc_offset(now));
+        let now = self.archive.now();
+        let query = query::parse(&search.query, now, self.archive.host.utc_offset(now));
         let filter = search.filter.clone().unwrap_or_default();
         Ok(Sought {
             mode: search.mode.unwrap_or_default(),
             limit: limit as usize,
-            selector: self.selector(&filter, &query.filters),
+            selector: self.archive.selector(&filter, &query.filters),
             ticket: self.searches.begin(search.search_box.as_deref()),
             query,
             filter,
@@ -136,13 +184,13 @@ impl Engine {
     }
 
     fn admits(&self, selector: &Selector, id: ItemId) -> bool {
-        self.catalog.borrow().get(id).is_some_and(|entry| selector.admits(entry))
+        self.archive.catalog.borrow().get(id).is_some_and(|entry| selector.admits(entry))
     }
 
     /// For a query that only filters and excludes.
     async fn newest(&self, sought: &Sought<'_>) -> Result<Retrieval> {
-        let words = self.search_words(&sought.query, &|_| true, 0).await?;
-        let mut order: Vec<_> = (self.catalog.borrow().selected(&sought.selector))
+        let words = self.words.search(&sought.query, &|_| true, 0).await?;
+        let mut order: Vec<_> = (self.archive.catalog.borrow().selected(&sought.selector))
             .filter(|(id, _)| words.allowed.contains(*id))
             .map(|(id, entry)| Reverse((entry.last_seen(), id)))
             .collect();
@@ -152,7 +200,7 @@ impl Engine {
         }
         order.sort_unstable();
         let ids: Vec<ItemId> = order.iter().map(|Reverse((_, id))| *id).collect();
-        let found = self.load(&ids).await?.into_iter().map(Found::listed).collect();
+        let found = self.archive.load(&ids).await?.into_iter().map(Found::listed).collect();
         Ok(Retrieval { found, words, ..Retrieval::default() })
     }
 
@@ -161,9 +209,9 @@ impl Engine {
             return Ok(0);
         }
         let anywhere = Filter { project: None, room: None, ..sought.filter.clone() };
-        let selector = self.selector(&anywhere, &sought.query.filters);
+        let selector = self.archive.selector(&anywhere, &sought.query.filters);
         let accept = |id| self.admits(&selector, id);
-        Ok(self.search_words(&sought.query, &accept, MAX_LIMIT as usize).await?.hits.len() as u32)
+        Ok(self.words.search(&sought.query, &accept, MAX_LIMIT as usize).await?.hits.len() as u32)
     }
 
     /// Reading an item can only lower its score, so this stops once no unread one could place.
@@ -185,7 +233,8 @@ impl Engine {
             let count = if found.is_empty() { wanted } else { (wanted - settled).max(MIN_READ) };
             let (round, later) = unread.split_at(count.min(unread.len()));
             unread = later;
-            let loaded = self.load(&round.iter().map(|it| it.id).collect::<Vec<_>>()).await?;
+            let loaded =
+                self.archive.load(&round.iter().map(|it| it.id).collect::<Vec<_>>()).await?;
             sought.ticket.check()?;
             let mut round = round.iter();
             for (item, body) in loaded {

@@ -9,8 +9,8 @@ use retrace_protocol::search::{Filter, Mode};
 use retrace_protocol::{ItemId, Kind, Result};
 use rustc_hash::FxHashMap;
 
+use super::Searcher;
 use super::Sought;
-use crate::Engine;
 
 /// A word such as `weather` names a site and is a topic too, so the site gets only a few places.
 const PAGES_OF_A_SITE: usize = 3;
@@ -20,7 +20,7 @@ const MAX_HOLDERS: usize = 10;
 
 type Bonuses = FxHashMap<ItemId, f32>;
 
-impl Engine {
+impl Searcher {
     pub(super) async fn bonuses(
         &self,
         sought: &Sought<'_>,
@@ -44,7 +44,7 @@ impl Engine {
                 Wording { text: code.into(), quoted: true, in_title: false, unfinished: false };
             let clauses = vec![Clause { any_of: vec![exact], negated: false }];
             let query = Query { clauses, from: sought.query.from, ..Query::default() };
-            let holders = self.search_words(&query, &accept, MAX_HOLDERS + 1).await?.hits;
+            let holders = self.words.search(&query, &accept, MAX_HOLDERS + 1).await?.hits;
             for holder in holders.iter().filter(|_| holders.len() <= MAX_HOLDERS) {
                 *bonuses.entry(holder.id).or_default() += EXACT;
             }
@@ -65,8 +65,8 @@ impl Engine {
             .iter_mut()
             .flat_map(|it| &mut it.any_of)
             .for_each(|it| it.in_title = true);
-        let hits = self.search_words(&in_titles, accept, TITLES_READ).await?.hits;
-        let items = self.items(&hits.iter().map(|hit| hit.id).collect::<Vec<_>>()).await?;
+        let hits = self.words.search(&in_titles, accept, TITLES_READ).await?.hits;
+        let items = self.archive.items(&hits.iter().map(|hit| hit.id).collect::<Vec<_>>()).await?;
         let bonus = |item: &retrace_protocol::Item| match item.kind {
             _ if ranking::title_named(&item.title, name) => NAMED,
             // A history has many titles with any common word in them.
@@ -79,7 +79,8 @@ impl Engine {
     /// The most visited pages of the site with that name. `com` and the like name none.
     fn pages_of_site(&self, name: &str, accept: &dyn Fn(ItemId) -> bool) -> Vec<ItemId> {
         let filter = Filter { site: Some(name.to_owned()), ..Filter::default() };
-        let (selector, catalog) = (self.selector(&filter, &[]), self.catalog.borrow());
+        let (selector, catalog) =
+            (self.archive.selector(&filter, &[]), self.archive.catalog.borrow());
         let is_suffix = |site: &str| site.rsplit_once('.').is_some_and(|(_, last)| last == name);
         let mut pages: Vec<_> = (catalog.selected(&selector))
             .filter(|(id, entry)| !is_suffix(catalog.site_name(entry.site)) && accept(*id))

@@ -35,7 +35,7 @@ fn search(query: &str, mode: Mode) -> Search {
 }
 
 fn hits(engine: &Engine, query: &str, mode: Mode) -> Vec<Hit> {
-    block_on(engine.search(search(query, mode))).unwrap().hits
+    block_on(engine.searcher.search(search(query, mode))).unwrap().hits
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn phrases_exclusions_and_filters_bind_meaning_hits() {
 fn a_failed_model_leaves_the_word_hits_and_says_so() {
     let (model, engine) = garages();
     model.failing.set(true);
-    let results = block_on(engine.search(search("cheap", Mode::Thorough))).unwrap();
+    let results = block_on(engine.searcher.search(search("cheap", Mode::Thorough))).unwrap();
     assert_eq!((results.hits.len(), results.problem.unwrap().code), (1, ErrorCode::Model));
 }
 
@@ -71,7 +71,8 @@ fn a_failed_model_leaves_the_word_hits_and_says_so() {
 fn word_hits_and_other_languages_never_wait_for_the_model() {
     let (model, engine) = garages();
     model.held.set(true);
-    let at_once = |query, mode| engine.search(search(query, mode)).now_or_never().unwrap().unwrap();
+    let at_once =
+        |query, mode| engine.searcher.search(search(query, mode)).now_or_never().unwrap().unwrap();
     assert_eq!(at_once("cheap", Mode::Words).hits.len(), 1);
     assert!(at_once("ремонт машины", Mode::Thorough).english_only);
 }
@@ -81,10 +82,10 @@ fn a_newer_query_cancels_the_second_pass_of_its_own_box_only() {
     let (model, engine) = garages();
     let from = |name: &str, mode| Search { search_box: Some(name.into()), ..search("car", mode) };
     model.held.set(true);
-    let mut popup = pin!(engine.search(from("popup", Mode::Thorough)));
-    let mut panel = pin!(engine.search(from("panel", Mode::Thorough)));
+    let mut popup = pin!(engine.searcher.search(from("popup", Mode::Thorough)));
+    let mut panel = pin!(engine.searcher.search(from("panel", Mode::Thorough)));
     assert!(popup.as_mut().now_or_never().is_none() && panel.as_mut().now_or_never().is_none());
-    block_on(engine.search(from("popup", Mode::Words))).unwrap();
+    block_on(engine.searcher.search(from("popup", Mode::Words))).unwrap();
     model.held.set(false);
     assert_eq!(block_on(popup).unwrap_err().code, ErrorCode::Cancelled);
     assert_eq!(block_on(panel).unwrap().hits.len(), 2);

@@ -6,8 +6,8 @@ use retrace_protocol::Result;
 use retrace_protocol::capture::Skip;
 use retrace_protocol::transfer::{FileReport, ImportStage, LeftOut, SkippedRecord};
 
+use super::Transfer;
 use super::queue::Job;
-use crate::Engine;
 use crate::ingest::{Incoming, Origin, Outcome, tidy_name};
 
 const MAX_NAMED: usize = 200;
@@ -33,9 +33,9 @@ fn count(report: &mut FileReport, outcome: &Outcome, title: &str) {
     }
 }
 
-impl Engine {
+impl Transfer {
     pub(super) async fn import_step(&self, job: &mut Job) -> Result<()> {
-        let mut records = job.reading.next_batch(&*self.host)?;
+        let mut records = job.reading.next_batch(&*self.archive.host)?;
         let mut report = job.reading.reached(&job.report);
         if records.is_empty() && report.stage.is_active() {
             // Only a commit moves it on to importing, so by then a backup's rules are in force.
@@ -102,7 +102,7 @@ impl Engine {
         let admitting = job.restore.admitting_rules(&transaction.meta);
         let rules = std::mem::replace(&mut transaction.meta.rules, admitting);
         let origin = if is_backup { Origin::Backup } else { Origin::Import };
-        let outcomes = self.ingest(&mut transaction, incoming, origin).await?;
+        let outcomes = self.ingest.stage(&mut transaction, incoming, origin).await?;
         transaction.meta.rules = rules;
         for (outcome, title) in outcomes.iter().zip(&titles) {
             count(&mut report, outcome, title);
@@ -121,7 +121,7 @@ impl Engine {
                 (outcome, &job.restore.vector_model, rows.is_empty())
             {
                 // An item whose vectors cannot be used is embedded like any other.
-                let _ = self.import_vectors(model, *id, &rows);
+                let _ = self.embedding.import_vectors(model, *id, &rows);
             }
         }
         Ok(())

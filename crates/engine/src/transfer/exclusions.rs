@@ -13,11 +13,11 @@ use retrace_protocol::trash::TrashReason;
 use retrace_protocol::{DAY, ItemId, Kind, Result};
 use rustc_hash::FxHashMap;
 
+use super::Transfer;
 use super::queue::Job;
-use crate::Engine;
+use crate::archive::Removal;
 use crate::archive::{Cut, Meta, Stored, Transaction};
 use crate::platform::Table;
-use crate::privacy::Removal;
 
 const READ_BATCH: usize = 2_000;
 
@@ -60,14 +60,14 @@ fn merge_rules(meta: &mut Meta, header: &Header) {
     }
 }
 
-impl Engine {
+impl Transfer {
     /// Gives how many items it sent to the Trash.
     pub(super) async fn restore_rules_and_pauses(
         &self,
         transaction: &mut Transaction<'_>,
         header: &Header,
     ) -> Result<u32> {
-        let (meta, now) = (&mut transaction.meta, self.now());
+        let (meta, now) = (&mut transaction.meta, self.archive.now());
         let (rules, ledger) = (meta.rules.clone(), meta.ledger.clone());
         merge_rules(meta, header);
         // Once this archive was running it had pauses of its own, and may be on another device.
@@ -85,19 +85,19 @@ impl Engine {
         }
 
         let mut cuts = BTreeMap::new();
-        let near_a_pause = self.ids_where(|entry| {
+        let near_a_pause = self.archive.ids_where(|entry| {
             let is_near =
                 |it: &Span| entry.seen.iter().any(|&at| it.from <= at && at - DAY <= it.until);
             pauses.iter().any(is_near)
         });
-        for stored in self.stored(&near_a_pause).await? {
+        for stored in self.archive.stored(&near_a_pause).await? {
             cuts.insert(stored.item.id, (stored, Cut::Browsed(pauses.clone())));
         }
         let mut arrived = Vec::from_iter(meta.rules.iter().filter(|rule| !rules.contains(rule)));
         arrived.sort_by_key(|rule| rule.level);
         for rule in arrived {
             let cut = if rule.level == RuleLevel::Nothing { Cut::Whole } else { Cut::Text };
-            let items = self.breaking(rule, &meta.rules).await?.into_iter();
+            let items = self.privacy.breaking(rule, &meta.rules).await?.into_iter();
             cuts.extend(items.map(|stored| (stored.item.id, (stored, cut.clone()))));
         }
         let browsed =
@@ -115,13 +115,13 @@ impl Engine {
         let hashes = BTreeSet::from_iter(tombstones.iter().map(|it| it.hash.clone()));
         let hashes =
             Vec::from_iter(hashes.into_iter().filter(|it| it.len() == 64 && it.is_ascii()));
-        let stored = self.records::<Tombstone>(Table::Tombstones, &hashes).await?;
+        let stored = self.archive.records::<Tombstone>(Table::Tombstones, &hashes).await?;
         let mut ours = FxHashMap::from_iter(hashes.iter().zip(stored));
         let keys = &mut job.restore.hashed_keys;
         self.hash_new_keys(keys, transaction.meta.next_item).await?;
         let ids = hashes.iter().filter_map(|hash| keys.ids.get(hash)).flatten().copied();
         let mut items = FxHashMap::<String, Vec<Stored>>::default();
-        for stored in self.stored(&Vec::from_iter(ids)).await? {
+        for stored in self.archive.stored(&Vec::from_iter(ids)).await? {
             items.entry(tombstone_key(&stored.key)).or_default().push(stored);
         }
 
@@ -152,8 +152,9 @@ impl Engine {
     async fn hash_new_keys(&self, keys: &mut HashedKeys, next_item: ItemId) -> Result<()> {
         let ids = Vec::from_iter(std::mem::replace(&mut keys.next, next_item)..next_item);
         for ids in ids.chunks(READ_BATCH) {
-            let present = ids.iter().copied().filter(|&id| self.catalog.borrow().get(id).is_some());
-            for stored in self.stored(&Vec::from_iter(present)).await? {
+            let present =
+                ids.iter().copied().filter(|&id| self.archive.catalog.borrow().get(id).is_some());
+            for stored in self.archive.stored(&Vec::from_iter(present)).await? {
                 keys.ids.entry(tombstone_key(&stored.key)).or_default().push(stored.item.id);
             }
         }
@@ -170,8 +171,8 @@ impl Engine {
         let (copied, read) = cuts.into_iter().partition(|(stored, _)| {
             stored.item.kind == Kind::Visit && !stored.spellings.is_empty() && !stored.item.imported
         });
-        self.take_out(transaction, copied, Removal::Erase).await?;
+        self.archive.take_out(transaction, copied, Removal::Erase).await?;
         let how = Removal::Trash(TrashReason::ExcludedByBackup);
-        Ok(self.take_out(transaction, read, how).await?.len() as u32)
+        Ok(self.archive.take_out(transaction, read, how).await?.len() as u32)
     }
 }

@@ -10,10 +10,10 @@ use retrace_protocol::transfer::{
 use retrace_protocol::{Error, ErrorCode, ItemId, Kind, Result};
 use rustc_hash::FxHashSet;
 
+use super::Transfer;
 use super::restore::portable;
-use crate::Engine;
+use crate::archive::distinct;
 use crate::archive::{Body, LAST_KEY, Stored, decode};
-use crate::library::distinct;
 use crate::platform::{Store, Table};
 
 /// Exports whose page has closed are never finished, so the oldest make way.
@@ -62,16 +62,19 @@ fn zip_failed(error: std::io::Error) -> Error {
     Error::new(ErrorCode::Internal, format!("The zip could not be written: {error}"))
 }
 
-impl Engine {
+impl Transfer {
     pub(super) async fn start_export(&self, request: StartExport) -> Result<StartedExport> {
         let (format, is_backup) = (request.format, request.format == ExportFormat::Backup);
         let vectors = is_backup && request.vectors == Some(true);
         let mut ids = distinct(&self.ids_to_export(request).await?);
         let trash_from = ids.len();
-        ids.extend(self.ids_where(|entry| is_backup && entry.trashed.is_some()));
+        ids.extend(self.archive.ids_where(|entry| is_backup && entry.trashed.is_some()));
         let header = if is_backup { self.backup_header(vectors) } else { self.export_header(&ids) };
         let vectors = header.vector_model.is_some();
-        let day = retrace_formats::day(self.now(), self.host.utc_offset(self.now()));
+        let day = retrace_formats::day(
+            self.archive.now(),
+            self.archive.host.utc_offset(self.archive.now()),
+        );
         let json = || Writer::Json(backup::Writer::new(&header));
         let (name, writer) = match format {
             ExportFormat::Backup => (format!("retrace-backup-{day}.json"), json()),
@@ -81,9 +84,9 @@ impl Engine {
                 Writer::Markdown(Box::new(MarkdownZip::new(header.projects, header.rooms))),
             ),
         };
-        let (id, items) = (self.transfer.last_export.get() + 1, ids.len() as u32);
-        self.transfer.last_export.set(id);
-        let mut exports = self.transfer.exports.borrow_mut();
+        let (id, items) = (self.last_export.get() + 1, ids.len() as u32);
+        self.last_export.set(id);
+        let mut exports = self.exports.borrow_mut();
         let tombstones_from = is_backup.then(String::new);
         exports.insert(
             id,
@@ -99,33 +102,33 @@ impl Engine {
         let StartExport { format, ids, query, filter, .. } = request;
         Ok(match (ids, query.filter(|query| !query.trim().is_empty())) {
             _ if format == ExportFormat::Backup => {
-                self.catalog.borrow().visible().map(|(id, _)| id).collect()
+                self.archive.catalog.borrow().visible().map(|(id, _)| id).collect()
             }
             (Some(mut ids), _) => {
-                ids.retain(|&id| self.catalog.borrow().get(id).is_some());
+                ids.retain(|&id| self.archive.catalog.borrow().get(id).is_some());
                 ids
             }
             (None, Some(query)) => {
                 let search = Search { query, filter, limit: Some(MAX_LIMIT), ..Search::default() };
-                self.search(search).await?.hits.iter().map(|hit| hit.item.id).collect()
+                self.searcher.search(search).await?.hits.iter().map(|hit| hit.item.id).collect()
             }
-            (None, None) => self.select(&filter.unwrap_or_default()),
+            (None, None) => self.archive.select(&filter.unwrap_or_default()),
         })
     }
 
     fn backup_header(&self, vectors: bool) -> Header {
-        let meta = self.meta.borrow();
-        let model = self.vector_model().filter(|_| vectors);
+        let meta = self.archive.meta.borrow();
+        let model = self.embedding.vector_model().filter(|_| vectors);
         Header {
-            exported_at: self.now(),
+            exported_at: self.archive.now(),
             backup: true,
             projects: meta.projects.clone(),
             rooms: meta.rooms.clone(),
             shelves: meta.shelves.clone(),
             rules: meta.rules.clone(),
             rule_edits: Some(meta.rule_edits.clone()),
-            pauses: meta.ledger.pauses_before(self.now()),
-            settings: portable(&self.settings.borrow()),
+            pauses: meta.ledger.pauses_before(self.archive.now()),
+            settings: portable(&self.archive.settings.borrow()),
             vector_model: model.map(|model| backup::VectorModel {
                 name: model.name,
                 dimensions: model.dimensions,
@@ -135,12 +138,12 @@ impl Engine {
 
     /// Names only the projects and rooms that these items are in, since the file may be shared.
     fn export_header(&self, ids: &[ItemId]) -> Header {
-        let (meta, catalog) = (self.meta.borrow(), self.catalog.borrow());
+        let (meta, catalog) = (self.archive.meta.borrow(), self.archive.catalog.borrow());
         let places = ids.iter().filter_map(|&id| catalog.get(id)).flat_map(|entry| &entry.places);
         let shelves: FxHashSet<u32> =
             places.flat_map(|place| place.room.into_iter().chain([place.project])).collect();
         Header {
-            exported_at: self.now(),
+            exported_at: self.archive.now(),
             projects: meta.projects.iter().filter(|p| shelves.contains(&p.id)).cloned().collect(),
             rooms: meta.rooms.iter().filter(|room| shelves.contains(&room.id)).cloned().collect(),
             ..Header::default()
@@ -151,8 +154,8 @@ impl Engine {
     pub(super) async fn continue_export(&self, id: ExportId) -> Result<(ExportProgress, Vec<u8>)> {
         let over =
             || Error::new(ErrorCode::NotFound, "The export was interrupted. Start it again.");
-        let mut export = self.transfer.exports.borrow_mut().remove(&id).ok_or_else(over)?;
-        let erasures = self.transfer.erasures.get();
+        let mut export = self.exports.borrow_mut().remove(&id).ok_or_else(over)?;
+        let erasures = self.erasures.get();
         self.write_tombstones(&mut export).await?;
         if export.tombstones_from.is_none() {
             self.write_chunk(&mut export).await?;
@@ -167,7 +170,7 @@ impl Engine {
             Writer::Markdown(zip) => zip.take(),
         };
         let progress = export.written as f64 / export.ids.len().max(1) as f64;
-        self.transfer.exports.borrow_mut().insert(id, export);
+        self.exports.borrow_mut().insert(id, export);
         Ok((ExportProgress { progress, done: false }, bytes))
     }
 
@@ -176,7 +179,8 @@ impl Engine {
         else {
             return Ok(());
         };
-        let rows = self.store.scan(Table::Tombstones, &from, LAST_KEY, CHUNK_TOMBSTONES).await?;
+        let rows =
+            self.archive.store.scan(Table::Tombstones, &from, LAST_KEY, CHUNK_TOMBSTONES).await?;
         export.tombstones_from =
             rows.get(CHUNK_TOMBSTONES as usize - 1).map(|(key, _)| format!("{key}+"));
         for (hash, bytes) in rows {
@@ -188,8 +192,12 @@ impl Engine {
     async fn write_chunk(&self, export: &mut Export) -> Result<()> {
         let (rest, mut weight) = (&export.ids[export.written..], 0);
         let fits = |id: &&ItemId| {
-            let is_visit =
-                self.catalog.borrow().get_even_trashed(**id).is_none_or(|e| e.kind == Kind::Visit);
+            let is_visit = self
+                .archive
+                .catalog
+                .borrow()
+                .get_even_trashed(**id)
+                .is_none_or(|e| e.kind == Kind::Visit);
             weight += if is_visit { 1 } else { TEXT_WEIGHT };
             weight <= CHUNK_WEIGHT
         };
@@ -197,20 +205,22 @@ impl Engine {
         let rest = if in_trash { rest } else { &rest[..export.trash_from - export.written] };
         let count = rest.iter().take_while(fits).count();
         // An item's head, body and tombstone must be of one moment.
-        let _no_writes = self.writer.lock().await;
-        let mut heads = self.stored(&rest[..count]).await?;
+        let _no_writes = self.archive.writer.lock().await;
+        let mut heads = self.archive.stored(&rest[..count]).await?;
         heads.retain(|stored| export.is_backup || stored.trashed.is_none());
-        let bodies = self.bodies(&Vec::from_iter(heads.iter().map(|it| it.item.id))).await?;
+        let bodies =
+            self.archive.bodies(&Vec::from_iter(heads.iter().map(|it| it.item.id))).await?;
         let hashes = Vec::from_iter(heads.iter().map(|stored| tombstone_key(&stored.key)));
-        let tombstones = self.records::<Tombstone>(Table::Tombstones, &hashes).await?;
+        let tombstones = self.archive.records::<Tombstone>(Table::Tombstones, &hashes).await?;
         for ((stored, body), tombstone) in heads.into_iter().zip(bodies).zip(tombstones) {
             let more = match export.is_backup {
                 true => more_of(&stored, &body, tombstone.as_ref()),
                 false => More { copies: body.copies.clone(), ..More::default() },
             };
             let item = stored.item;
-            let vectors = if export.vectors { self.export_vectors(item.id)? } else { Vec::new() };
-            let utc_offset = self.host.utc_offset(item.first_seen);
+            let vectors =
+                if export.vectors { self.embedding.export_vectors(item.id)? } else { Vec::new() };
+            let utc_offset = self.archive.host.utc_offset(item.first_seen);
             let item = backup::Item::new(body.into_full(item), more, &vectors);
             match &mut export.writer {
                 Writer::Json(json) => json.item(&item, in_trash),
@@ -227,9 +237,9 @@ impl Engine {
             Writer::Json(json) => json,
         };
         if export.is_backup {
-            let projects = self.meta.borrow().projects.clone();
+            let projects = self.archive.meta.borrow().projects.clone();
             for project in projects.iter().map(|project| project.id) {
-                for exchange in self.saved_exchanges(project).await? {
+                for exchange in self.assistant.saved_exchanges(project).await? {
                     json.question(&Question { project, exchange });
                 }
             }

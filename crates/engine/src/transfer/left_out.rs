@@ -6,10 +6,10 @@ use retrace_protocol::transfer::{BringBack, ImportStage, LeftOut};
 use retrace_protocol::{Error, ErrorCode, Result};
 
 use super::Source;
+use super::Transfer;
 use super::queue::Job;
 use super::reading::Reading;
 use super::restore::Restore;
-use crate::Engine;
 
 /// Never stored: these are the names of forgotten things.
 pub struct Offer {
@@ -17,22 +17,22 @@ pub struct Offer {
     items: Vec<LeftOut>,
 }
 
-impl Engine {
+impl Transfer {
     pub(super) fn offer_left_out(&self, job: &Job, items: Vec<LeftOut>) {
-        let mut offers = self.transfer.left_out.borrow_mut();
+        let mut offers = self.left_out.borrow_mut();
         let fresh = || Offer { source: job.reading.source(), items: Vec::new() };
         offers.entry(job.index).or_insert_with(fresh).items.extend(items);
     }
 
     pub(super) fn left_out(&self, file: u32) -> Vec<LeftOut> {
-        let offers = self.transfer.left_out.borrow();
+        let offers = self.left_out.borrow();
         offers.get(&(file as usize)).map(|offer| offer.items.clone()).unwrap_or_default()
     }
 
     pub(super) async fn bring_back(&self, BringBack { file, urls }: BringBack) -> Result<()> {
-        let mut queue = self.transfer.queue.lock().await;
+        let mut queue = self.queue.lock().await;
         let (index, mut report) = (file as usize, self.import_report().await?);
-        let mut offers = self.transfer.left_out.borrow_mut();
+        let mut offers = self.left_out.borrow_mut();
         let (Some(offer), Some(file)) = (offers.get_mut(&index), report.get_mut(index)) else {
             return Err(Error::new(ErrorCode::NotFound, "Choose the backup again first."));
         };
@@ -42,8 +42,9 @@ impl Engine {
         let restore = Restore::only(urls);
         offer.items.retain(|item| !restore.is_asked_for(&item.url));
         (file.stage, file.records, file.progress) = (ImportStage::Waiting, 0, 0.0);
-        let reading = Reading::new(offer.source.clone(), 0, self.host.utc_offset(self.now()));
-        let erasures = self.transfer.erasures.get();
+        let reading =
+            Reading::new(offer.source.clone(), 0, self.archive.host.utc_offset(self.archive.now()));
+        let erasures = self.erasures.get();
         queue.push_back(Job { index, erasures, report: file.clone(), reading, restore });
         self.publish_report(report);
         Ok(())

@@ -3,7 +3,7 @@
 use retrace_formats::locus::LocusFile;
 use retrace_protocol::{DAY, NewItem, Result, Time};
 
-use crate::Engine;
+use super::Transfer;
 use crate::archive::Stored;
 use crate::ingest::Incoming;
 use crate::library::locus_url;
@@ -47,7 +47,7 @@ fn words(text: &Option<String>) -> Vec<&str> {
     text.iter().flat_map(|text| text.split_whitespace()).collect()
 }
 
-impl Engine {
+impl Transfer {
     /// Moves a locus to the next address at which it overwrites nothing.
     pub(super) async fn avoid_overwriting_locus(
         &self,
@@ -60,9 +60,10 @@ impl Engine {
             new.url = locus_url(number);
             let is_free = match same_batch.iter().find(|other| other.item.url == new.url) {
                 Some(other) => other.item.text == new.text,
-                None => match self.stored_by_url(&new.url).await? {
+                None => match self.archive.stored_by_url(&new.url).await? {
                     Some(ours) if !is_same_note(&ours, new) => {
-                        let text = self.bodies(&[ours.item.id]).await?.pop().map(|body| body.text);
+                        let text =
+                            self.archive.bodies(&[ours.item.id]).await?.pop().map(|body| body.text);
                         words(&text) == words(&new.text)
                     }
                     _ => true,

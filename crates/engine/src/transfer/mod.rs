@@ -22,13 +22,23 @@ use retrace_protocol::Result;
 use retrace_protocol::transfer::{ExportId, FileReport, TransferRequest};
 
 pub use self::source::{MemorySource, Source};
-use crate::Engine;
+use crate::archive::Archive;
 use crate::archive::{Removed, Subscriber, Transaction};
+use crate::assist::Assistant;
+use crate::embedding::Embedding;
+use crate::ingest::Ingest;
 use crate::platform::Table;
-use crate::requests::{Reply, answer};
+use crate::privacy::Privacy;
+use crate::reply::{Reply, answer};
+use crate::search::Searcher;
 
-#[derive(Default)]
-pub(crate) struct State {
+pub(crate) struct Transfer {
+    archive: Rc<Archive>,
+    ingest: Rc<Ingest>,
+    embedding: Rc<Embedding>,
+    searcher: Rc<Searcher>,
+    privacy: Rc<Privacy>,
+    assistant: Rc<Assistant>,
     /// The files still to import. Held through a step, so that cancelling falls between two.
     queue: Mutex<VecDeque<queue::Job>>,
     /// Requests whose files are not in the report yet.
@@ -43,8 +53,33 @@ pub(crate) struct State {
     last_export: Cell<ExportId>,
 }
 
-impl Engine {
-    pub(crate) async fn handle_transfer(
+impl Transfer {
+    pub(crate) fn new(
+        archive: &Rc<Archive>,
+        ingest: &Rc<Ingest>,
+        embedding: &Rc<Embedding>,
+        searcher: &Rc<Searcher>,
+        privacy: &Rc<Privacy>,
+        assistant: &Rc<Assistant>,
+    ) -> Self {
+        Self {
+            archive: archive.clone(),
+            ingest: ingest.clone(),
+            embedding: embedding.clone(),
+            searcher: searcher.clone(),
+            privacy: privacy.clone(),
+            assistant: assistant.clone(),
+            queue: Mutex::default(),
+            arriving: Cell::default(),
+            report: RefCell::default(),
+            erasures: Cell::default(),
+            left_out: RefCell::default(),
+            exports: RefCell::default(),
+            last_export: Cell::default(),
+        }
+    }
+
+    pub(crate) async fn handle(
         &self,
         request: TransferRequest,
         files: Vec<Rc<dyn Source>>,
@@ -52,9 +87,9 @@ impl Engine {
         use TransferRequest::*;
         match request {
             ImportFiles(call) => {
-                self.transfer.arriving.update(|count| count + 1);
+                self.arriving.update(|count| count + 1);
                 let reply = answer(call, async |_| self.import_files(files).await).await;
-                self.transfer.arriving.update(|count| count - 1);
+                self.arriving.update(|count| count - 1);
                 reply
             }
             GetImportReport(call) => answer(call, async |_| self.import_report().await).await,
@@ -70,42 +105,35 @@ impl Engine {
                 Ok(Reply { bytes: Some(bytes), ..answer(call, async |_| Ok(progress)).await? })
             }
             CancelExport(call) => {
-                self.transfer.exports.borrow_mut().remove(&call.id);
+                self.exports.borrow_mut().remove(&call.id);
                 answer(call, async |_| Ok(())).await
             }
         }
     }
 
     /// The number of files that are being imported or wait for it.
-    pub(crate) fn transfer_pending(&self) -> u32 {
-        let report = self.transfer.report.borrow();
+    pub(crate) fn pending(&self) -> u32 {
+        let report = self.report.borrow();
         let active = report.iter().flatten().filter(|file| file.stage.is_active());
-        active.count() as u32 + self.transfer.arriving.get()
+        active.count() as u32 + self.arriving.get()
     }
 }
 
-pub(crate) struct TransferSubscriber;
-
 #[async_trait(?Send)]
-impl Subscriber for TransferSubscriber {
+impl Subscriber for Transfer {
     /// The stored report names files and skipped records, which may be the very thing removed.
-    async fn removing(
-        &self,
-        engine: &Engine,
-        transaction: &mut Transaction<'_>,
-        removed: &Removed,
-    ) -> Result<()> {
+    async fn removing(&self, transaction: &mut Transaction<'_>, removed: &Removed) -> Result<()> {
         // An import that is running writes it again at its next step, and needs it to resume.
-        if !removed.items.is_empty() && engine.transfer_pending() == 0 {
+        if !removed.items.is_empty() && self.pending() == 0 {
             transaction.unset(Table::Meta, queue::REPORT_KEY.into());
         }
         Ok(())
     }
 
-    fn erasing(&self, engine: &Engine) {
-        engine.transfer.erasures.update(|count| count + 1);
-        engine.transfer.exports.take();
-        engine.transfer.left_out.take();
-        engine.publish_report(Vec::new());
+    fn erasing(&self) {
+        self.erasures.update(|count| count + 1);
+        self.exports.take();
+        self.left_out.take();
+        self.publish_report(Vec::new());
     }
 }

@@ -8,9 +8,9 @@ use retrace_protocol::transfer::{FileReport, ImportStage, TransferEvent};
 use retrace_protocol::{Error, ErrorCode, Event, Result};
 
 use super::Source;
+use super::Transfer;
 use super::reading::Reading;
 use super::restore::Restore;
-use crate::Engine;
 use crate::archive::Transaction;
 use crate::platform::Table;
 
@@ -38,36 +38,37 @@ fn end_active(report: &mut [FileReport], stage: ImportStage) {
     report.iter_mut().filter(|file| file.stage.is_active()).for_each(|file| file.stage = stage);
 }
 
-impl Engine {
+impl Transfer {
     pub(super) async fn import_report(&self) -> Result<Vec<FileReport>> {
-        if self.transfer.report.borrow().is_none() {
-            let stored = self.records(Table::Meta, &[REPORT_KEY.into()]).await?.pop().flatten();
+        if self.report.borrow().is_none() {
+            let stored =
+                self.archive.records(Table::Meta, &[REPORT_KEY.into()]).await?.pop().flatten();
             let mut stored: Vec<FileReport> = stored.unwrap_or_default();
             end_active(&mut stored, ImportStage::Interrupted);
-            self.transfer.report.borrow_mut().get_or_insert(stored);
+            self.report.borrow_mut().get_or_insert(stored);
         }
-        Ok(self.transfer.report.borrow().clone().unwrap_or_default())
+        Ok(self.report.borrow().clone().unwrap_or_default())
     }
 
     pub(super) fn publish_report(&self, report: Vec<FileReport>) {
-        self.transfer.report.replace(Some(report));
-        self.host.announce(Event::Transfer { event: TransferEvent::ImportChanged });
+        self.report.replace(Some(report));
+        self.archive.host.announce(Event::Transfer { event: TransferEvent::ImportChanged });
     }
 
     pub(super) async fn import_files(&self, files: Vec<Rc<dyn Source>>) -> Result<()> {
         if files.is_empty() {
             return Err(Error::bad_field("files", "choose at least one, on the import screen"));
         }
-        let mut queue = self.transfer.queue.lock().await;
-        let mut transaction = self.begin().await;
-        let erasures = self.transfer.erasures.get();
+        let mut queue = self.queue.lock().await;
+        let mut transaction = self.archive.begin().await;
+        let erasures = self.erasures.get();
         let mut report = self.import_report().await?;
         let goes_on = |file: &FileReport| {
             file.stage.is_active() || files.iter().any(|source| is_resumed_by(file, &**source))
         };
         if !report.iter().any(goes_on) {
             report.clear();
-            self.transfer.left_out.take();
+            self.left_out.take();
         }
         let mut jobs = Vec::new();
         for source in files {
@@ -83,7 +84,11 @@ impl Engine {
             }
             let file = &mut report[index];
             (file.stage, file.problem) = (ImportStage::Waiting, None);
-            let reading = Reading::new(source, file.records, self.host.utc_offset(self.now()));
+            let reading = Reading::new(
+                source,
+                file.records,
+                self.archive.host.utc_offset(self.archive.now()),
+            );
             let restore = Restore::default();
             jobs.push(Job { index, erasures, report: file.clone(), reading, restore });
         }
@@ -96,8 +101,8 @@ impl Engine {
     }
 
     pub(super) async fn cancel_import(&self) -> Result<()> {
-        let mut queue = self.transfer.queue.lock().await;
-        let mut transaction = self.begin().await;
+        let mut queue = self.queue.lock().await;
+        let mut transaction = self.archive.begin().await;
         queue.clear();
         let mut report = self.import_report().await?;
         end_active(&mut report, ImportStage::Cancelled);
@@ -107,9 +112,9 @@ impl Engine {
     }
 
     /// Called every second even when idle. True to be called again at once.
-    pub(crate) async fn transfer_step(&self) -> Result<bool> {
-        let mut queue = self.transfer.queue.lock().await;
-        queue.retain(|job| job.erasures == self.transfer.erasures.get());
+    pub(crate) async fn step(&self) -> Result<bool> {
+        let mut queue = self.queue.lock().await;
+        queue.retain(|job| job.erasures == self.erasures.get());
         let Some(job) = queue.front_mut() else { return Ok(false) };
         let outcome = match self.import_step(job).await {
             Ok(()) if job.report.stage.is_active() => return Ok(true),
@@ -138,14 +143,14 @@ impl Engine {
     }
 
     pub(super) fn require_no_erasure_since(&self, erasures: u32) -> Result<()> {
-        match erasures == self.transfer.erasures.get() {
+        match erasures == self.erasures.get() {
             true => Ok(()),
             false => Err(Error::new(ErrorCode::Cancelled, "Everything was erased meanwhile.")),
         }
     }
 
     pub(super) async fn begin_for(&self, job: &Job) -> Result<Transaction<'_>> {
-        let transaction = self.begin().await;
+        let transaction = self.archive.begin().await;
         self.require_no_erasure_since(job.erasures).map(|()| transaction)
     }
 
@@ -171,7 +176,7 @@ impl Engine {
 
     fn report_with(&self, job: &Job, file: &FileReport) -> Result<Vec<FileReport>> {
         self.require_no_erasure_since(job.erasures)?;
-        let mut report = self.transfer.report.borrow().clone().unwrap_or_default();
+        let mut report = self.report.borrow().clone().unwrap_or_default();
         report[job.index] = file.clone();
         Ok(report)
     }

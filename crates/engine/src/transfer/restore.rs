@@ -14,9 +14,9 @@ use retrace_protocol::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value, json};
 
+use super::Transfer;
 use super::exclusions::HashedKeys;
 use super::queue::Job;
-use crate::Engine;
 use crate::archive::Meta;
 use crate::embedding::VectorModel;
 use crate::ingest::{FromBackup, Incoming, tidy_name};
@@ -175,7 +175,7 @@ pub fn portable(settings: &Settings) -> Map<String, Value> {
     settings
 }
 
-impl Engine {
+impl Transfer {
     pub(super) async fn restore_header(
         &self,
         job: &mut Job,
@@ -205,7 +205,7 @@ impl Engine {
 
     /// Those that the user has not changed here.
     fn settings_to_restore(&self, mut theirs: Map<String, Value>) -> Map<String, Value> {
-        let settings = self.settings.borrow();
+        let settings = self.archive.settings.borrow();
         let (ours, defaults) = (portable(&settings), portable(&Settings::default()));
         theirs.retain(|name, value| {
             ours.get(name).is_some_and(|own| own == &defaults[name] && own != value)
@@ -215,9 +215,10 @@ impl Engine {
     }
 
     pub(super) async fn take_restored_settings(&self) -> Result<RestoredSettings> {
-        let mut transaction = self.begin().await;
-        let importing = self.transfer_pending() > 0;
-        let stored = self.records(Table::Meta, &[SETTINGS_KEY.into()]).await?.pop().flatten();
+        let mut transaction = self.archive.begin().await;
+        let importing = self.pending() > 0;
+        let stored =
+            self.archive.records(Table::Meta, &[SETTINGS_KEY.into()]).await?.pop().flatten();
         if stored.is_some() {
             transaction.unset(Table::Meta, SETTINGS_KEY.into());
         }
@@ -240,7 +241,7 @@ impl Engine {
         }
         for (project, exchanges) in chats {
             self.require_no_erasure_since(job.erasures)?;
-            report.questions += self.merge_exchanges(project, exchanges).await?;
+            report.questions += self.assistant.merge_exchanges(project, exchanges).await?;
         }
         let transaction = self.begin_for(job).await?;
         self.commit_for(job, transaction, report).await

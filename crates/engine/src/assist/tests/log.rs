@@ -136,12 +136,12 @@ fn a_backup_merges_once_and_brings_no_text_of_a_missing_item() {
     let desk = Desk::new();
     let (kelp, starter) = (desk.ask(ABOUT_KELP), desk.ask("Feed sourdough starter flour?"));
     assert_ne!(kelp["answer"], starter["answer"]);
-    let mut saved = block_on(desk.engine.saved_exchanges(0)).unwrap();
+    let mut saved = block_on(desk.engine.assistant.saved_exchanges(0)).unwrap();
     saved[1].sources[0].open_url = "https://elsewhere.example/".into();
 
     let other = Desk::new();
     other.send("forget", json!({"url": KELP}));
-    let merge = || block_on(other.engine.merge_exchanges(0, saved.clone())).unwrap();
+    let merge = || block_on(other.engine.assistant.merge_exchanges(0, saved.clone())).unwrap();
     assert_eq!([merge(), merge()], [2, 0]);
     let outcome = &other.log()[1]["outcome"];
     assert_eq!(

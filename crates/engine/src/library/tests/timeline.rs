@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 use retrace_protocol::DAY;
 
 use super::*;
-use crate::library::overview::GLANCE_KEY;
+use crate::library::recent::RECENT_KEY;
 use crate::platform::Table;
 
 const HOUR: Time = DAY / 24;
@@ -37,22 +37,22 @@ fn days_are_those_of_the_users_calendar() {
 }
 
 #[test]
-fn the_glance_holds_the_newest_six_and_never_a_forgotten_item() {
+fn the_popups_record_holds_the_newest_six_and_never_a_forgotten_item() {
     let archive = Archive::new();
-    let glance = || {
+    let recent = || {
         let rows = archive.rig.store.rows.borrow();
-        let bytes = rows.get(&(Table::Meta, GLANCE_KEY.into()))?;
+        let bytes = rows.get(&(Table::Meta, RECENT_KEY.into()))?;
         Some(each(&serde_json::from_slice::<Value>(bytes).unwrap()["recent"], "/title"))
     };
     for name in ["a", "b", "c", "d", "e", "f", "g"] {
         archive.page(name);
     }
     archive.rig.settle(&archive.engine);
-    assert_eq!(glance(), Some(json!(["g", "f", "e", "d", "c", "b"])));
+    assert_eq!(recent(), Some(json!(["g", "f", "e", "d", "c", "b"])));
     archive.ask("forget", json!({"url": url("g")}));
-    assert_eq!(glance(), None);
+    assert_eq!(recent(), None);
     archive.rig.settle(&archive.engine);
-    assert_eq!(glance(), Some(json!(["f", "e", "d", "c", "b", "a"])));
+    assert_eq!(recent(), Some(json!(["f", "e", "d", "c", "b", "a"])));
 }
 
 proptest! {

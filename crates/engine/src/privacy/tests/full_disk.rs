@@ -33,7 +33,7 @@ fn forgetting_and_pausing_work_and_last() {
         assert_eq!(reader.capture(PAGE, "marmot", opened), "forgotten");
         assert_eq!(reader.capture("https://c.test/", "vole", paused), "openedWhileOff");
     }
-    assert!(!reader.engine.store.owes());
+    assert!(!reader.engine.archive.store.owes());
 }
 
 #[test]

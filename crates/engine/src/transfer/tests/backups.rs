@@ -49,7 +49,7 @@ fn a_restore_brings_back_rules_settings_and_ask_chats_but_no_key_consent_or_age_
     assert_eq!(rules(&new), rules(&engine));
     assert_eq!(restored_settings(&new), json!({"captureMode": "manual"}));
     assert_eq!(restored_settings(&new), json!({}));
-    let log = |engine: &Engine| block_on(engine.saved_exchanges(0)).unwrap();
+    let log = |engine: &Engine| block_on(engine.assistant.saved_exchanges(0)).unwrap();
     assert_eq!(log(&new), log(&engine));
     assert_eq!(import(&new, &file).questions, 0);
 }
@@ -71,7 +71,7 @@ fn two_computers_are_combined() {
     let merged = import(&at_home, backup(&at_work));
     assert_eq!((merged.added, merged.updated, merged.excluded), (0, 1, 1));
     assert_eq!(rooms(&at_home), ["Rigging 2"]);
-    assert_eq!(at_home.meta.borrow().projects.len(), 3);
+    assert_eq!(at_home.archive.meta.borrow().projects.len(), 3);
     let both = &contents(&at_home)[0];
     assert_eq!((both.text.as_deref(), both.item.seen.len()), (Some("new text"), 2));
     assert_eq!(restored_settings(&at_home), json!({"followDeletions": false}));

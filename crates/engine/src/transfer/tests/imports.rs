@@ -20,7 +20,7 @@ fn history() -> Vec<u8> {
 }
 
 fn status(engine: &Engine) -> (u32, u32) {
-    (engine.status().items, engine.transfer_pending())
+    (engine.status().items, engine.transfer.pending())
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn an_import_that_fails_at_any_write_resumes_with_counts_that_add_up() {
                 break;
             }
             assert!(refused || report(&engine)[0].problem.is_some(), "write {after}");
-            assert_eq!(engine.transfer_pending(), 0);
+            assert_eq!(engine.transfer.pending(), 0);
             rig.faults.heal();
 
             let engine = rig.open().unwrap();
@@ -138,7 +138,7 @@ fn an_import_that_fails_at_any_write_resumes_with_counts_that_add_up() {
             );
             assert_eq!(contents(&engine)[1..], contents(&source));
             assert_eq!(found(&engine, "otter heron", "words").len(), 4);
-            assert_eq!(engine.meta.borrow().projects.len(), 2);
+            assert_eq!(engine.archive.meta.borrow().projects.len(), 2);
         }
     }
 }

@@ -30,7 +30,7 @@ fn step(engine: &Engine) -> bool {
 }
 
 fn report(engine: &Engine) -> Vec<FileReport> {
-    block_on(engine.import_report()).unwrap()
+    block_on(engine.transfer.import_report()).unwrap()
 }
 
 fn import(engine: &Engine, file: impl AsRef<[u8]>) -> FileReport {
@@ -44,7 +44,7 @@ fn export(engine: &Engine, mut request: Value) -> Vec<u8> {
     let id = ask(engine, request)["id"].as_u64().unwrap() as u32;
     let mut file = Vec::new();
     loop {
-        let (progress, bytes) = block_on(engine.continue_export(id)).unwrap();
+        let (progress, bytes) = block_on(engine.transfer.continue_export(id)).unwrap();
         file.extend(bytes);
         if progress.done {
             return file;
@@ -58,7 +58,7 @@ fn backup(engine: &Engine) -> Vec<u8> {
 
 /// Every item, oldest id first, with the ids blanked.
 fn contents(engine: &Engine) -> Vec<FullItem> {
-    let loaded = block_on(engine.load(&engine.ids_where(|_| true))).unwrap();
+    let loaded = block_on(engine.archive.load(&engine.archive.ids_where(|_| true))).unwrap();
     let full = loaded.into_iter().map(|(item, body)| body.into_full(item));
     full.map(|full| FullItem { item: retrace_protocol::Item { id: 0, ..full.item }, ..full })
         .collect()

@@ -4,17 +4,19 @@ use retrace_core::query;
 use retrace_protocol::search::{Read, Reading, RelatedItems};
 use retrace_protocol::{ItemId, Kind, Result, Time};
 
-use crate::{Engine, blocks};
+use super::Searcher;
+use crate::blocks;
 
 const RELATED_ITEMS: usize = 6;
 const NEARBY: Time = 2 * 3_600_000;
 
-impl Engine {
+impl Searcher {
     pub(crate) async fn read(&self, Read { id, query }: Read) -> Result<Option<Reading>> {
-        let Some((item, body)) = self.load(&[id]).await?.pop() else { return Ok(None) };
-        let now = self.now();
-        let query = query::parse(query.as_deref().unwrap_or(""), now, self.host.utc_offset(now));
-        let marker = self.search_words(&query, &|other| other == id, 1).await?.marker;
+        let Some((item, body)) = self.archive.load(&[id]).await?.pop() else { return Ok(None) };
+        let now = self.archive.now();
+        let query =
+            query::parse(query.as_deref().unwrap_or(""), now, self.archive.host.utc_offset(now));
+        let marker = self.words.search(&query, &|other| other == id, 1).await?.marker;
         let marks = |text: &str| marker.find(text).into_iter().map(|mark| mark.range).collect();
         let lay_out = |part: &str, is_turn: bool| match is_turn || item.kind == Kind::Locus {
             true => blocks::from_markdown(part, &marks),
@@ -28,15 +30,15 @@ impl Engine {
     }
 
     pub(crate) async fn related(&self, id: ItemId) -> Result<RelatedItems> {
-        let similar = self.similar(id, RELATED_ITEMS).await?;
+        let similar = self.embedding.similar(id, RELATED_ITEMS).await?;
         Ok(RelatedItems {
-            similar: self.items(&similar).await?,
-            nearby: self.items(&self.nearby(id)).await?,
+            similar: self.archive.items(&similar).await?,
+            nearby: self.archive.items(&self.nearby(id)).await?,
         })
     }
 
     fn nearby(&self, id: ItemId) -> Vec<ItemId> {
-        let catalog = self.catalog.borrow();
+        let catalog = self.archive.catalog.borrow();
         let Some(at) = catalog.get(id).map(|entry| entry.last_seen()) else { return Vec::new() };
         let mut near: Vec<(Time, ItemId)> = catalog
             .visible()

@@ -5,8 +5,8 @@ use retrace_protocol::trash::{TrashReason, Trashed};
 use retrace_protocol::{Result, Turn};
 use rustc_hash::FxHashSet;
 
-use crate::Engine;
-use crate::archive::{Cut, Stored, Transaction, Workset, by_address};
+use super::Archive;
+use super::{Cut, Stored, Transaction, Workset, by_address};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Removal {
@@ -19,7 +19,7 @@ pub enum Removal {
     Trash(TrashReason),
 }
 
-impl Engine {
+impl Archive {
     /// Takes out of each item what the browser showed in its spans. Counts the items that it changed.
     pub(crate) async fn remove_reading(
         &self,

@@ -9,11 +9,11 @@ use retrace_protocol::capture::*;
 use retrace_protocol::privacy::RuleLevel;
 use retrace_protocol::{Error, NewItem, Result, Time};
 
-use crate::Engine;
+use super::Ingest;
+use super::{Gate, Incoming, Origin, Outcome, fallback_key};
 use crate::archive::Spelling;
-use crate::ingest::{Gate, Incoming, Origin, Outcome, fallback_key};
 use crate::platform::Table;
-use crate::requests::{Reply, answer};
+use crate::reply::{Reply, answer};
 
 /// The latest pages that were refused for when they were opened, so that the popup can say why.
 /// By hash and in memory alone, since nothing of a pause is stored.
@@ -37,8 +37,8 @@ impl OpenedWhileOff {
     }
 }
 
-impl Engine {
-    pub(crate) async fn handle_capture(&self, request: CaptureRequest) -> Result<Reply> {
+impl Ingest {
+    pub(crate) async fn handle(&self, request: CaptureRequest) -> Result<Reply> {
         match request {
             CaptureRequest::CapturePage(call) => {
                 answer(call, async |call| self.capture_page(call).await).await
@@ -63,7 +63,7 @@ impl Engine {
             signs: signs.unwrap_or_default(),
             ..Incoming::default()
         };
-        let opened_at = opened_at.clamp(0, self.now());
+        let opened_at = opened_at.clamp(0, self.archive.now());
         self.capture(new, Origin::Page { opened_at, manual: manual == Some(true) }).await
     }
 
@@ -76,7 +76,7 @@ impl Engine {
             return self.page_state(&url).await;
         }
         let origin = Origin::Chat {
-            opened_at: chat.opened_at.unwrap_or(Time::MAX).clamp(0, self.now()),
+            opened_at: chat.opened_at.unwrap_or(Time::MAX).clamp(0, self.archive.now()),
             manual: chat.manual == Some(true),
             unfinished: chat.unfinished == Some(true),
             reaches_end,
@@ -90,14 +90,14 @@ impl Engine {
     async fn capture(&self, new: Incoming, origin: Origin) -> Result<PageState> {
         let url = new.item.url.clone();
         let stored = async {
-            let mut transaction = self.begin().await;
-            let mut outcomes = self.ingest(&mut transaction, vec![new], origin).await?;
+            let mut transaction = self.archive.begin().await;
+            let mut outcomes = self.stage(&mut transaction, vec![new], origin).await?;
             transaction.commit().await?;
             Ok(outcomes.remove(0))
         };
         // Nobody watches a content script's reply, so a failure to save is shown elsewhere.
         let outcome: Outcome =
-            stored.await.inspect_err(|error: &Error| self.report(error.clone()))?;
+            stored.await.inspect_err(|error: &Error| self.archive.report(error.clone()))?;
         // "Save now" saves it once, and the tab goes on being refused.
         if let Some(address) = urls::identify(&url).ok().filter(|_| !origin.is_save_now()) {
             self.opened_while_off
@@ -106,7 +106,7 @@ impl Engine {
         let mut state = self.page_state(&url).await?;
         match outcome {
             Outcome::Skipped(skip) => state.skipped = Some(skip),
-            saved => state.item = self.items(saved.id().as_slice()).await?.pop(),
+            saved => state.item = self.archive.items(saved.id().as_slice()).await?.pop(),
         }
         Ok(state)
     }
@@ -116,17 +116,18 @@ impl Engine {
             return Ok(PageState { item: None, skipped: Some(Skip::NeverKept) });
         };
         let key = &address.key;
-        let stored = self.stored_by_key(&[fallback_key(key), key.clone()]).await?;
-        let tombstone = self.records::<Tombstone>(Table::Tombstones, &[tombstone_key(key)]).await?;
+        let stored = self.archive.stored_by_key(&[fallback_key(key), key.clone()]).await?;
+        let tombstone =
+            self.archive.records::<Tombstone>(Table::Tombstones, &[tombstone_key(key)]).await?;
         // Of a chat and its fallback page, the one written last tells how the site looks today.
         let stored = stored.into_iter().max_by_key(|stored| stored.revision);
         let is_forgotten = stored.is_none() && tombstone.iter().flatten().any(|it| it.at > 0);
         let gate = Gate {
-            meta: &self.meta.borrow(),
-            settings: &self.settings.borrow(),
-            host: &*self.host,
+            meta: &self.archive.meta.borrow(),
+            settings: &self.archive.settings.borrow(),
+            host: &*self.archive.host,
             address: &address,
-            origin: Origin::Page { opened_at: self.now(), manual: false },
+            origin: Origin::Page { opened_at: self.archive.now(), manual: false },
         };
         let private = stored.as_ref().and_then(|it| it.private).filter(|_| gate.rule().is_none());
         let skipped = (gate.rule().filter(|rule| rule.level != RuleLevel::Allow))

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 use self::names::Names;
 pub(crate) use self::selector::Selector;
-use crate::Engine;
+use crate::archive::Archive;
 use crate::archive::Stored;
 
 /// The number changes with the layout, so that an old snapshot is rebuilt rather than misread.
@@ -183,7 +183,7 @@ impl Catalog {
     }
 }
 
-impl Engine {
+impl Archive {
     pub(crate) async fn replay_into_catalog(&self) -> Result<()> {
         loop {
             let revision = self.catalog.borrow().contents.revision;

@@ -1,14 +1,14 @@
 //! Puts settings in force, and writes in the ledger what they close to capture.
 
-use retrace_protocol::archive::{Adopt, Configure};
-use retrace_protocol::{CaptureMode, Result, Settings};
-use serde_json::Map;
+use retrace_protocol::archive::Configure;
+use retrace_protocol::{CaptureMode, DEFAULT_PROJECT, ProjectId, Result, Settings};
+use serde_json::{Map, Value};
 
-use crate::Engine;
-use crate::library::require_project;
+use super::Archive;
+use super::require_project;
 
-impl Engine {
-    pub(crate) async fn adopt(&self, Adopt { settings: stored, keys }: Adopt) -> Settings {
+impl Archive {
+    pub(crate) async fn adopt(&self, stored: Map<String, Value>) -> Settings {
         // One at a time, so that a value written by another release spoils only itself.
         let mut settings = Settings::default();
         let onboarded = stored.get("onboarded").and_then(|value| value.as_bool());
@@ -23,7 +23,6 @@ impl Engine {
         }
         settings.onboarded = onboarded.unwrap_or(settings.onboarded);
 
-        self.keys.replace(keys);
         self.put_in_force(&settings);
 
         let (now, mut ledger) = (self.now(), self.meta.borrow().ledger.clone());
@@ -65,7 +64,12 @@ impl Engine {
 
     fn put_in_force(&self, settings: &Settings) {
         self.settings.replace(settings.clone());
-        self.upkeep.borrow_mut().note_settings_change();
-        self.assist_settings_changed();
+        self.subscribers().iter().for_each(|subscriber| subscriber.settings_changed());
+    }
+
+    /// The default one stands in when the setting names a project that is gone.
+    pub(crate) fn active_project(&self) -> ProjectId {
+        let id = self.settings.borrow().active_project;
+        require_project(&self.meta.borrow(), "", id).map_or(DEFAULT_PROJECT, |()| id)
     }
 }

@@ -7,13 +7,13 @@ use retrace_protocol::trash::{AGED_OUT_STAYS, TrashGroup, TrashReason, TrashRequ
 use retrace_protocol::undo::Done;
 use retrace_protocol::{ItemId, Result};
 
-use crate::Engine;
+use super::Privacy;
+use crate::archive::Removal;
+use crate::archive::distinct;
 use crate::archive::{Cut, Stored, by_address};
-use crate::library::distinct;
-use crate::privacy::Removal;
-use crate::requests::{Reply, answer};
+use crate::reply::{Reply, answer};
 
-impl Engine {
+impl Privacy {
     pub(crate) async fn handle_trash(&self, request: TrashRequest) -> Result<Reply> {
         use TrashRequest::*;
         match request {
@@ -26,7 +26,7 @@ impl Engine {
     }
 
     fn trash_groups(&self) -> Vec<TrashGroup> {
-        let catalog = self.catalog.borrow();
+        let catalog = self.archive.catalog.borrow();
         let trashed =
             catalog.even_trashed().filter_map(|(id, it)| Some((it.trashed?, it.last_seen(), id)));
         let mut trashed = Vec::from_iter(trashed);
@@ -34,8 +34,9 @@ impl Engine {
         let (mut groups, mut days) = (BTreeMap::new(), BTreeMap::new());
         for (trashed, _, id) in trashed {
             // Asking the host for a time zone is slow, and whole batches share a minute.
-            let day =
-                *days.entry(trashed.at / 60_000).or_insert_with(|| self.host.local_day(trashed.at));
+            let day = *days
+                .entry(trashed.at / 60_000)
+                .or_insert_with(|| self.archive.host.local_day(trashed.at));
             let (at, reason) = (trashed.at, trashed.reason);
             let expires_at = (reason == TrashReason::AgedOut).then_some(at + AGED_OUT_STAYS);
             let group = (groups.entry((day, reason))).or_insert_with(|| TrashGroup {
@@ -53,31 +54,31 @@ impl Engine {
     }
 
     async fn in_trash(&self, ids: &[ItemId]) -> Result<Vec<Stored>> {
-        let stored = self.stored(&distinct(ids)).await?.into_iter();
+        let stored = self.archive.stored(&distinct(ids)).await?.into_iter();
         Ok(stored.filter(|stored| stored.trashed.is_some()).collect())
     }
 
     async fn restore_from_trash(&self, ids: &[ItemId]) -> Result<Done> {
-        let mut transaction = self.begin().await;
+        let mut transaction = self.archive.begin().await;
         let keys = Vec::from_iter(self.in_trash(ids).await?.into_iter().map(|stored| stored.key));
         let count = keys.len() as u32;
         for keys in by_address(keys, String::as_str) {
-            let mut workset = self.workset(&keys).await?;
+            let mut workset = self.archive.workset(&keys).await?;
             for key in &keys {
-                workset.untrash(key, &*self.host);
+                workset.untrash(key, &*self.archive.host);
                 if let Some(record) = workset.get_mut(key) {
-                    record.stored.touched_at = self.now();
+                    record.stored.touched_at = self.archive.now();
                 }
             }
             workset.stage(&mut transaction);
         }
-        self.commit_undoable(transaction, count).await
+        self.undo.commit(transaction, count).await
     }
 
     async fn empty_trash(&self, ids: &[ItemId]) -> Result<Done> {
-        let mut transaction = self.begin().await;
+        let mut transaction = self.archive.begin().await;
         let cuts = self.in_trash(ids).await?.into_iter().map(|stored| (stored, Cut::Whole));
-        let gone = self.take_out(&mut transaction, cuts.collect(), Removal::Empty).await?;
-        self.commit_undoable(transaction, gone.len() as u32).await
+        let gone = self.archive.take_out(&mut transaction, cuts.collect(), Removal::Empty).await?;
+        self.undo.commit(transaction, gone.len() as u32).await
     }
 }

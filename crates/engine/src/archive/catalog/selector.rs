@@ -1,5 +1,6 @@
 //! Filters, resolved to numbers so that they can be asked of every item in a scan.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use retrace_core::query::{Choice, Condition, QueryFilter};
@@ -7,8 +8,8 @@ use retrace_protocol::search::Filter;
 use retrace_protocol::{ItemId, Kind, ProjectId, RoomId, Time};
 
 use super::{Catalog, Entry};
-use crate::Engine;
-use crate::library::same_name;
+use crate::archive::Archive;
+use crate::archive::same_name;
 
 enum Test {
     Kind(Kind),
@@ -81,7 +82,7 @@ impl Catalog {
     }
 }
 
-impl Engine {
+impl Archive {
     /// Combines a view's filter with the operators typed in its query.
     pub(crate) fn selector(&self, filter: &Filter, typed: &[QueryFilter]) -> Selector {
         let (catalog, meta) = (self.catalog.borrow(), self.meta.borrow());
@@ -136,5 +137,24 @@ impl Engine {
             catalog.selected(&selector).map(|(id, entry)| (entry.last_seen(), id)).collect();
         found.sort_unstable();
         found.into_iter().rev().map(|(_, id)| id).collect()
+    }
+
+    /// Those in the Trash are included, so that restoring one never revives a deleted shelf or tag.
+    pub(crate) fn ids_where(&self, test: impl Fn(&Entry) -> bool) -> Vec<ItemId> {
+        self.catalog
+            .borrow()
+            .even_trashed()
+            .filter(|(_, entry)| test(entry))
+            .map(|(id, _)| id)
+            .collect()
+    }
+
+    /// Unsorted; sorting them puts the newest first.
+    pub(crate) fn sightings(&self, filter: &Filter) -> Vec<Reverse<(Time, ItemId)>> {
+        let (selector, catalog) = (self.selector(filter, &[]), self.catalog.borrow());
+        let days = catalog
+            .selected(&selector)
+            .flat_map(|(id, entry)| entry.seen.iter().map(move |&time| (time, id)));
+        days.filter(|(time, _)| selector.period.contains(time)).map(Reverse).collect()
     }
 }

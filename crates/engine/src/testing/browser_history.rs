@@ -6,8 +6,8 @@ use retrace_protocol::history::{AddressVisits, Deletion, ItemVisits, VisitsToChe
 use retrace_protocol::{Result, Time};
 use serde_json::json;
 
+use super::send;
 use crate::Engine;
-use crate::testing::send;
 
 #[derive(Default)]
 pub struct BrowserHistory {
@@ -23,7 +23,7 @@ impl BrowserHistory {
     /// What follows every change to the archive.
     pub fn confirm(&mut self, engine: &Engine) -> Result<()> {
         let (found, reached) = self.look_up(engine, "unconfirmed", self.confirmed_to)?;
-        send(engine, json!({"type": "confirmVisits", "at": engine.now(), "found": found}))?;
+        send(engine, json!({"type": "confirmVisits", "at": engine.archive.now(), "found": found}))?;
         self.confirmed_to = reached;
         Ok(())
     }

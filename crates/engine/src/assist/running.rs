@@ -9,15 +9,15 @@ use retrace_protocol::assist::{AssistEvent, Exchange, ExchangeId, ModelChoice, S
 use retrace_protocol::{Error, ErrorCode, Item, ItemId, ProjectId, Result};
 use retrace_providers::{Client, Failure};
 
+use super::Assistant;
 use super::log::{Saved, SentRecord};
 use super::prompts::Briefing;
 use super::view::{Items, view};
-use crate::Engine;
 
 /// Laying a reply out again only once it has grown by this fraction keeps the work linear.
 const GROWTH_SHOWN: usize = 64;
 
-pub struct Flight {
+pub struct Running {
     pub id: ExchangeId,
     pub project: Cell<ProjectId>,
     /// The answer that this one follows up.
@@ -37,7 +37,7 @@ fn stopped() -> Error {
     Error::new(ErrorCode::Cancelled, "Stopped.")
 }
 
-impl Flight {
+impl Running {
     pub fn stop(&self) {
         self.stopped.set(true);
         self.step.borrow().iter().for_each(AbortHandle::abort);
@@ -57,7 +57,7 @@ impl Flight {
         }
     }
 
-    /// Drops `work` when the flight is stopped, so `work` must not write to the store.
+    /// Drops `work` when the running is stopped, so `work` must not write to the store.
     pub async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Result<T> {
         if self.stopped.get() {
             return Err(stopped());
@@ -78,27 +78,27 @@ impl Flight {
     }
 }
 
-impl Engine {
-    pub(super) fn flights(&self) -> impl Iterator<Item = Rc<Flight>> {
-        self.assist.flights.borrow().clone().into_iter()
+impl Assistant {
+    pub(super) fn running(&self) -> impl Iterator<Item = Rc<Running>> {
+        self.running.borrow().clone().into_iter()
     }
 
     /// Logs the exchange, runs `work` on it, and logs what came of it.
-    pub(super) async fn fly(
+    pub(super) async fn run_exchange(
         &self,
         project: Option<ProjectId>,
         saved: Saved,
-        work: impl AsyncFnOnce(&Flight) -> Result<()>,
+        work: impl AsyncFnOnce(&Running) -> Result<()>,
     ) -> Result<Exchange> {
-        let mut transaction = self.begin().await;
-        let project = project.unwrap_or_else(|| self.active_project());
-        crate::library::require_project(&transaction.meta, "project", project)?;
-        let flight = Rc::new(Flight {
+        let mut transaction = self.archive.begin().await;
+        let project = project.unwrap_or_else(|| self.archive.active_project());
+        crate::archive::require_project(&transaction.meta, "project", project)?;
+        let running = Rc::new(Running {
             id: self.reserve_exchanges(&mut transaction, 1).await?,
             project: Cell::new(project),
             follows: Cell::default(),
-            choice: self.settings.borrow().assist.chat.clone(),
-            saved: RefCell::new(Saved { time: self.now(), ..saved }),
+            choice: self.archive.settings.borrow().assist.chat.clone(),
+            saved: RefCell::new(Saved { time: self.archive.now(), ..saved }),
             sent: RefCell::default(),
             stage: Cell::new(Stage::Searching),
             items: RefCell::default(),
@@ -106,57 +106,57 @@ impl Engine {
             stopped: Cell::default(),
             discarded: Cell::default(),
         });
-        flight.write(&mut transaction);
-        self.assist.flights.borrow_mut().push(flight.clone());
+        running.write(&mut transaction);
+        self.running.borrow_mut().push(running.clone());
         let logged = async {
             transaction.commit().await?;
-            self.advance(&flight, Stage::Searching);
-            let failure = work(&flight).await.err();
-            self.land(&flight, failure).await
+            self.advance(&running, Stage::Searching);
+            let failure = work(&running).await.err();
+            self.conclude(&running, failure).await
         };
         let logged = logged.await;
-        self.assist.flights.borrow_mut().retain(|other| !Rc::ptr_eq(other, &flight));
-        logged.map(|()| flight.view())
+        self.running.borrow_mut().retain(|other| !Rc::ptr_eq(other, &running));
+        logged.map(|()| running.view())
     }
 
-    async fn land(&self, flight: &Flight, failure: Option<Error>) -> Result<()> {
-        let finished = !flight.stopped.get();
-        flight.saved.borrow_mut().finished = finished;
+    async fn conclude(&self, running: &Running, failure: Option<Error>) -> Result<()> {
+        let finished = !running.stopped.get();
+        running.saved.borrow_mut().finished = finished;
         let failure = failure.filter(|_| finished);
         if failure.is_some() {
-            flight.saved.borrow_mut().problem.clone_from(&failure);
+            running.saved.borrow_mut().problem.clone_from(&failure);
         }
-        let logged = self.log_flight(flight).await;
-        self.advance(flight, if finished { Stage::Done } else { Stage::Cancelled });
+        let logged = self.log_running(running).await;
+        self.advance(running, if finished { Stage::Done } else { Stage::Cancelled });
         failure.map_or(logged, Err)
     }
 
-    async fn log_flight(&self, flight: &Flight) -> Result<()> {
-        let mut transaction = self.begin().await;
+    async fn log_running(&self, running: &Running) -> Result<()> {
+        let mut transaction = self.archive.begin().await;
         // An item can be forgotten between being found and becoming part of the exchange.
-        flight.scrub(&|id| self.catalog.borrow().get(id).is_none());
-        if !flight.discarded.get() {
-            flight.write(&mut transaction);
+        running.scrub(&|id| self.archive.catalog.borrow().get(id).is_none());
+        if !running.discarded.get() {
+            running.write(&mut transaction);
         }
         transaction.commit().await
     }
 
-    pub(super) fn advance(&self, flight: &Flight, stage: Stage) {
-        flight.stage.set(stage);
-        if !flight.discarded.get() {
-            self.announce_assist(AssistEvent::Advanced { exchange: Box::new(flight.view()) });
+    pub(super) fn advance(&self, running: &Running, stage: Stage) {
+        running.stage.set(stage);
+        if !running.discarded.get() {
+            self.announce(AssistEvent::Advanced { exchange: Box::new(running.view()) });
         }
     }
 
     /// Records the prompt durably, and only then sends it.
     pub(super) async fn consult(
         &self,
-        flight: &Flight,
+        running: &Running,
         client: &Client,
         Briefing { mut prompt, items }: Briefing,
         on_text: impl FnMut(&str),
     ) -> Result<Result<(), Failure>> {
-        if flight.stopped.get() {
+        if running.stopped.get() {
             return Err(stopped());
         }
         // A locus is stored exactly as it was written, secrets and all.
@@ -164,39 +164,39 @@ impl Engine {
             message.text = mask_secrets(&message.text).into_owned();
         }
         let model = client.model().to_owned();
-        flight.saved.borrow_mut().model = Some(model.clone());
+        running.saved.borrow_mut().model = Some(model.clone());
         let sent = Sent { url: client.chat_url(), model, messages: prompt.messages.clone() };
-        flight.sent.borrow_mut().push(SentRecord { sent, items });
-        self.log_flight(flight).await?;
-        flight.unless_stopped(client.chat(&prompt, on_text)).await
+        running.sent.borrow_mut().push(SentRecord { sent, items });
+        self.log_running(running).await?;
+        running.unless_stopped(client.chat(&prompt, on_text)).await
     }
 
     /// Streams the model's reply into the exchange's text.
     pub(super) async fn have_written(
         &self,
-        flight: &Flight,
+        running: &Running,
         client: &Client,
         briefing: Briefing,
     ) -> Result<()> {
-        self.advance(flight, Stage::Writing);
+        self.advance(running, Stage::Writing);
         let mut shown = 0;
         let on_text = |piece: &str| {
-            flight.saved.borrow_mut().text.push_str(piece);
-            let length = flight.saved.borrow().text.len();
+            running.saved.borrow_mut().text.push_str(piece);
+            let length = running.saved.borrow().text.len();
             if length - shown > shown / GROWTH_SHOWN {
                 shown = length;
-                self.advance(flight, Stage::Writing);
+                self.advance(running, Stage::Writing);
             }
         };
-        if let Err(failure) = self.consult(flight, client, briefing, on_text).await? {
-            flight.saved.borrow_mut().problem = Some(failure.into());
+        if let Err(failure) = self.consult(running, client, briefing, on_text).await? {
+            running.saved.borrow_mut().problem = Some(failure.into());
         }
         Ok(())
     }
 
     /// The chosen model, if it can be called. Otherwise the exchange says why not.
-    pub(super) fn client_for(&self, flight: &Flight) -> Option<Client> {
-        let client = self.client(flight.choice.as_ref()?);
-        client.map_err(|problem| flight.saved.borrow_mut().problem = Some(problem)).ok()
+    pub(super) fn client_for(&self, running: &Running) -> Option<Client> {
+        let client = self.client(running.choice.as_ref()?);
+        client.map_err(|problem| running.saved.borrow_mut().problem = Some(problem)).ok()
     }
 }
