@@ -1,12 +1,17 @@
 // The parts of deleting that only the browser can do.
 
-import { DEFAULT_SETTINGS, type ForgottenItems } from "../generated/protocol.ts";
+import {
+  DEFAULT_SETTINGS,
+  type DeleteProject,
+  type Done,
+  type ForgetItems,
+  type ForgottenItems,
+} from "../generated/protocol.ts";
 import { t } from "../shared/i18n.ts";
 import { RequestError } from "../shared/messages.ts";
 import { readSettings } from "../shared/settings.ts";
 import { engine } from "./engine.ts";
 import { list } from "./history/entries.ts";
-import { route } from "./router.ts";
 import { configure } from "./settings.ts";
 
 const { activeProject: defaultProject } = DEFAULT_SETTINGS;
@@ -27,35 +32,24 @@ async function deleteFromHistory({ urls, disguised }: ForgottenItems): Promise<v
   await Promise.all(spellings.map((url) => chrome.history.deleteUrl({ url })));
 }
 
-route("spellingsOf", { from: [] });
-route("forgetItems", {
-  from: ["page"],
-  async handle(fields) {
-    const forgotten = await engine("forgetItems", fields);
-    if (!fields.browserHistory) return forgotten;
-    await deleteFromHistory(forgotten).catch(() => {
-      throw new RequestError("internal", t("forgottenButNotInHistory"));
-    });
-    return forgotten;
-  },
-});
+export async function forgetItems(fields: ForgetItems): Promise<ForgottenItems> {
+  const forgotten = await engine("forgetItems", fields);
+  if (!fields.browserHistory) return forgotten;
+  await deleteFromHistory(forgotten).catch(() => {
+    throw new RequestError("internal", t("forgottenButNotInHistory"));
+  });
+  return forgotten;
+}
 
-route("deleteProject", {
-  from: ["page"],
-  async handle(fields) {
-    const done = await engine("deleteProject", fields);
-    if ((await readSettings()).activeProject === fields.id) {
-      await leaveFor(fields.moveTo ?? defaultProject);
-    }
-    return done;
-  },
-});
+export async function deleteProject(fields: DeleteProject): Promise<Done> {
+  const done = await engine("deleteProject", fields);
+  if ((await readSettings()).activeProject === fields.id) {
+    await leaveFor(fields.moveTo ?? defaultProject);
+  }
+  return done;
+}
 
-route("eraseEverything", {
-  from: ["page"],
-  async handle() {
-    await engine("eraseEverything", {});
-    await leaveFor(defaultProject);
-    return null;
-  },
-});
+export async function eraseEverything(): Promise<void> {
+  await engine("eraseEverything", {});
+  await leaveFor(defaultProject);
+}

@@ -1,39 +1,14 @@
-// Answers `sendMessage`, after deciding who is asking.
+// Answers `sendMessage` on the terms that each request declares: from its senders, by its deadline.
 
-import {
-  codedError,
-  type Envelope,
-  type Fields,
-  type Reply,
-  RequestError,
-  type RequestType,
-} from "../shared/messages.ts";
-import { forward } from "./engine.ts";
+import { type Sender as Caller, type Terms, UNANSWERED } from "../generated/protocol.ts";
+import { GRACE_MS, TICK_MS } from "../shared/engine-link.ts";
+import { codedError, type Envelope, RequestError, termsOf, typeOf } from "../shared/messages.ts";
+import { link } from "./engine.ts";
 import { overlayIsTrusted } from "./overlay/handshake.ts";
+import { ROUTES } from "./routes.ts";
 
 type Sender = chrome.runtime.MessageSender;
-
-/** A "stranger" is the overlay's frame before its handshake: any chat page could have embedded it. */
-export type Caller = "page" | "overlay" | "stranger" | "content";
-
-export interface Route<T extends RequestType> {
-  from: Caller[];
-  /** Left out, the engine answers. `fields` is unchecked until the engine has read it. */
-  handle?(fields: Fields<T>, sender: Sender): Reply<T> | Promise<Reply<T>>;
-}
-
-interface AnyRoute {
-  from: Caller[];
-  handle?(fields: unknown, sender: Sender): unknown;
-}
-
-const routes = new Map<unknown, AnyRoute>();
-const DEFAULT_ROUTE: AnyRoute = { from: ["page"] };
-
-export function route<T extends RequestType>(type: T, definition: Route<T>): void {
-  if (routes.has(type)) throw new Error(`${type} has two routes`);
-  routes.set(type, definition);
-}
+type AnyRoute = (message: unknown, sender: Sender) => unknown;
 
 function callerOf(sender: Sender): Caller {
   if (sender.origin !== location.origin) return "content";
@@ -43,23 +18,42 @@ function callerOf(sender: Sender): Caller {
     : "page";
 }
 
-async function answer(message: { type?: unknown } | null, sender: Sender): Promise<unknown> {
-  const { from, handle } = routes.get(message?.type) ?? DEFAULT_ROUTE;
+/** For a route that stalls in the browser's own functions. The link answers for the engine. */
+function byDeadline(work: unknown, terms: Terms): Promise<unknown> {
+  const { code, message } = terms.effect === "reads" ? UNANSWERED.timedOut : UNANSWERED.unconfirmed;
+  let [waited, progress] = [0, link.progress(terms)];
+  let timer: ReturnType<typeof setInterval>;
+  const overdue = new Promise((_, reject) => {
+    timer = setInterval(() => {
+      waited = link.progress(terms) === progress ? waited + TICK_MS : 0;
+      progress = link.progress(terms);
+      if (waited >= terms.deadline.milliseconds + 2 * GRACE_MS)
+        reject(new RequestError(code, message));
+    }, TICK_MS);
+  });
+  return Promise.race([work, overdue]).finally(() => clearInterval(timer));
+}
+
+async function answer(message: unknown, sender: Sender): Promise<unknown> {
+  const [type, terms] = [typeOf(message), termsOf(message)];
   let caller = callerOf(sender);
-  // Nothing is awaited for the others, whose handlers may need the user's gesture.
-  if (caller === "stranger" && (await overlayIsTrusted(sender))) caller = "overlay";
-  if (!from.includes(caller)) {
+  // Nothing is awaited for the others, whose routes may need the user's gesture.
+  if (caller === "stranger" && (await byDeadline(overlayIsTrusted(sender), termsOf(null)))) {
+    caller = "overlay";
+  }
+  if (!terms.senders.includes(caller)) {
     throw new RequestError("forbidden", "type: this sender may not make that request");
   }
-  return handle ? handle(message, sender) : forward(message);
+  const route = type && (ROUTES[type] as AnyRoute | undefined);
+  return route ? byDeadline(route(message, sender), terms) : (await link.post(message)).value;
 }
 
 export function listen(): void {
   chrome.runtime.onMessage.addListener((message, sender, reply: (envelope: Envelope) => void) => {
-    answer(message, sender).then(
-      (value) => reply({ ok: true, value: value ?? null }),
-      (error: unknown) => reply({ ok: false, error: codedError(error) }),
-    );
+    answer(message, sender)
+      .then((value) => reply({ ok: true, value: value ?? null }))
+      // Also when the browser refuses to carry the reply.
+      .catch((error: unknown) => reply({ ok: false, error: codedError(error) }));
     return true;
   });
 }

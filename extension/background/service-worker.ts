@@ -2,28 +2,20 @@
 
 import { onEngineEvent } from "../shared/events.ts";
 import { readSettings } from "../shared/settings.ts";
-import "./assist/index.ts";
-import "./capture/index.ts";
 import "./drafts.ts";
 import { engine } from "./engine.ts";
-import "./forgetting.ts";
 import { copyHistory } from "./history/copy.ts";
-import "./history/index.ts";
+import { resumeFollowing } from "./history/deletions.ts";
+import { noteOpenTabs } from "./history/navigations.ts";
+import "./history/visits.ts";
+import "./opening/omnibox.ts";
+import "./opening/selection-menu.ts";
 import "./overlay/index.ts";
-import { listen, route } from "./router.ts";
+import { listen } from "./router.ts";
 import { applySettings } from "./settings.ts";
-import "./transfer/index.ts";
-
-declare module "../shared/messages.ts" {
-  interface BrowserApi {
-    /** When this life of the service worker began. */
-    startedAt: { fields: object; reply: number };
-  }
-}
 
 const UPKEEP_ALARM = "upkeep";
 
-route("startedAt", { from: ["page"], handle: () => performance.timeOrigin });
 listen();
 
 async function setUp(): Promise<void> {
@@ -48,6 +40,9 @@ onEngineEvent((event) => {
 });
 
 chrome.alarms.onAlarm.addListener(({ name }) => name === UPKEEP_ALARM && void upkeep());
+for (const start of [chrome.runtime.onStartup, chrome.runtime.onInstalled]) {
+  start.addListener(() => void Promise.all([noteOpenTabs(), resumeFollowing()]));
+}
 chrome.runtime.onStartup.addListener(setUp);
 chrome.runtime.onInstalled.addListener(async ({ reason }) => {
   await setUp();

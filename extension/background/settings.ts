@@ -4,10 +4,9 @@ import { DEVICE_ONLY_SETTINGS, type Settings } from "../generated/protocol.ts";
 import { RequestError } from "../shared/messages.ts";
 import { ALL_SITES, ONCE_SYNCED, readSettings } from "../shared/settings.ts";
 import { isPaused, showBadge } from "./badge.ts";
-import { applySources } from "./capture/index.ts";
+import { applySources } from "./capture/scripts.ts";
 import { adoptStored, engine } from "./engine.ts";
 import { copyHistory } from "./history/copy.ts";
-import { route } from "./router.ts";
 
 const RESUME_ALARM = "resume";
 const LONGEST_TIMED_PAUSE_MS = 365 * 86_400_000;
@@ -74,9 +73,6 @@ export function configure(changes: Partial<Settings>): Promise<Settings> {
     return settings;
   });
 }
-
-route("configure", { from: ["page"], handle: ({ settings }) => configure(settings) });
-route("adopt", { from: [] });
 
 // From now on no other device can change what this one saves or deletes.
 void inTurn(async () => {

@@ -2,11 +2,9 @@
 
 import type { PageState } from "../generated/protocol.ts";
 import { READ_NOW, type Reading } from "../shared/capture.ts";
-import { type Fields, type Reply, RequestError, request } from "../shared/messages.ts";
+import { type Fields, type Reply, request } from "../shared/messages.ts";
 
 type CaptureType = "capturePage" | "captureChat" | "capturePdf";
-
-const RETRY_DELAYS_MS = [500, 2000, 8000];
 
 const life = new AbortController();
 const runtime = chrome.runtime;
@@ -37,29 +35,20 @@ export function isRetired(): boolean {
   return retired.aborted;
 }
 
-/** Tries again when the service worker or the engine stopped before answering. */
-async function persist<T extends CaptureType | "siteSettings">(
+async function deliver<T extends CaptureType | "siteSettings">(
   type: T,
   fields: Fields<T>,
 ): Promise<Reply<T> | null> {
-  for (let attempt = 0; !isRetired(); attempt++) {
-    try {
-      return await request(type, fields);
-    } catch (error) {
-      const delay = RETRY_DELAYS_MS[attempt];
-      const refused = error instanceof RequestError && error.code !== "engine_stopped";
-      if (refused || delay === undefined) {
-        console.warn("Retrace could not save this page:", error);
-        break;
-      }
-      await new Promise((resolve) => setTimeout(resolve, delay));
-    }
+  try {
+    return isRetired() ? null : await request(type, fields, retired);
+  } catch (error) {
+    if (!isRetired()) console.warn("Retrace could not save this page:", error);
+    return null;
   }
-  return null;
 }
 
 export async function captureIsOn(): Promise<boolean> {
-  return (await persist("siteSettings", {}))?.capture === true;
+  return (await deliver("siteSettings", {}))?.capture === true;
 }
 
 /** Resolves to `null` if the capture could not be delivered. */
@@ -67,5 +56,5 @@ export function submit<T extends CaptureType>(
   type: T,
   fields: Fields<T>,
 ): Promise<PageState | null> {
-  return persist(type, fields);
+  return deliver(type, fields);
 }

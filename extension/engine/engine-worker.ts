@@ -1,46 +1,41 @@
-// The worker that runs the engine: the archive's only writer. It ends itself after a long idle,
-// which is the only way to give WASM memory back, and after a crash.
+// The engine's worker: it passes messages between the channels, the runtime and the encoders.
 
 import init, { type EngineHost, Retrace } from "../generated/engine/engine.js";
 import type { CodedError, Event as EngineEvent } from "../generated/protocol.ts";
 import {
-  type Answered,
   ENGINE_LOCK,
+  type EngineReply,
   type Posted,
   PRESENCE_CHANNEL,
+  postOnce,
   REQUESTS_CHANNEL,
-} from "../shared/engine-link.ts";
+  type ToEngine,
+} from "../shared/engine-channels.ts";
 import { EVENTS_CHANNEL } from "../shared/events.ts";
-import { codedError } from "../shared/messages.ts";
-import { EncoderPool } from "./encoder/pool.ts";
-import type { ToWorker } from "./worker-owner.ts";
+import type { Envelope } from "../shared/messages.ts";
+import { encoderWorkers } from "./encoder/workers.ts";
+import type { FromWorker, ToWorker } from "./worker-owner.ts";
 
-const IDLE_MS = 10 * 60_000;
-const TICK_MS = 500;
+const UPGRADE_NOTICE_MS = 500;
+const UNSENDABLE: CodedError = {
+  code: "internal",
+  message: "Retrace did that, but could not pass the answer on. It may be too large.",
+};
 
+const life = `${ENGINE_LOCK}:${crypto.randomUUID()}`;
 const requests = new BroadcastChannel(REQUESTS_CHANNEL);
-const presence = new BroadcastChannel(PRESENCE_CHANNEL);
 const events = new BroadcastChannel(EVENTS_CHANNEL);
-const encoders = new EncoderPool();
-const unanswered = new Set<Posted>();
-const busyLanes = new Set<number>();
-let activeAt = Date.now();
-let hasCrashed = false;
+let runtime: Retrace | undefined;
+let onBattery = false;
+let hasEnded = false;
 /** The latest word of an upgrade under way. It is repeated, for pages that open meanwhile. */
 let upgrading: EngineEvent | undefined;
 
-function reply(posted: Posted, envelope: Answered["envelope"]): void {
-  if (!unanswered.delete(posted)) return;
-  const channel = new BroadcastChannel(posted.replyTo);
-  channel.postMessage({ id: posted.id, envelope } satisfies Answered);
-  channel.close();
-}
-
-function stop(): void {
+function end(how: FromWorker): void {
+  hasEnded = true;
   requests.close();
-  presence.close();
-  encoders.close();
-  postMessage("stopped");
+  // After the replies that are already on their way out.
+  setTimeout(() => postMessage(how));
 }
 
 const host: EngineHost = {
@@ -49,87 +44,66 @@ const host: EngineHost = {
     events.postMessage(event);
   },
   // Unlike a timer, this is not delayed, and unlike a promise, it lets messages through.
-  breathe: () =>
+  yieldNow: () =>
     new Promise((resolve) => {
       const { port1, port2 } = new MessageChannel();
       port1.onmessage = () => resolve(port1.close());
       port2.postMessage(null);
     }),
+  ended: () => end("ended"),
   crashed(reason) {
     // One panic sets off others, and then a trap.
-    if (hasCrashed) return;
-    hasCrashed = true;
+    if (hasEnded) return;
+    end("ended");
     const message = `The engine failed and restarts with the next request. Nothing that was saved is lost. (${reason})`;
     const error: CodedError = { code: "internal", message };
-    for (const posted of unanswered) reply(posted, { ok: false, error });
+    postOnce(PRESENCE_CHANNEL, { type: "crashed", life, error });
     events.postMessage({ type: "crashed", error } satisfies EngineEvent);
-    stop();
   },
 };
 
-const locked = new Promise<void>((resolve) => {
-  void navigator.locks.request(ENGINE_LOCK, () => {
-    resolve();
-    return new Promise(() => {});
-  });
-});
-const compiled = init({ module_or_path: "engine_bg.wasm" });
-
-let opening: Promise<Retrace> | undefined;
-
-/** After a failure to open, such as a full disk, the next request tries again. */
-function opened(): Promise<Retrace> {
-  opening ??= Promise.all([locked, compiled])
-    .then(() => Retrace.open(host, encoders))
-    .catch((error: unknown) => {
-      opening = upgrading = undefined;
-      throw error;
-    });
-  return opening;
-}
-
-/** Set once the engine has the user's settings. No background work may run before that. */
-let configured: Retrace | undefined;
-
-async function drive(engine: Retrace, lane: number): Promise<void> {
-  if (busyLanes.has(lane)) return;
-  busyLanes.add(lane);
-  while (await engine.step(lane)) {
-    activeAt = Date.now();
-    await host.breathe();
-  }
-  busyLanes.delete(lane);
-}
-
-function driveLanes(): void {
-  if (!configured) return;
-  for (let lane = 0; lane < Retrace.lanes(); lane++) void drive(configured, lane);
-}
-
-async function answer(posted: Posted): Promise<void> {
-  unanswered.add(posted);
+async function outcomeOf(engine: Retrace, posted: Posted): Promise<Envelope<EngineReply>> {
   try {
-    const engine = await opened();
-    if (!configured && (posted.message as { type?: unknown }).type !== "adopt") {
-      throw { code: "engine_stopped", message: "The engine is starting. Try again." };
-    }
-    const [value, bytes] = await engine.handle(posted.message, posted.files);
-    configured = engine;
-    reply(posted, { ok: true, value: { value, bytes } });
+    const [value, bytes] = await engine.submit(posted.message, posted.files, posted.sentAt);
+    return { ok: true, value: { value, bytes } };
   } catch (error) {
-    reply(posted, {
-      ok: false,
-      error: error instanceof Error ? codedError(error) : (error as CodedError),
-    });
+    return { ok: false, error: error instanceof Error ? UNSENDABLE : (error as CodedError) };
   }
-  activeAt = Date.now();
-  setTimeout(driveLanes);
 }
 
-requests.onmessage = ({ data }: MessageEvent<Posted>) => void answer(data);
-addEventListener("message", ({ data }: MessageEvent<ToWorker>) =>
-  encoders.setOnBattery(data.onBattery),
-);
+async function answer(engine: Retrace, asked: ToEngine): Promise<void> {
+  const { id, replyTo } = asked;
+  if (asked.type === "ping") return postOnce(replyTo, { type: "pong", id, life });
+  if (asked.life !== life) return;
+  const envelope = await outcomeOf(engine, asked);
+  // No request is answered during an upgrade, unless the upgrade has failed.
+  if (!envelope.ok && envelope.error.code !== "cancelled") upgrading = undefined;
+  try {
+    postOnce(replyTo, { type: "reply", id, envelope });
+  } catch {
+    postOnce(replyTo, { type: "reply", id, envelope: { ok: false, error: UNSENDABLE } });
+  }
+}
+
+function holdForGood(lock: string): Promise<void> {
+  return new Promise((held) => navigator.locks.request(lock, () => new Promise(() => held())));
+}
+
+async function start(): Promise<void> {
+  const compiled = init({ module_or_path: "engine_bg.wasm" });
+  await Promise.all([compiled, holdForGood(ENGINE_LOCK), holdForGood(life)]);
+  const workers = encoderWorkers(() => (hasEnded ? undefined : runtime));
+  const engine = new Retrace(host, workers, navigator.hardwareConcurrency);
+  runtime = engine;
+  engine.setOnBattery(onBattery);
+  requests.onmessage = ({ data }: MessageEvent<ToEngine>) => void answer(engine, data);
+  postOnce(PRESENCE_CHANNEL, { type: "started" });
+}
+
+addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
+  onBattery = data.onBattery;
+  runtime?.setOnBattery(onBattery);
+});
 
 // A trap that is not a panic, such as running out of memory, leaves the module just as unusable.
 addEventListener("error", (event) => {
@@ -140,16 +114,9 @@ addEventListener("unhandledrejection", ({ reason }) => {
   if (reason instanceof WebAssembly.RuntimeError) host.crashed(reason.message);
 });
 
-void locked.then(() => {
-  presence.onmessage = ({ data }: MessageEvent<string>) =>
-    data === "hello" && presence.postMessage("ready");
-  presence.postMessage("ready");
-});
-// Starts loading before the first request, which then reports any failure.
-opened().catch(() => {});
+setInterval(() => upgrading && events.postMessage(upgrading), UPGRADE_NOTICE_MS);
 
-setInterval(() => {
-  if (upgrading) events.postMessage(upgrading);
-  if (unanswered.size === 0 && busyLanes.size === 0 && Date.now() - activeAt > IDLE_MS) stop();
-  else driveLanes();
-}, TICK_MS);
+start().catch((error: unknown) => {
+  console.error(error);
+  end("failedToStart");
+});

@@ -1,3 +1,5 @@
+// The engine's announcements, which reach every page and the service worker.
+
 import type { Event as EngineEvent } from "../generated/protocol.ts";
 
 export const EVENTS_CHANNEL = "retrace:events";

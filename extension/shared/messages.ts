@@ -1,19 +1,22 @@
 // Typed requests to the service worker, from our own pages and from content scripts.
 
-import type { Api, CodedError, ErrorCode } from "../generated/protocol.ts";
-
-/**
- * Requests that the service worker answers itself, because they need only `chrome.*`.
- * Each handler's module adds its own lines to this interface.
- */
-// biome-ignore lint/suspicious/noEmptyInterface: filled by declaration merging
-export interface BrowserApi {}
+import {
+  type Api,
+  type BrowserApi,
+  type CodedError,
+  type ErrorCode,
+  TERMS,
+  type Terms,
+  UNANSWERED,
+} from "../generated/protocol.ts";
 
 type AnyApi = Api & BrowserApi;
 export type RequestType = keyof AnyApi;
 export type Fields<T extends RequestType> = AnyApi[T]["fields"];
 export type Reply<T extends RequestType> = AnyApi[T]["reply"];
 export type Envelope<T = unknown> = { ok: true; value: T } | { ok: false; error: CodedError };
+
+const RETRY_DELAYS_MS = [100, 500, 2000];
 
 export class RequestError extends Error {
   constructor(
@@ -36,9 +39,47 @@ export function unwrap<T>(envelope: Envelope<T>): T {
   throw new RequestError(envelope.error.code, envelope.error.message);
 }
 
+export function typeOf(message: unknown): RequestType | undefined {
+  const type = (message as { type?: unknown } | null)?.type;
+  return typeof type === "string" && Object.hasOwn(TERMS, type) ? (type as RequestType) : undefined;
+}
+
+/** A message of no known type goes to the engine like a plain read, and is refused there. */
+export function termsOf(message: unknown): Terms {
+  return TERMS[typeOf(message) ?? "status"];
+}
+
+/** The request was not refused but went unanswered, so asking later may well work. */
+export function isPassing({ code }: CodedError): boolean {
+  return code === "engine_stopped" || code === "timed_out" || code === "unconfirmed";
+}
+
+/** The browser's own error for a service worker that stopped is replaced by ours. */
+async function deliver(message: unknown): Promise<Envelope> {
+  let envelope: Envelope | undefined;
+  try {
+    envelope = await chrome.runtime.sendMessage(message);
+  } catch {}
+  const { stopped, stoppedInWrite } = UNANSWERED;
+  const error = termsOf(message).effect === "reads" ? stopped : stoppedInWrite;
+  return envelope ?? { ok: false, error };
+}
+
+/** Asks a few times if the request went unanswered and may be repeated, until `signal` aborts. */
 export async function request<T extends RequestType>(
   type: T,
   fields: Fields<T>,
+  signal?: AbortSignal,
 ): Promise<Reply<T>> {
-  return unwrap(await chrome.runtime.sendMessage({ ...fields, type }));
+  const { effect } = TERMS[type];
+  for (let attempt = 0; ; attempt++) {
+    const envelope = (await deliver({ ...fields, type })) as Envelope<Reply<T>>;
+    const delay = RETRY_DELAYS_MS[attempt];
+    if (envelope.ok || effect === "once" || delay === undefined) return unwrap(envelope);
+    // A crash fails every request that is waiting, not only the one that caused it.
+    const mayBeBystander = envelope.error.code === "internal" && effect === "reads" && !attempt;
+    if (!isPassing(envelope.error) && !mayBeBystander) return unwrap(envelope);
+    await new Promise((resolve) => setTimeout(resolve, delay));
+    if (signal?.aborted) return unwrap(envelope);
+  }
 }

@@ -1,3 +1,5 @@
+// Opens the side panel.
+
 /** Firefox's counterpart of the side panel. */
 declare const browser: { sidebarAction: { open(): Promise<void> } };
 

@@ -1,5 +1,7 @@
+// Reads an export from the engine, a chunk at a time.
+
 import type { ExportProgress, StartedExport } from "../generated/protocol.ts";
-import type { EngineReply } from "./engine-link.ts";
+import type { EngineReply } from "./engine-channels.ts";
 
 export interface Chunk {
   bytes: Uint8Array<ArrayBuffer>;

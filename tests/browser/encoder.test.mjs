@@ -1,4 +1,4 @@
-// Both SIMD builds, and the pool with real workers, inside a copy of the built extension.
+// Both SIMD builds, and the real workers, inside a copy of the built extension.
 
 import assert from "node:assert/strict";
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -13,11 +13,10 @@ import { PAIRS, TEXTS } from "../support/encoder-texts.mjs";
 
 const extension = mkdtempSync(join(tmpdir(), "retrace-encoder-"));
 cpSync(extensionDir, extension, { recursive: true });
-const entryPoints = ["load", "pool"].map((name) =>
-  join(root, `extension/engine/encoder/${name}.ts`),
-);
+const entryPoints = [join(root, "extension/engine/encoder/load.ts")];
 await build({ entryPoints, outdir: extension, bundle: true, format: "esm" });
-const { control: page } = await launch({ extension });
+const retrace = await launch({ extension });
+const page = retrace.control;
 after(() => rmSync(extension, { recursive: true }));
 
 const read = (path) => readFileSync(join(extension, path));
@@ -26,16 +25,16 @@ const inNode = (role) =>
 const [embedder, reranker] = [await inNode("embedder"), await inNode("reranker")];
 const vectorsOf = (texts) => texts.flatMap((text) => [...embedder.embed(text)]);
 
-await page.evaluate(async () => {
-  const { EncoderPool } = await import("/pool.js");
-  globalThis.pool = new EncoderPool(4);
-});
-
-function embedInNewWorker(text) {
-  return page.evaluate(async (query) => {
-    pool.close();
-    return [...(await pool.embedQuery(query))];
-  }, text);
+function inNewWorker(name, task) {
+  const perform = ([name, task]) => {
+    const worker = new Worker("encoder-worker.js", { type: "module", name });
+    worker.postMessage(task);
+    return new Promise((resolve) => {
+      worker.onmessage = ({ data }) =>
+        data !== "loading" && resolve(data.error ?? [...data.values]);
+    }).finally(() => worker.terminate());
+  };
+  return page.evaluate(perform, [name, task]);
 }
 
 async function withFile(path, bytes, check) {
@@ -67,40 +66,34 @@ for (const [name, simdKernels] of Object.entries({
   });
 }
 
-test("the pool answers a query and a pair in the middle of a backlog", async () => {
-  const passages = Array.from({ length: 100 }, (_, index) => `${index} herons`);
-  const work = async ([passages, pair]) => {
-    let backlogDone = false;
-    const backlog = pool.embedPassages(passages).finally(() => {
-      backlogDone = true;
-    });
-    const query = [...(await pool.embedQuery("otter"))];
-    return { query, backlogDone, logit: await pool.rerank(...pair), backlog: [...(await backlog)] };
-  };
-  assert.deepEqual(await page.evaluate(work, [passages, PAIRS[0]]), {
-    query: vectorsOf(["otter"]),
-    backlogDone: false,
-    logit: reranker.rerank(...PAIRS[0]),
-    backlog: vectorsOf(passages),
-  });
+test("a worker scores a pair as the module does", async () => {
+  const [query, passage] = PAIRS[0];
+  assert.deepEqual(await inNewWorker("reranker", { query, passage }), [
+    reranker.rerank(query, passage),
+  ]);
 });
 
 test("the relaxed build is used, and the plain one where the browser refuses that", async () => {
-  const check = async () => assert.deepEqual(await embedInNewWorker("otter"), vectorsOf(["otter"]));
+  const check = async () =>
+    assert.deepEqual(await inNewWorker("embedder", { text: "otter" }), vectorsOf(["otter"]));
   await withFile("encoder_bg.wasm", undefined, check);
   await withFile("encoder-relaxed_bg.wasm", Buffer.from("\0asm\x01\0\0\0\xff", "latin1"), check);
 });
 
 test("a missing or damaged file gives a clear error, and the next call works", async () => {
   const model = "models/embedder.bin";
+  const url = "https://river.example/";
+  await retrace.request("add", { items: [{ url, title: "Otter", text: "An otter swims." }] });
+  await retrace.settled();
+  const search = () => retrace.request("search", { query: "otter", mode: "meaning" });
   for (const [path, bytes, message] of [
     [model, undefined, /The local model failed: models\/embedder.bin is missing/],
     [model, read(model).subarray(0, 4096), /the model file has 4096 bytes instead of/],
     ["encoder-worker.js", undefined, /its worker could not start/],
   ]) {
-    await withFile(path, bytes, () => assert.rejects(embedInNewWorker("otter"), message));
-    const vector = await page.evaluate(async () => [...(await pool.embedQuery("otter"))]);
-    assert.deepEqual(vector, vectorsOf(["otter"]));
+    await retrace.stopEngine();
+    await withFile(path, bytes, () => assert.rejects(search(), message));
+    assert.equal((await search()).hits[0].url, url);
   }
 });
 

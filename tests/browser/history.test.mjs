@@ -59,8 +59,8 @@ test("the copy can be searched at once, and resumes after both workers stop", as
       query.url.endsWith("/entry/2500") ? new Promise(() => {}) : getVisits(query);
   });
   await configure({ history: true });
-  const { hits } = await retrace.request("search", { query: "lapwing" });
-  assert.equal(hits[0]?.url, LAPSING);
+  const best = async (query) => (await retrace.request("search", { query })).hits[0]?.url;
+  await until(async () => (await best("lapwing")) === LAPSING, "a match ahead of its turn");
   await retrace.request("search", { query: "overdraft" });
   await assertNowhere(retrace, "overdraft");
 

@@ -5,7 +5,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { SITES } from "../../extension/content/chat/sites.ts";
-import { extensionDir, generatedDir, root } from "../../scripts/support/paths.ts";
+import { TERMS } from "../../extension/generated/protocol.ts";
+import { extensionDir, root } from "../../scripts/support/paths.ts";
 import { launch, until } from "../support/browser.mjs";
 import { asContentScript, assertNowhere, tabIdOf } from "../support/capture.mjs";
 import { becomes, box, openedBy } from "../support/library.mjs";
@@ -28,21 +29,9 @@ function namesIn(text, pattern) {
   return [...text.matchAll(pattern)].map(([, name]) => name);
 }
 
-/** Read from the sources, so that a new request is covered from the day it is added. */
-function everyRequest() {
-  const background = join(root, "extension/background");
-  const routed = readdirSync(background, { recursive: true })
-    .filter((path) => path.endsWith(".ts"))
-    .flatMap((path) => namesIn(readFileSync(join(background, path), "utf8"), /\broute\("(\w+)"/g));
-  const protocol = readFileSync(join(generatedDir, "protocol.ts"), "utf8");
-  const names = new Set([...routed, ...namesIn(protocol, /^ {2}(\w+): \{ fields:/gm)]);
-  for (const name of ["get", "saveKey", "eraseEverything"]) assert.ok(names.has(name), name);
-  return [...names].sort();
-}
-
 async function requestsOpenTo(send) {
   const open = [];
-  for (const type of everyRequest()) {
+  for (const type of Object.keys(TERMS).sort()) {
     const { error } = await send({ type });
     if (!error?.message.includes("this sender may not")) open.push(type);
   }

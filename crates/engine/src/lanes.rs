@@ -4,21 +4,10 @@ use retrace_protocol::archive::ArchiveStatus;
 use retrace_protocol::{Event, Time};
 
 use crate::Engine;
+use crate::runtime::Lane;
 
 const PROGRESS_INTERVAL: Time = 250;
 const RETRY_DELAY: Time = 5_000;
-
-/// The kinds of background work. Each is driven by its own loop, so one never waits for another.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Lane {
-    Upkeep,
-    Embedding,
-    Transfer,
-}
-
-impl Lane {
-    pub const ALL: [Self; 3] = [Self::Upkeep, Self::Embedding, Self::Transfer];
-}
 
 impl Engine {
     /// Does one step and says whether to call again at once. Call it every second or so anyway.
@@ -28,7 +17,7 @@ impl Engine {
         if self.archive.now() < retry_at.get() {
             return false;
         }
-        let is_searching = self.searcher.searches.any_running();
+        let is_searching = self.searcher.is_busy();
         let worked = match lane {
             Lane::Upkeep => self.upkeep.step(is_searching).await,
             Lane::Embedding => self.embedding.step(is_searching).await,

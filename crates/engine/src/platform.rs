@@ -18,15 +18,19 @@ pub struct Platform {
 }
 
 #[async_trait(?Send)]
-pub trait Host {
+pub trait Clock {
     fn now(&self) -> Time;
+    async fn sleep(&self, milliseconds: Time);
+    /// Lets waiting requests run. Long work calls this between its steps.
+    async fn yield_now(&self);
+}
+
+pub trait Host: Clock {
     /// Local time minus UTC at that moment, in milliseconds.
     fn utc_offset(&self, at: Time) -> i64;
     /// Unguessable, and different each time.
     fn random_id(&self) -> String;
     fn announce(&self, event: Event);
-    /// Lets waiting requests run. Long work calls this between its steps.
-    async fn yield_now(&self);
 
     /// Days since 1970 on the user's calendar.
     fn local_day(&self, time: Time) -> i64 {
@@ -113,8 +117,21 @@ pub trait Embedder {
     /// One vector for each text, end to end.
     async fn embed_passages(&self, texts: &[String]) -> Result<Vec<f32>>;
 
+    /// Rises while the model is being loaded, which tells a cold model from a silent one.
+    fn loading_reports(&self) -> u64 {
+        0
+    }
+
     /// The second pass's logit. Only the local embedder is asked.
     async fn rerank(&self, _query: &str, _passage: &str) -> Result<f32> {
         Err(Error::new(ErrorCode::Model, format!("{} has no second pass", self.model())))
     }
+}
+
+pub trait Source {
+    fn name(&self) -> String;
+    fn size(&self) -> u64;
+    fn modified(&self) -> Time;
+    /// Fills `buffer`, which never reaches past the file's end.
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> std::io::Result<()>;
 }

@@ -4,8 +4,10 @@ mod browser_history;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::future::poll_fn;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::task::{Poll, Waker};
 
 use async_trait::async_trait;
 use futures::executor::block_on;
@@ -18,7 +20,7 @@ use serde_json::Value;
 pub use self::browser_history::BrowserHistory;
 use crate::embedding::Embedder;
 use crate::embedding::testing::WordHashEmbedder;
-use crate::platform::{Batch, Host, Platform, Store, Table};
+use crate::platform::{Batch, Clock, Host, Platform, Store, Table};
 use crate::{Engine, Lane};
 
 #[derive(Default)]
@@ -81,14 +83,45 @@ pub struct TestHost {
     pub now: Cell<Time>,
     pub utc_offset: Cell<i64>,
     pub events: RefCell<Vec<Event>>,
+    alarms: RefCell<Vec<(Time, Waker)>>,
+}
+
+impl TestHost {
+    /// Moves the clock on, and wakes the sleepers whose time has come.
+    pub fn advance(&self, milliseconds: Time) {
+        let now = self.now() + milliseconds;
+        self.now.set(now);
+        let due = Vec::from_iter(self.alarms.borrow_mut().extract_if(.., |(at, _)| *at <= now));
+        due.into_iter().for_each(|(_, waker)| waker.wake());
+    }
+
+    pub fn next_alarm(&self) -> Option<Time> {
+        self.alarms.borrow().iter().map(|(at, _)| *at).min()
+    }
 }
 
 #[async_trait(?Send)]
-impl Host for TestHost {
+impl Clock for TestHost {
     fn now(&self) -> Time {
         self.now.get()
     }
 
+    async fn sleep(&self, milliseconds: Time) {
+        let until = self.now() + milliseconds;
+        poll_fn(|context| {
+            if self.now() >= until {
+                return Poll::Ready(());
+            }
+            self.alarms.borrow_mut().push((until, context.waker().clone()));
+            Poll::Pending
+        })
+        .await;
+    }
+
+    async fn yield_now(&self) {}
+}
+
+impl Host for TestHost {
     fn utc_offset(&self, _: Time) -> i64 {
         self.utc_offset.get()
     }
@@ -101,8 +134,6 @@ impl Host for TestHost {
     fn announce(&self, event: Event) {
         self.events.borrow_mut().push(event);
     }
-
-    async fn yield_now(&self) {}
 }
 
 /// What survives an engine: open one, drop it, and open another to play a restart.
@@ -143,7 +174,7 @@ impl Rig {
     }
 
     pub fn advance(&self, milliseconds: Time) {
-        self.host.now.set(self.now() + milliseconds);
+        self.host.advance(milliseconds);
     }
 
     /// Lets a quiet minute pass, twice, and runs all the background work that falls due.

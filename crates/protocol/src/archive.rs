@@ -7,12 +7,12 @@ use crate::{Error, FullItem, NewItem, Settings};
 
 requests! {
     ArchiveRequest {
-        "adopt" => Adopt -> Settings,
-        "configure" => Configure -> Settings,
-        "add" => Add -> Added,
-        "get" => Get -> Option<FullItem>,
-        "status" => Status -> ArchiveStatus,
-        "dismissProblem" => DismissProblem -> (),
+        "adopt" => Adopt -> Settings: Repeatable, LONG, [];
+        "configure" => Configure -> Settings: Repeatable, WRITE, [Page];
+        "add" => Add -> Added: Once, LONG, [Page];
+        "get" => Get -> Option<FullItem>: Reads, QUICK, [Page];
+        "status" => Status -> ArchiveStatus: Reads, QUICK, [Page];
+        "dismissProblem" => DismissProblem -> (): Repeatable, QUICK, [Page];
     }
 }
 

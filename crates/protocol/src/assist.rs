@@ -10,19 +10,19 @@ pub type ExchangeId = u32;
 
 requests! {
     AssistRequest {
-        "ask" => Ask -> Answer,
-        "deepSearch" => DeepSearch -> Exchange,
-        "summarise" => Summarise -> Exchange,
-        "sittings" => GetSittings -> Vec<Sitting>,
-        "cancelExchange" => CancelExchange -> (),
-        "chatLog" => GetChatLog -> Vec<Exchange>,
-        "clearChatLog" => ClearChatLog -> (),
-        "pruneChatLog" => PruneChatLog -> (),
-        "sent" => GetSent -> Vec<Sent>,
-        "providers" => GetProviders -> Providers,
-        "listModels" => ListModels -> Vec<ModelInfo>,
-        "testProvider" => TestProvider -> (),
-        "embeddingCost" => GetEmbeddingCost -> EmbeddingCost,
+        "ask" => Ask -> Answer: Once, REMOTE, [Page];
+        "deepSearch" => DeepSearch -> Exchange: Once, REMOTE, [Page];
+        "summarise" => Summarise -> Exchange: Once, REMOTE, [Page];
+        "sittings" => GetSittings -> Vec<Sitting>: Reads, STEPWISE, [Page];
+        "cancelExchange" => CancelExchange -> (): Repeatable, QUICK, [Page];
+        "chatLog" => GetChatLog -> Vec<Exchange>: Reads, STEPWISE, [Page];
+        "clearChatLog" => ClearChatLog -> (): Once, WRITE, [Page];
+        "pruneChatLog" => PruneChatLog -> (): Repeatable, WRITE, [Page];
+        "sent" => GetSent -> Vec<Sent>: Reads, QUICK, [Page];
+        "providers" => GetProviders -> Providers: Reads, QUICK, [Page];
+        "listModels" => ListModels -> Vec<ModelInfo>: Reads, REMOTE, [Page];
+        "testProvider" => TestProvider -> (): Reads, REMOTE, [Page];
+        "embeddingCost" => GetEmbeddingCost -> EmbeddingCost: Reads, STEPWISE, [Page];
     }
 }
 

@@ -6,9 +6,9 @@ use crate::{Item, Notice, Shortcut, Time, Turn};
 
 requests! {
     CaptureRequest {
-        "capturePage" => CapturePage -> PageState,
-        "captureChat" => CaptureChat -> PageState,
-        "pageState" => GetPageState -> PageState,
+        "capturePage" => CapturePage -> PageState: Repeatable, WRITE, [Content];
+        "captureChat" => CaptureChat -> PageState: Repeatable, WRITE, [Content];
+        "pageState" => GetPageState -> PageState: Reads, QUICK, [Page];
     }
 }
 

@@ -26,6 +26,10 @@ pub enum ErrorCode {
     Provider,
     /// The engine stopped before it answered. The next request starts it again.
     EngineStopped,
+    /// The deadline passed. The request changed nothing, and never will.
+    TimedOut,
+    /// The deadline passed during a write, which may still take effect.
+    Unconfirmed,
     Internal,
 }
 
@@ -46,5 +50,30 @@ impl Error {
 
     pub fn bad_field(field: &str, problem: impl std::fmt::Display) -> Self {
         Self::new(ErrorCode::BadRequest, format!("{field}: {problem}"))
+    }
+
+    pub fn timed_out() -> Self {
+        Self::new(ErrorCode::TimedOut, "Retrace is taking too long to answer. Nothing was changed.")
+    }
+
+    pub fn unconfirmed() -> Self {
+        let message = "This is taking longer than it should, and may still finish. \
+                       Check before you do it again.";
+        Self::new(ErrorCode::Unconfirmed, message)
+    }
+
+    pub fn not_started() -> Self {
+        let message = "Retrace could not start. If this goes on, restart the browser.";
+        Self::new(ErrorCode::EngineStopped, message)
+    }
+
+    pub fn stopped() -> Self {
+        Self::new(ErrorCode::EngineStopped, "Retrace was interrupted. Try again in a moment.")
+    }
+
+    pub fn stopped_in_write() -> Self {
+        let message = "Retrace was interrupted, and cannot tell whether this was done. \
+                       Check before you do it again.";
+        Self::new(ErrorCode::EngineStopped, message)
     }
 }

@@ -4,11 +4,11 @@ use crate::{ItemId, NewItem, Time};
 
 requests! {
     HistoryRequest {
-        "recordVisits" => RecordVisits -> (),
-        "historyCopy" => GetHistoryCopy -> Option<HistoryCopy>,
-        "visitsToCheck" => GetVisitsToCheck -> VisitsToCheck,
-        "confirmVisits" => ConfirmVisits -> (),
-        "historyRemoved" => HistoryRemoved -> (),
+        "recordVisits" => RecordVisits -> (): Repeatable, LONG, [];
+        "historyCopy" => GetHistoryCopy -> Option<HistoryCopy>: Reads, QUICK, [Page];
+        "visitsToCheck" => GetVisitsToCheck -> VisitsToCheck: Reads, LONG, [];
+        "confirmVisits" => ConfirmVisits -> (): Repeatable, LONG, [];
+        "historyRemoved" => HistoryRemoved -> (): Repeatable, LONG, [];
     }
 }
 

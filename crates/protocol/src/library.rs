@@ -8,23 +8,23 @@ pub const MAX_NAME_CHARS: usize = 100;
 
 requests! {
     LibraryRequest {
-        "library" => GetLibrary -> Library,
-        "timeline" => Timeline -> TimelinePage,
-        "activity" => Activity -> Vec<DayCount>,
-        "createProject" => CreateProject -> Project,
-        "renameProject" => RenameProject -> (),
-        "deleteProject" => DeleteProject -> Done,
-        "placeItems" => PlaceItems -> Done,
-        "createRoom" => CreateRoom -> Room,
-        "renameRoom" => RenameRoom -> (),
-        "deleteRoom" => DeleteRoom -> Done,
-        "assignRoom" => AssignRoom -> Done,
-        "tagItems" => TagItems -> Done,
-        "renameTag" => RenameTag -> Done,
-        "deleteTag" => DeleteTag -> Done,
-        "crystallise" => Crystallise -> Item,
-        "saveLocus" => SaveLocus -> Item,
-        "locusFile" => GetLocusFile -> TextFile,
+        "library" => GetLibrary -> Library: Reads, QUICK, [Page];
+        "timeline" => Timeline -> TimelinePage: Reads, QUICK, [Page];
+        "activity" => Activity -> Vec<DayCount>: Reads, QUICK, [Page];
+        "createProject" => CreateProject -> Project: Once, WRITE, [Page];
+        "renameProject" => RenameProject -> (): Repeatable, WRITE, [Page];
+        "deleteProject" => DeleteProject -> Done: Once, LONG, [Page];
+        "placeItems" => PlaceItems -> Done: Once, LONG, [Page];
+        "createRoom" => CreateRoom -> Room: Once, WRITE, [Page];
+        "renameRoom" => RenameRoom -> (): Repeatable, WRITE, [Page];
+        "deleteRoom" => DeleteRoom -> Done: Once, LONG, [Page];
+        "assignRoom" => AssignRoom -> Done: Once, LONG, [Page];
+        "tagItems" => TagItems -> Done: Once, LONG, [Page];
+        "renameTag" => RenameTag -> Done: Once, LONG, [Page];
+        "deleteTag" => DeleteTag -> Done: Once, LONG, [Page];
+        "crystallise" => Crystallise -> Item: Once, WRITE, [Page];
+        "saveLocus" => SaveLocus -> Item: Once, WRITE, [Page];
+        "locusFile" => GetLocusFile -> TextFile: Reads, QUICK, [Page];
     }
 }
 

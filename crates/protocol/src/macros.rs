@@ -9,15 +9,18 @@ macro_rules! wire {
     )*};
 }
 
-/// A group of requests, as lines of `"type" => Fields -> Reply`.
+/// A group of requests, as lines of `"type" => Fields -> Reply: Effect, DEADLINE, [Senders];`.
+/// The last three are its [`Terms`](crate::Terms).
 macro_rules! requests {
-    ($(#[$doc:meta])* $group:ident { $($name:literal => $fields:ident -> $reply:ty,)* }) => {
+    ($(#[$doc:meta])* $group:ident {$(
+        $name:literal => $fields:ident -> $reply:ty: $effect:ident, $deadline:ident, [$($from:ident),*];
+    )*}) => {
         $(#[$doc])*
         #[derive(Debug, Clone)]
         pub enum $group { $($fields($fields),)* }
 
         impl $group {
-            pub(crate) fn parse(
+            pub fn parse(
                 name: &str,
                 message: &mut serde_json::Value,
             ) -> Option<$crate::Result<Self>> {
@@ -27,11 +30,22 @@ macro_rules! requests {
                 }
             }
 
+            pub fn terms(&self) -> $crate::Terms {
+                match self { $(Self::$fields(_) => <$fields as $crate::Call>::TERMS,)* }
+            }
+
             pub(crate) fn describe(api: &mut $crate::typescript::Api) {
-                $(api.request::<$fields, $reply>($name);)*
+                $(api.request::<$fields>($name);)*
             }
         }
 
-        $(impl $crate::Call for $fields { type Reply = $reply; })*
+        $(impl $crate::Call for $fields {
+            type Reply = $reply;
+            const TERMS: $crate::Terms = $crate::Terms {
+                effect: $crate::Effect::$effect,
+                deadline: $crate::Deadline::$deadline,
+                senders: &[$($crate::Sender::$from),*],
+            };
+        })*
     };
 }

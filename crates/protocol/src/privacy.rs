@@ -6,18 +6,18 @@ use crate::{Item, ItemId, Time};
 
 requests! {
     PrivacyRequest {
-        "forget" => Forget -> Forgotten,
-        "forgetItems" => ForgetItems -> ForgottenItems,
-        "spellingsOf" => SpellingsOf -> Vec<String>,
-        "previewForget" => PreviewForget -> ForgetPreview,
-        "eraseEverything" => EraseEverything -> (),
-        "rules" => GetRules -> Vec<Rule>,
-        "setRule" => SetRule -> RuleSet,
-        "removeRule" => RemoveRule -> (),
-        "resetRules" => ResetRules -> (),
-        "purgeRule" => PurgeRule -> ForgottenItems,
-        "countTooOld" => CountTooOld -> u32,
-        "usage" => GetUsage -> Usage,
+        "forget" => Forget -> Forgotten: Once, WRITE, [Page];
+        "forgetItems" => ForgetItems -> ForgottenItems: Once, LONG, [Page];
+        "spellingsOf" => SpellingsOf -> Vec<String>: Reads, QUICK, [];
+        "previewForget" => PreviewForget -> ForgetPreview: Reads, LONG, [Page];
+        "eraseEverything" => EraseEverything -> (): Once, LONG, [Page];
+        "rules" => GetRules -> Vec<Rule>: Reads, QUICK, [Page];
+        "setRule" => SetRule -> RuleSet: Once, LONG, [Page];
+        "removeRule" => RemoveRule -> (): Once, WRITE, [Page];
+        "resetRules" => ResetRules -> (): Once, WRITE, [Page];
+        "purgeRule" => PurgeRule -> ForgottenItems: Once, LONG, [Page];
+        "countTooOld" => CountTooOld -> u32: Reads, STEPWISE, [Page];
+        "usage" => GetUsage -> Usage: Reads, STEPWISE, [Page];
     }
 }
 

@@ -15,11 +15,12 @@ use crate::search::SearchRequest;
 use crate::transfer::TransferRequest;
 use crate::trash::TrashRequest;
 use crate::undo::UndoRequest;
-use crate::{Error, ErrorCode, Result};
+use crate::{Error, ErrorCode, Result, Terms};
 
-/// Ties a request's fields to the type of its reply.
+/// Ties a request's fields to the type of its reply, and to its terms.
 pub trait Call {
     type Reply: Serialize;
+    const TERMS: Terms;
 }
 
 #[derive(Debug, Clone)]
@@ -56,6 +57,22 @@ impl Request {
             Undo: UndoRequest, Rotation: RotationRequest
         );
         Err(Error::new(ErrorCode::UnknownType, format!("type: {name:.60} is not a known request")))
+    }
+
+    pub fn terms(&self) -> Terms {
+        match self {
+            Self::Archive(request) => request.terms(),
+            Self::Search(request) => request.terms(),
+            Self::Capture(request) => request.terms(),
+            Self::History(request) => request.terms(),
+            Self::Library(request) => request.terms(),
+            Self::Privacy(request) => request.terms(),
+            Self::Assist(request) => request.terms(),
+            Self::Transfer(request) => request.terms(),
+            Self::Rotation(request) => request.terms(),
+            Self::Trash(request) => request.terms(),
+            Self::Undo(request) => request.terms(),
+        }
     }
 }
 

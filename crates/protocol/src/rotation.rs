@@ -4,7 +4,7 @@ use crate::Time;
 
 requests! {
     RotationRequest {
-        "outdatedBackups" => OutdatedBackups -> Vec<String>,
+        "outdatedBackups" => OutdatedBackups -> Vec<String>: Reads, QUICK, [];
     }
 }
 

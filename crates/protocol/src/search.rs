@@ -9,10 +9,10 @@ pub const MAX_QUERY_CHARS: usize = 4_000;
 
 requests! {
     SearchRequest {
-        "search" => Search -> SearchResults,
-        "read" => Read -> Option<Reading>,
-        "related" => Related -> RelatedItems,
-        "items" => GetItems -> Vec<Item>,
+        "search" => Search -> SearchResults: Reads, STEPWISE, [Page, Overlay];
+        "read" => Read -> Option<Reading>: Reads, QUICK, [Page];
+        "related" => Related -> RelatedItems: Reads, STEPWISE, [Page];
+        "items" => GetItems -> Vec<Item>: Reads, STEPWISE, [Page];
     }
 }
 
@@ -64,6 +64,9 @@ wire! {
         pub english_only: bool,
         /// Why meaning or the second pass is missing from these hits, when a model failed.
         pub problem: Option<crate::Error>,
+        /// A model has not answered in time, so these hits go without it. It works on, and the same
+        /// search made again gets its answer.
+        pub late: bool,
     }
 
     pub struct Hit {

@@ -9,15 +9,15 @@ pub type ExportId = u32;
 
 requests! {
     TransferRequest {
-        "importFiles" => ImportFiles -> (),
-        "importReport" => GetImportReport -> Vec<FileReport>,
-        "cancelImport" => CancelImport -> (),
-        "leftOut" => GetLeftOut -> Vec<LeftOut>,
-        "bringBack" => BringBack -> (),
-        "takeRestoredSettings" => TakeRestoredSettings -> RestoredSettings,
-        "startExport" => StartExport -> StartedExport,
-        "continueExport" => ContinueExport -> ExportProgress,
-        "cancelExport" => CancelExport -> (),
+        "importFiles" => ImportFiles -> (): Once, LONG, [Page];
+        "importReport" => GetImportReport -> Vec<FileReport>: Reads, QUICK, [Page];
+        "cancelImport" => CancelImport -> (): Repeatable, WRITE, [Page];
+        "leftOut" => GetLeftOut -> Vec<LeftOut>: Reads, QUICK, [Page];
+        "bringBack" => BringBack -> (): Once, LONG, [Page];
+        "takeRestoredSettings" => TakeRestoredSettings -> RestoredSettings: Once, LONG, [];
+        "startExport" => StartExport -> StartedExport: Once, LONG, [Page];
+        "continueExport" => ContinueExport -> ExportProgress: Once, LONG, [Page];
+        "cancelExport" => CancelExport -> (): Repeatable, QUICK, [Page];
     }
 }
 

@@ -8,9 +8,9 @@ pub const AGED_OUT_STAYS: Time = 30 * DAY;
 
 requests! {
     TrashRequest {
-        "trash" => GetTrash -> Vec<TrashGroup>,
-        "restoreFromTrash" => RestoreFromTrash -> Done,
-        "emptyTrash" => EmptyTrash -> Done,
+        "trash" => GetTrash -> Vec<TrashGroup>: Reads, STEPWISE, [Page];
+        "restoreFromTrash" => RestoreFromTrash -> Done: Once, LONG, [Page];
+        "emptyTrash" => EmptyTrash -> Done: Once, LONG, [Page];
     }
 }
 

@@ -12,14 +12,16 @@ pub struct Api {
     config: Config,
     declarations: BTreeMap<String, (&'static str, String)>,
     requests: String,
+    terms: String,
 }
 
 impl Api {
-    pub(crate) fn request<Fields: TS + 'static, Reply: TS + 'static>(&mut self, name: &str) {
+    pub(crate) fn request<Fields: Call<Reply: TS + 'static> + TS + 'static>(&mut self, name: &str) {
         self.visit::<Fields>();
-        self.visit::<Reply>();
-        let (fields, reply) = (Fields::name(&self.config), Reply::name(&self.config));
+        self.visit::<Fields::Reply>();
+        let (fields, reply) = (Fields::name(&self.config), Fields::Reply::name(&self.config));
         let _ = writeln!(self.requests, "  {name}: {{ fields: {fields}; reply: {reply} }};");
+        let _ = writeln!(self.terms, "  {name}: {},", serde_json::json!(Fields::TERMS));
     }
 }
 
@@ -42,7 +44,12 @@ impl TypeVisitor for Api {
 
 pub fn module() -> String {
     let config = Config::new().with_large_int("number");
-    let mut api = Api { config, declarations: BTreeMap::new(), requests: String::new() };
+    let mut api = Api {
+        config,
+        declarations: BTreeMap::new(),
+        requests: String::new(),
+        terms: String::new(),
+    };
     archive::ArchiveRequest::describe(&mut api);
     search::SearchRequest::describe(&mut api);
     capture::CaptureRequest::describe(&mut api);
@@ -54,9 +61,11 @@ pub fn module() -> String {
     trash::TrashRequest::describe(&mut api);
     undo::UndoRequest::describe(&mut api);
     rotation::RotationRequest::describe(&mut api);
+    let engine_requests = std::mem::take(&mut api.requests);
+    browser::BrowserRequest::describe(&mut api);
+    api.visit::<Terms>();
     api.visit::<Error>();
     api.visit::<Event>();
-    api.visit::<capture::SiteSettings>();
     api.visit::<search::RecentItems>();
 
     let mut module =
@@ -64,7 +73,18 @@ pub fn module() -> String {
     for (_, declaration) in api.declarations.values() {
         let _ = writeln!(module, "{declaration}\n");
     }
-    let _ = writeln!(module, "export interface Api {{\n{}}}\n", api.requests);
+    let _ = writeln!(module, "export interface Api {{\n{engine_requests}}}\n");
+    let _ = writeln!(module, "export interface BrowserApi {{\n{}}}\n", api.requests);
+    let terms = "Record<keyof Api | keyof BrowserApi, Terms>";
+    let _ = writeln!(module, "export const TERMS: {terms} = {{\n{}}};\n", api.terms);
+    let errors = serde_json::json!({
+        "timedOut": Error::timed_out(),
+        "unconfirmed": Error::unconfirmed(),
+        "notStarted": Error::not_started(),
+        "stopped": Error::stopped(),
+        "stoppedInWrite": Error::stopped_in_write(),
+    });
+    let _ = writeln!(module, "export const UNANSWERED = {errors} as const;");
     let defaults = serde_json::json!(Settings::default());
     let _ = writeln!(module, "export const DEFAULT_SETTINGS: Settings = {defaults};");
     let device_only = serde_json::json!(DEVICE_ONLY_SETTINGS);

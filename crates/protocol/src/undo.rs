@@ -9,7 +9,7 @@ pub const UNDO_TIME: Time = 15_000;
 
 requests! {
     UndoRequest {
-        "undo" => Undo -> (),
+        "undo" => Undo -> (): Once, LONG, [Page];
     }
 }
 

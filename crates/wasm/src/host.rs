@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use async_trait::async_trait;
 use js_sys::{Date, JSON, Promise};
-use retrace_engine::platform::Host;
+use retrace_engine::platform::{Clock, Host};
 use retrace_protocol::{Event, Time};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -13,7 +13,9 @@ use wasm_bindgen_futures::JsFuture;
 const ENGINE_HOST: &str = "
 export interface EngineHost {
   announce(event: unknown): void;
-  breathe(): Promise<void>;
+  yieldNow(): Promise<void>;
+  /** The runtime has ended, and the worker must too. */
+  ended(): void;
   /** The module is about to abort and cannot be used again. */
   crashed(reason: string): void;
 }";
@@ -25,8 +27,10 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     fn announce(this: &JsHost, event: JsValue);
+    #[wasm_bindgen(method, js_name = yieldNow)]
+    fn yield_now(this: &JsHost) -> Promise;
     #[wasm_bindgen(method)]
-    fn breathe(this: &JsHost) -> Promise;
+    pub fn ended(this: &JsHost);
     #[wasm_bindgen(method)]
     fn crashed(this: &JsHost, reason: &str);
 
@@ -50,12 +54,7 @@ pub fn report_panics_to(host: &JsHost) {
 
 pub struct WorkerHost(pub JsHost);
 
-#[async_trait(?Send)]
 impl Host for WorkerHost {
-    fn now(&self) -> Time {
-        Date::now() as Time
-    }
-
     fn utc_offset(&self, at: Time) -> i64 {
         (Date::new(&(at as f64).into()).get_timezone_offset() * -60_000.0) as i64
     }
@@ -67,8 +66,19 @@ impl Host for WorkerHost {
     fn announce(&self, event: Event) {
         self.0.announce(JSON::parse(&serde_json::json!(event).to_string()).unwrap_or_default());
     }
+}
+
+#[async_trait(?Send)]
+impl Clock for WorkerHost {
+    fn now(&self) -> Time {
+        Date::now() as Time
+    }
+
+    async fn sleep(&self, milliseconds: Time) {
+        gloo_timers::future::TimeoutFuture::new(milliseconds as u32).await;
+    }
 
     async fn yield_now(&self) {
-        let _never_rejects = JsFuture::from(self.0.breathe()).await;
+        let _never_rejects = JsFuture::from(self.0.yield_now()).await;
     }
 }

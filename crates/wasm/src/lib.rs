@@ -1,73 +1,122 @@
 //! The engine as a WebAssembly module, with its IndexedDB, OPFS and network adapters.
 
-mod embedder;
+mod detached;
 mod errors;
 mod host;
 mod http;
 mod indexed_db;
 mod opfs;
 mod transfer;
+mod workers;
 
 use std::rc::Rc;
 
+use async_trait::async_trait;
+use futures::FutureExt;
 use js_sys::{Array, JSON, Uint8Array};
 use retrace_engine::platform::Platform;
-use retrace_engine::{Engine, Lane};
-use retrace_protocol::{Error, Request};
+use retrace_engine::runtime::{Encoders, Runtime, Service, WorkerId};
+use retrace_engine::transfer::Source;
+use retrace_engine::{Engine, Lane, Reply};
+use retrace_protocol::{Error, Request, Result, Time};
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 
+use crate::detached::DetachedReads;
 use crate::errors::to_js;
 use crate::host::{JsHost, WorkerHost};
+use crate::workers::JsWorkers;
 
-#[wasm_bindgen]
-pub struct Retrace {
+struct Opened {
     engine: Engine,
     files: Rc<opfs::Opfs>,
 }
 
-#[wasm_bindgen]
-impl Retrace {
-    /// Rejects, like `handle`, with `{code, message}`.
-    pub async fn open(
-        #[wasm_bindgen(unchecked_param_type = "EngineHost")] host: JsHost,
-        encoders: JsValue,
-    ) -> Result<Retrace, JsValue> {
-        host::report_panics_to(&host);
-        let (store, files) =
-            futures::future::join(indexed_db::IndexedDb::open(), opfs::Opfs::open()).await;
-        let (store, files) = (store.map_err(to_js)?, files.map_err(to_js)?);
-        let platform = Platform {
-            store: Rc::new(store),
-            files: files.clone(),
-            host: Rc::new(WorkerHost(host)),
-            embedder: embedder::local(encoders),
-            http: Rc::new(http::FetchHttp),
-        };
-        Ok(Self { engine: Engine::open(platform).await.map_err(to_js)?, files })
+#[async_trait(?Send)]
+impl Service for Opened {
+    async fn handle(&self, request: Request, files: Vec<Rc<dyn Source>>) -> Result<Reply> {
+        self.engine.handle(request, files).await
     }
 
+    async fn step(&self, lane: Lane) -> bool {
+        self.files.open_spares().await;
+        self.engine.step(lane).await
+    }
+}
+
+async fn open(host: Rc<WorkerHost>, encoders: Rc<Encoders>) -> Result<Rc<dyn Service>> {
+    let (store, files) =
+        futures::future::join(indexed_db::IndexedDb::open(), opfs::Opfs::open()).await;
+    let (store, files) = (store?, files?);
+    let platform = Platform {
+        store: Rc::new(DetachedReads(Rc::new(store))),
+        files: files.clone(),
+        host,
+        embedder: encoders,
+        http: Rc::new(http::FetchHttp),
+    };
+    Ok(Rc::new(Opened { engine: Engine::open(platform).await?, files }))
+}
+
+#[wasm_bindgen]
+pub struct Retrace {
+    runtime: Runtime,
+    encoders: Rc<Encoders>,
+}
+
+#[wasm_bindgen]
+impl Retrace {
+    /// The archive is opened for the first request.
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        #[wasm_bindgen(unchecked_param_type = "EngineHost")] host: JsHost,
+        #[wasm_bindgen(unchecked_param_type = "EncoderWorkers")] workers: JsWorkers,
+        cores: usize,
+    ) -> Self {
+        host::report_panics_to(&host);
+        let shared = Rc::new(WorkerHost(host.clone()));
+        let encoders = Rc::new(Encoders::new(shared.clone(), Box::new(workers), cores));
+        let (clock, embedder) = (shared.clone(), encoders.clone());
+        let open = Box::new(move || open(shared.clone(), embedder.clone()).boxed_local());
+        let (runtime, running) = Runtime::start(clock, encoders.clone(), open);
+        spawn_local(running.map(move |_| host.ended()));
+        Self { runtime, encoders }
+    }
+
+    /// Rejects with `{code, message}`.
     #[wasm_bindgen(unchecked_return_type = "[unknown, Uint8Array<ArrayBuffer> | undefined]")]
-    pub async fn handle(
+    pub async fn submit(
         &self,
         message: JsValue,
         files: Vec<web_sys::File>,
+        sent_at: f64,
     ) -> Result<Array, JsValue> {
         let message = serde_wasm_bindgen::from_value(message)
             .map_err(|_| to_js(Error::bad_field("type", "a message holds only JSON values")))?;
         let request = Request::parse(message).map_err(to_js)?;
         let sources = files.into_iter().map(transfer::source).collect();
-        let reply = self.engine.handle(request, sources).await.map_err(to_js)?;
+        let reply = self.runtime.submit(request, sources, sent_at as Time).await.map_err(to_js)?;
         let bytes = reply.bytes.map(|bytes| Uint8Array::from(bytes.as_slice()));
         Ok(Array::of2(&JSON::parse(&reply.json)?, &bytes.into()))
     }
 
-    pub fn lanes() -> usize {
-        Lane::ALL.len()
+    #[wasm_bindgen(js_name = setOnBattery)]
+    pub fn set_on_battery(&self, on_battery: bool) {
+        self.encoders.set_on_battery(on_battery);
     }
 
-    /// One step of background work. True when there is more to do right now.
-    pub async fn step(&self, lane: usize) -> bool {
-        self.files.open_spares().await;
-        self.engine.step(Lane::ALL[lane]).await
+    #[wasm_bindgen(js_name = encoderLoading)]
+    pub fn encoder_loading(&self, worker: WorkerId) {
+        self.encoders.loading(worker);
+    }
+
+    #[wasm_bindgen(js_name = encoderFinished)]
+    pub fn encoder_finished(&self, worker: WorkerId, values: Vec<f32>) {
+        self.encoders.finished(worker, Ok(values));
+    }
+
+    #[wasm_bindgen(js_name = encoderFailed)]
+    pub fn encoder_failed(&self, worker: WorkerId, reason: String) {
+        self.encoders.finished(worker, Err(reason));
     }
 }

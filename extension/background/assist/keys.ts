@@ -1,21 +1,11 @@
 // Stores provider keys, which go to the engine and are never part of a reply. A key is on this
 // computer or in the browser account, and nothing done here takes one from another computer.
 
-import type { ProviderKeys } from "../../generated/protocol.ts";
+import type { ProviderKeys, RemoveKey, SaveKey, SyncKeys } from "../../generated/protocol.ts";
 import { RequestError } from "../../shared/messages.ts";
 import { readSettings } from "../../shared/settings.ts";
 import { adoptStored } from "../engine.ts";
-import { route } from "../router.ts";
 import { configure } from "../settings.ts";
-
-declare module "../../shared/messages.ts" {
-  interface BrowserApi {
-    /** `server` is any address on the origin that the key is for. */
-    saveKey: { fields: { server: string; key: string }; reply: undefined };
-    removeKey: { fields: { server: string }; reply: undefined };
-    syncKeys: { fields: { sync: boolean }; reply: undefined };
-  }
-}
 
 type Area = "local" | "sync";
 
@@ -75,7 +65,7 @@ async function withdraw(): Promise<void> {
   await chrome.storage.local.remove("sharedKeys");
 }
 
-async function changeKeys(change: () => Promise<void>): Promise<undefined> {
+async function changeKeys(change: () => Promise<void>): Promise<void> {
   await navigator.locks.request("retrace:keys", change);
   await adoptStored();
 }
@@ -86,42 +76,36 @@ function originOf(server: string): string {
   throw new RequestError("bad_request", "server: expected an http or https address");
 }
 
-route("saveKey", {
-  from: ["page"],
-  handle: ({ server, key }) =>
-    changeKeys(async () => {
-      const pasted = typeof key === "string" ? key.trim() : "";
-      if (!USABLE_KEY.test(pasted)) {
-        throw new RequestError(
-          "bad_request",
-          "key: expected up to 2,000 plain letters, digits and signs, with no spaces",
-        );
-      }
-      const keys = { [originOf(server)]: pasted };
-      await ((await readSettings()).assist.syncKeys ? share(keys) : add("local", keys));
-    }),
-});
+export function saveKey({ server, key }: SaveKey): Promise<void> {
+  return changeKeys(async () => {
+    const pasted = typeof key === "string" ? key.trim() : "";
+    if (!USABLE_KEY.test(pasted)) {
+      throw new RequestError(
+        "bad_request",
+        "key: expected up to 2,000 plain letters, digits and signs, with no spaces",
+      );
+    }
+    const keys = { [originOf(server)]: pasted };
+    await ((await readSettings()).assist.syncKeys ? share(keys) : add("local", keys));
+  });
+}
 
-route("removeKey", {
-  from: ["page"],
-  handle: ({ server }) =>
-    changeKeys(async () => {
-      for (const area of ["local", "sync"] as const) await remove(area, [originOf(server)]);
-    }),
-});
+export function removeKey({ server }: RemoveKey): Promise<void> {
+  return changeKeys(async () => {
+    for (const area of ["local", "sync"] as const) await remove(area, [originOf(server)]);
+  });
+}
 
-route("syncKeys", {
-  from: ["page"],
-  handle: ({ sync }) =>
-    changeKeys(async () => {
-      await configure({ assist: { ...(await readSettings()).assist, syncKeys: sync } });
-      if (!sync) return withdraw();
-      // Where the account has a key already, this computer's own stays here and is the one used.
-      const taken = await keysIn("sync");
-      const own = Object.entries(await keysIn("local"));
-      await share(Object.fromEntries(own.filter(([origin]) => !(origin in taken))));
-    }),
-});
+export function syncKeys({ sync }: SyncKeys): Promise<void> {
+  return changeKeys(async () => {
+    await configure({ assist: { ...(await readSettings()).assist, syncKeys: sync } });
+    if (!sync) return withdraw();
+    // Where the account has a key already, this computer's own stays here and is the one used.
+    const taken = await keysIn("sync");
+    const own = Object.entries(await keysIn("local"));
+    await share(Object.fromEntries(own.filter(([origin]) => !(origin in taken))));
+  });
+}
 
 // A key that another computer takes out of the account goes on working here.
 chrome.storage.sync.onChanged.addListener(({ keys }) => {

@@ -6,11 +6,8 @@ import { RequestError } from "../../shared/messages.ts";
 import { readSettings } from "../../shared/settings.ts";
 import { showPageState } from "../badge.ts";
 import { engine } from "../engine.ts";
-import { route } from "../router.ts";
 import { capturePdf } from "./pdf.ts";
 import { applySources, followAgain, isChatSite, readTab } from "./scripts.ts";
-
-export { applySources };
 
 type Sender = chrome.runtime.MessageSender;
 
@@ -34,7 +31,7 @@ function checkOrigin(url: unknown, origin: string | undefined): void {
 }
 
 /** `sender.url` is stale after `pushState`, so the script names its address and we check it. */
-async function receive(
+export async function receive(
   reading: Exclude<Reading, { kind: "temporaryChat" }>,
   sender: Sender,
 ): Promise<PageState> {
@@ -48,14 +45,14 @@ async function receive(
   return !skipped || skipped.reason === "paused" ? { item: null, skipped } : NEVER_KEPT;
 }
 
-async function siteSettings({ tab, origin }: Sender): Promise<SiteSettings> {
+export async function siteSettings({ tab, origin }: Sender): Promise<SiteSettings> {
   const settings = await readSettings();
   const sourceOn = isChatSite(origin) ? settings.chats : settings.pages;
   const automatic = settings.captureMode !== "manual";
   return { capture: sourceOn && automatic && !tab?.incognito, overlayKey: settings.overlayKey };
 }
 
-async function saveNow(tabId: number): Promise<PageState> {
+export async function saveNow(tabId: number): Promise<PageState> {
   if (!Number.isInteger(tabId)) throw new RequestError("bad_request", "tabId: expected an integer");
   const { url, title, incognito } = await chrome.tabs.get(tabId).catch(() => {
     throw new RequestError("not_found", "tabId: there is no such tab");
@@ -71,21 +68,6 @@ async function saveNow(tabId: number): Promise<PageState> {
   if (reading.kind === "page" && !state.skipped) followAgain(tabId, url);
   return state;
 }
-
-route("siteSettings", { from: ["content"], handle: (_, sender) => siteSettings(sender) });
-route("capturePage", {
-  from: ["content"],
-  handle: (fields, sender) => receive({ kind: "page", fields }, sender),
-});
-route("captureChat", {
-  from: ["content"],
-  handle: (fields, sender) => receive({ kind: "chat", fields }, sender),
-});
-route("capturePdf", {
-  from: ["content"],
-  handle: (fields, sender) => receive({ kind: "pdf", fields }, sender),
-});
-route("saveNow", { from: ["page"], handle: ({ tabId }) => saveNow(tabId) });
 
 // Enabling the extension again fires no event, and its open tabs need new scripts too.
 void readSettings().then(applySources);

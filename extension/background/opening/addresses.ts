@@ -1,4 +1,6 @@
-import type { Openable } from "../../shared/tab-messages.ts";
+// The addresses of the reader and of the search page.
+
+import type { Openable } from "../../generated/protocol.ts";
 
 export function isWebAddress(url: string): boolean {
   return /^https?:$/.test(URL.parse(url)?.protocol ?? "");

@@ -1,7 +1,8 @@
 // Opens a hit at the passage that matched.
 
+import type { Openable, OpenHit } from "../../generated/protocol.ts";
 import { RequestError } from "../../shared/messages.ts";
-import type { Landing, Openable } from "../../shared/tab-messages.ts";
+import type { Landing } from "../../shared/tab-messages.ts";
 import { chatTabs, tellTab } from "../overlay/chat-tabs.ts";
 import { isWebAddress, readerAddress } from "./addresses.ts";
 
@@ -49,6 +50,18 @@ export async function openHit(
   // Kept here, so that the tab learns neither the query nor a way to open other items.
   await chrome.storage.session.set({ [offerFor(tab.id)]: readerAddress(hit, query) });
   void land(tab.id, { url, turnId: hit.passage.turnId, excerpt: hit.excerpt, askedAt });
+}
+
+/** The request never reaches the engine, which checks the fields of all others. */
+export function openAskedHit({ hit, query, stored }: OpenHit): Promise<void> {
+  expect("hit.id", hit?.id, "number");
+  expect("hit.url", hit.url, "string");
+  expect("query", query, "string");
+  return openHit(hit, query, { stored });
+}
+
+function expect(field: string, value: unknown, type: "string" | "number"): void {
+  if (typeof value !== type) throw new RequestError("bad_request", `${field}: expected a ${type}`);
 }
 
 export async function openOfferedCopy(tabId: number | undefined): Promise<void> {

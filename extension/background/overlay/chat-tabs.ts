@@ -1,3 +1,5 @@
+// Finds the tabs of chat sites, and talks to their content scripts.
+
 import type { TabMessage } from "../../shared/tab-messages.ts";
 
 type ChatTab = chrome.tabs.Tab & { id: number };

@@ -1,52 +1,11 @@
-// The ways into Retrace from the rest of the browser, and the way out to a hit.
+// Keeps the chat tabs' overlay script and its key current, and opens the panel on its command.
 
-import { RequestError } from "../../shared/messages.ts";
-import { readSettings } from "../../shared/settings.ts";
-import { route } from "../router.ts";
-import { chatTabs, tellTab } from "./chat-tabs.ts";
-import { claimOverlay } from "./handshake.ts";
-import "../opening/omnibox.ts";
 import { openPanel } from "../../shared/panel.ts";
-import { openHit, openOfferedCopy } from "../opening/open-hit.ts";
-import "../opening/selection-menu.ts";
-
-/** These requests never reach the engine, which checks the fields of all others. */
-function expect(field: string, value: unknown, type: "string" | "number"): void {
-  if (typeof value !== type) throw new RequestError("bad_request", `${field}: expected a ${type}`);
-}
-
-function windowOf(tab: chrome.tabs.Tab | undefined): number {
-  return tab?.windowId ?? chrome.windows.WINDOW_ID_CURRENT;
-}
-
-route("openHit", {
-  from: ["page", "overlay"],
-  async handle({ hit, query, stored }) {
-    expect("hit.id", hit?.id, "number");
-    expect("hit.url", hit.url, "string");
-    expect("query", query, "string");
-    await openHit(hit, query, { stored });
-    return null;
-  },
-});
-
-route("openOfferedCopy", {
-  from: ["content"],
-  handle: (_, { tab }) => openOfferedCopy(tab?.id).then(() => null),
-});
-
-route("openPanel", {
-  from: ["content"],
-  handle: (_, { tab }) => openPanel(windowOf(tab)).then(() => null),
-});
-
-route("claimOverlay", {
-  from: ["stranger"],
-  handle: ({ secret }, sender) => claimOverlay(secret, sender),
-});
+import { readSettings } from "../../shared/settings.ts";
+import { chatTabs, tellTab } from "./chat-tabs.ts";
 
 chrome.commands.onCommand.addListener((command, tab) => {
-  if (command === "open-panel") void openPanel(windowOf(tab));
+  if (command === "open-panel") void openPanel(tab?.windowId ?? chrome.windows.WINDOW_ID_CURRENT);
 });
 
 chrome.storage.sync.onChanged.addListener(async (changes) => {

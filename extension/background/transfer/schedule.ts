@@ -11,7 +11,7 @@ import {
   updateBackupState,
 } from "../../shared/backup/state.ts";
 import { t } from "../../shared/i18n.ts";
-import { codedError } from "../../shared/messages.ts";
+import { codedError, isPassing } from "../../shared/messages.ts";
 import { readSettings } from "../../shared/settings.ts";
 import { tabsStayClosed, withTabsAside } from "./own-tabs.ts";
 import { writeBackup } from "./write-backup.ts";
@@ -34,6 +34,7 @@ function explain(error: unknown): string {
   const name = error instanceof DOMException && error.name;
   if (name === "NotFoundError") return t("backupFolderGone");
   if (name === "NotAllowedError") return t("backupNotAllowed");
+  if (isPassing(codedError(error))) return t("backupInterrupted");
   return name === "QuotaExceededError" ? t("backupDiskFull") : codedError(error).message;
 }
 

@@ -3,24 +3,13 @@
 import type { StartedExport, WrittenBackup } from "../../generated/protocol.ts";
 import type { Chunks, Destination } from "../../shared/backup/destination.ts";
 import { readBackupState, updateBackupState } from "../../shared/backup/state.ts";
-import { EngineLink } from "../../shared/engine-link.ts";
-import { t } from "../../shared/i18n.ts";
 import { pullExport } from "../../shared/pull-export.ts";
 import { readSettings } from "../../shared/settings.ts";
-import { engine } from "../engine.ts";
-
-const CONNECT_MS = 10_000;
-
-let link: EngineLink | null = null;
-
-async function send(type: string, fields: object): ReturnType<EngineLink["post"]> {
-  if (!link?.alive) link = await EngineLink.connect(CONNECT_MS);
-  if (!link) throw new Error(t("backupInterrupted"));
-  return link.post({ ...fields, type });
-}
+import { engine, link } from "../engine.ts";
 
 async function* chunksOf(started: StartedExport): Chunks {
-  for await (const { bytes } of pullExport(started, send)) {
+  const chunks = pullExport(started, (type, fields) => link.post({ ...fields, type }));
+  for await (const { bytes } of chunks) {
     yield bytes;
     // Only an extension API call keeps the service worker from being stopped as idle.
     await chrome.runtime.getPlatformInfo();

@@ -1,9 +1,12 @@
-// What passes between the pool and a worker: one task at a time, then its outcome.
+// What passes between the runtime and an encoder worker: one task at a time, then its outcome.
 
-/** A worker's name, and the name of the model file that it loads. */
-export type Role = "embedder" | "reranker";
+export type { Task } from "../../generated/engine/engine.js";
 
-export type Task = { text: string } | { query: string; passage: string };
+/** A vector, or a score as a list of one, or else why not. */
+export interface Outcome {
+  values?: Float32Array;
+  error?: string;
+}
 
-/** A vector, or a score as a list of one. */
-export type Outcome = { values: Float32Array } | { error: string };
+/** While it reads its model, a worker says so, which tells a slow one from a silent one. */
+export type Report = Outcome | "loading";

@@ -1,3 +1,5 @@
+// Tells whether a key press is one of Retrace's shortcuts.
+
 import type { Shortcut } from "../../generated/protocol.ts";
 import { IS_MAC } from "../keys.ts";
 import type { Press } from "./port.ts";

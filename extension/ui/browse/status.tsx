@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { ArchiveStatus } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
-import { RequestError, request } from "../../shared/messages.ts";
+import { request } from "../../shared/messages.ts";
 import { configure, useEngineEvent, useRequest, useSettings } from "../hooks/index.ts";
 import { Banner, Button, Progress, showError } from "../kit/index.ts";
 
@@ -22,8 +22,7 @@ export function useStatus(): Status {
   useLayoutEffect(() => setNow(value), [value]);
   useEngineEvent((event) => {
     if (event.type === "progress") setNow(event.status);
-    if (event.type === "crashed")
-      showError(new RequestError(event.error.code, event.error.message));
+    if (event.type === "crashed") showError(t("statusCrashed"));
   });
   return { now, reload };
 }

@@ -4,12 +4,13 @@ import { onEngineEvent } from "../../shared/events.ts";
 import {
   codedError,
   type Fields,
+  isPassing,
   type Reply,
   RequestError,
   type RequestType,
   request,
 } from "../../shared/messages.ts";
-import { showError } from "../kit/toasts.tsx";
+import { showError, withdrawError } from "../kit/toasts.tsx";
 import { type Refresher, startRefresher } from "./refresher.ts";
 
 export function useEngineEvent(listener: (event: EngineEvent) => void): void {
@@ -40,12 +41,13 @@ export function useRequest<T extends RequestType>(
   useEffect(() => {
     if (fields === null) return;
     refresher.current = startRefresher(async (stopped) => {
-      const outcome = await request(type, fields).then(
+      const outcome = await request(type, fields, stopped).then(
         (value) => ({ value }),
         (error) => ({ error: codedError(error) }),
       );
       if (stopped.aborted) return;
       setAnswer((old) => ({ key, value: old.key === key ? old.value : undefined, ...outcome }));
+      return "error" in outcome ? outcome.error : undefined;
     });
     return refresher.current.stop;
   }, [key]);
@@ -58,7 +60,9 @@ export function useRequest<T extends RequestType>(
   // A view that never looks at the error still must not hide it.
   const errorRead = useRef(false);
   useEffect(() => {
-    if (error && !errorRead.current) showError(new RequestError(error.code, error.message));
+    if (!error || errorRead.current) return;
+    showError(new RequestError(error.code, error.message));
+    if (isPassing(error)) return () => withdrawError(error.message);
   }, [error]);
   return {
     value: answer.value,

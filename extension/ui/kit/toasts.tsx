@@ -80,6 +80,10 @@ export function showError(error: unknown): void {
   if (code !== "cancelled") show({ message, failed: true });
 }
 
+export function withdrawError(message: string): void {
+  toasts.set(toasts.value.filter((other) => other.message !== message));
+}
+
 /** Nothing outside a modal dialog can be clicked or focused, so the topmost one draws the toasts. */
 export function Toasts({ inDialog }: { inDialog?: boolean }): VNode | null {
   const [own] = useState(() => Symbol());

@@ -39,6 +39,9 @@ export function HitList({ search, tools, empty }: HitListProps): VNode {
 
   if (hits.length === 0) {
     if (error) return <ErrorState error={error} onRetry={search.retry} />;
+    if (search.busy && search.results?.late) {
+      return <EmptyState title={t("searchLate")}>{t("searchLateHint")}</EmptyState>;
+    }
     if (search.busy) return <Loading />;
     return (
       <>{empty ?? <EmptyState title={t("searchNoHits")}>{t("searchNoHitsHint")}</EmptyState>}</>

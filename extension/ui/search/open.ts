@@ -1,8 +1,7 @@
 // Where an item opens: on its site, or as its stored copy in the full tab.
 
-import type { PassageAt } from "../../generated/protocol.ts";
+import type { Openable, PassageAt } from "../../generated/protocol.ts";
 import { request } from "../../shared/messages.ts";
-import type { Openable } from "../../shared/tab-messages.ts";
 
 const IN_APP = location.pathname === "/app.html";
 

@@ -57,10 +57,6 @@ function reranked(shown: Shown, results: SearchResults, mode: Mode): Shown {
   return { ...next, chosen, results: { ...results, hits: others.toSpliced(chosen, 0, kept) } };
 }
 
-function unlessCancelled(failure: unknown): undefined {
-  if (codedError(failure).code !== "cancelled") throw failure;
-}
-
 /** Searches by words at each keystroke, then by meaning too. It makes only `search` requests. */
 export function useSearch(query: string, options: SearchOptions = {}): Search {
   const { filter, limit, initial, enabled = true, onOpen = openHit } = options;
@@ -80,13 +76,14 @@ export function useSearch(query: string, options: SearchOptions = {}): Search {
     let wordsFirst = !current && !blank;
     refresher.current = startRefresher(async (stopped) => {
       async function ask(mode: Mode): Promise<void> {
-        if (stopped.aborted) return;
-        const fields = { query, mode, filter, limit, searchBox };
-        const results = await request("search", fields).catch(unlessCancelled);
-        if (stopped.aborted) return;
-        // When the engine restarts, an older search is sent again after this one, and cancels it.
-        if (!results) return ask(mode);
-        setShown((old) => reranked(old.key === key ? old : { key }, results, mode));
+        // Each search whose model is late takes a while, and brings the model's answer nearer.
+        for (let isLate = true; isLate && !stopped.aborted; ) {
+          const fields = { query, mode, filter, limit, searchBox };
+          const results = await request("search", fields, stopped);
+          if (stopped.aborted) return;
+          setShown((old) => reranked(old.key === key ? old : { key }, results, mode));
+          isLate = results.late;
+        }
       }
       try {
         if (wordsFirst) {
@@ -99,6 +96,7 @@ export function useSearch(query: string, options: SearchOptions = {}): Search {
         if (stopped.aborted) return;
         const error = codedError(failure);
         setShown((old) => ({ ...(old.key === key && old), key, error }));
+        return error;
       }
     });
     return refresher.current.stop;
@@ -113,7 +111,8 @@ export function useSearch(query: string, options: SearchOptions = {}): Search {
   const hits = shown.results?.hits ?? (blank && !shown.error ? initial : undefined) ?? [];
   const index = Math.max(0, Math.min(shown.chosen ?? 0, hits.length - 1));
   const selected = hits[index];
-  const busy = enabled && !(current && (shown.error || shown.mode === finalMode));
+  const isFinal = shown.mode === finalMode && !shown.results?.late;
+  const busy = enabled && !(current && (shown.error || isFinal));
   const ready = current ? selected !== undefined || !busy : blank && shown.key === undefined;
 
   // Enter pressed ahead of the results opens what was typed for, not what was on show.

@@ -109,6 +109,7 @@ export function useTimeline(filter: Filter, enabled: boolean): Timeline {
         });
       } catch (failure) {
         if (!stopped.aborted) fail(failure);
+        return codedError(failure);
       }
     });
     return refresher.current.stop;

@@ -3,7 +3,7 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { ExportFormat, Filter, Hit, StartExport } from "../../generated/protocol.ts";
-import { callEngine } from "../../shared/engine-link.ts";
+import { callEngine } from "../../shared/call-engine.ts";
 import { t } from "../../shared/i18n.ts";
 import { pullExport } from "../../shared/pull-export.ts";
 import { useRequest } from "../hooks/index.ts";

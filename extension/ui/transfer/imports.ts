@@ -2,8 +2,8 @@
 
 import { useEffect } from "preact/hooks";
 import type { FileReport } from "../../generated/protocol.ts";
-import { callEngine } from "../../shared/engine-link.ts";
-import { RequestError, request } from "../../shared/messages.ts";
+import { callEngine } from "../../shared/call-engine.ts";
+import { codedError, isPassing, request } from "../../shared/messages.ts";
 import { useEngineEvent } from "../hooks/index.ts";
 import { Store, showError, useStore } from "../kit/index.ts";
 
@@ -77,7 +77,7 @@ async function follow(): Promise<void> {
   while (stale) {
     stale = false;
     await refresh().catch((error) => {
-      stale = error instanceof RequestError && error.code === "engine_stopped" && chosen.size > 0;
+      stale = isPassing(codedError(error)) && chosen.size > 0;
       if (stale) return;
       report.set(report.value ?? []);
       showError(error);

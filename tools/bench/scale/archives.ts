@@ -2,9 +2,9 @@
 
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { build, type Plugin } from "esbuild";
+import { build } from "esbuild";
 import { sha256Of } from "../../../scripts/support/download.ts";
-import { cacheDir, extensionDir, root } from "../../../scripts/support/paths.ts";
+import { cacheDir, extensionDir } from "../../../scripts/support/paths.ts";
 import { Retrace } from "../../../scripts/support/retrace.ts";
 import { say } from "../../../scripts/support/run.ts";
 import { mainText, rustDocPages } from "../rust-docs.ts";
@@ -44,15 +44,8 @@ export function readLexicon(): string[] {
 async function extensionWithSeededVectors(): Promise<string> {
   const copy = join(folder, "extension");
   cpSync(extensionDir, copy, { recursive: true });
-  const seeded: Plugin = {
-    name: "seeded-pool",
-    setup: ({ onResolve }) =>
-      onResolve({ filter: /encoder\/pool\.ts$/ }, () => ({
-        path: join(import.meta.dirname, "seeded-pool.ts"),
-      })),
-  };
-  const entryPoints = [join(root, "extension/engine/engine-worker.ts")];
-  await build({ entryPoints, outdir: copy, bundle: true, format: "esm", plugins: [seeded] });
+  const entryPoints = { "encoder-worker": join(import.meta.dirname, "seeded-encoder.ts") };
+  await build({ entryPoints, outdir: copy, bundle: true, format: "esm" });
   return copy;
 }
 

@@ -1,6 +1,6 @@
 // Runs in a page of the extension, so that a gigabyte of text need not cross into the browser.
 
-import { callEngine } from "../../../extension/shared/engine-link.ts";
+import { callEngine } from "../../../extension/shared/call-engine.ts";
 import { Writer } from "./writer.ts";
 
 const BATCH = 100;

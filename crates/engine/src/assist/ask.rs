@@ -3,7 +3,7 @@
 use retrace_core::words::Marker;
 use retrace_protocol::assist::{Answer, Ask, Citation, ExchangeKind, Outcome};
 use retrace_protocol::search::Hit;
-use retrace_protocol::{ItemId, Link, Result};
+use retrace_protocol::{Error, ErrorCode, ItemId, Link, Result};
 
 use super::Assistant;
 use super::log::Saved;
@@ -20,6 +20,7 @@ const EARLIER_ANSWERS: usize = 3;
 const MAX_TOPIC_BYTES: usize = 300;
 const OPENING_BYTES: usize = 200;
 const REFUSAL: &str = "Your archive has nothing on this.";
+const BY_WORDS: &str = "The search by meaning took too long, so only your words were matched. Asking again may find more.";
 
 impl Assistant {
     pub(super) async fn ask(&self, Ask { question, project, after }: Ask) -> Result<Answer> {
@@ -30,7 +31,7 @@ impl Assistant {
                 let mut earlier = self.thread(after, EARLIER_ANSWERS).await?;
                 earlier.truncate(earlier.iter().take_while(|it| !it.topic.is_empty()).count());
                 let topic = earlier.first().map(|saved| saved.topic.as_str());
-                let found = running.unless_stopped(self.find_sources(question, project, topic));
+                let found = running.cancellation.guard(self.find_sources(question, project, topic));
                 let (finding, followed) = found.await??;
                 match followed {
                     true => running.follows.set(after),
@@ -52,9 +53,12 @@ impl Assistant {
         &self,
         running: &Running,
         question: &str,
-        Finding { mut hits, is_relevant, is_sendable, markers, .. }: Finding,
+        Finding { mut hits, is_relevant, is_sendable, markers, is_by_words, .. }: Finding,
         earlier: &[Saved],
     ) -> Result<()> {
+        if is_by_words {
+            running.saved.borrow_mut().problem = Some(Error::new(ErrorCode::Model, BY_WORDS));
+        }
         let mut client = is_relevant.then(|| self.client_for(running)).flatten();
         if client.take_if(|_| !is_sendable).is_some() {
             running.saved.borrow_mut().problem = Some(only_blocked_sites());

@@ -54,7 +54,7 @@ impl Assistant {
 
             self.advance(running, Stage::Searching);
             let found = self.shortlist(question, &filter, &keywords, MAX_CANDIDATES);
-            let (local, candidates) = running.unless_stopped(found).await??;
+            let (local, candidates) = running.cancellation.guard(found).await??;
             let briefing = self.picking_prompt(question, &candidates, small);
             let candidates_sent = briefing.items.clone();
             let shown = local.iter().take(LOCAL_HITS_SHOWN);

@@ -6,6 +6,7 @@
 mod ask;
 mod backup;
 mod deep;
+mod embedder;
 mod gate;
 mod log;
 mod markdown;

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use async_trait::async_trait;
 use retrace_protocol::assist::{
     EmbeddingCost, ListModels, ModelChoice, ModelInfo, Providers, SentMessage, Speaker,
     TestProvider, TrialKey,
@@ -11,33 +10,12 @@ use retrace_protocol::{Error, ErrorCode, Result};
 use retrace_providers::{Client, Prompt, presets, trial_keys};
 
 use super::Assistant;
+use super::embedder::{ProviderEmbedder, TEST_WORD};
 use crate::embedding::Embedder;
 
-const TEST_WORD: &str = "Hello";
 /// The cost is estimated from this many items, spread evenly over the archive.
 const SAMPLED_ITEMS: usize = 500;
 const READ_BATCH: usize = 50;
-
-struct ProviderEmbedder {
-    name: String,
-    /// A missing key is reported when a vector is needed, and the vectors made so far are kept.
-    client: Result<Client>,
-}
-
-#[async_trait(?Send)]
-impl Embedder for ProviderEmbedder {
-    fn model(&self) -> &str {
-        &self.name
-    }
-
-    async fn embed_query(&self, text: &str) -> Result<Vec<f32>> {
-        self.embed_passages(&[text.to_owned()]).await
-    }
-
-    async fn embed_passages(&self, texts: &[String]) -> Result<Vec<f32>> {
-        Ok(self.client.as_ref().map_err(Clone::clone)?.embed(texts).await?.concat())
-    }
-}
 
 impl Assistant {
     pub(super) fn client(&self, choice: &ModelChoice) -> Result<Client> {

@@ -3,16 +3,16 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use futures::future::{AbortHandle, abortable};
 use retrace_core::privacy::mask_secrets;
 use retrace_protocol::assist::{AssistEvent, Exchange, ExchangeId, ModelChoice, Sent, Stage};
-use retrace_protocol::{Error, ErrorCode, Item, ItemId, ProjectId, Result};
+use retrace_protocol::{Error, Item, ItemId, ProjectId, Result};
 use retrace_providers::{Client, Failure};
 
 use super::Assistant;
 use super::log::{Saved, SentRecord};
 use super::prompts::Briefing;
 use super::view::{Items, view};
+use crate::runtime::Cancellation;
 
 /// Laying a reply out again only once it has grown by this fraction keeps the work linear.
 const GROWTH_SHOWN: usize = 64;
@@ -27,20 +27,14 @@ pub struct Running {
     pub sent: RefCell<Vec<SentRecord>>,
     stage: Cell<Stage>,
     items: RefCell<Items>,
-    step: RefCell<Option<AbortHandle>>,
-    stopped: Cell<bool>,
+    pub cancellation: Cancellation,
     /// Its place in the log has been deleted.
     discarded: Cell<bool>,
 }
 
-fn stopped() -> Error {
-    Error::new(ErrorCode::Cancelled, "Stopped.")
-}
-
 impl Running {
     pub fn stop(&self) {
-        self.stopped.set(true);
-        self.step.borrow().iter().for_each(AbortHandle::abort);
+        self.cancellation.cancel();
     }
 
     pub fn discard(&self) {
@@ -55,16 +49,6 @@ impl Running {
             self.saved.replace(self.saved.take().rename(|&id| (!is_gone(id)).then_some(id)));
             self.sent.borrow_mut().iter_mut().for_each(|record| record.scrub(is_gone));
         }
-    }
-
-    /// Drops `work` when the running is stopped, so `work` must not write to the store.
-    pub async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Result<T> {
-        if self.stopped.get() {
-            return Err(stopped());
-        }
-        let (work, handle) = abortable(work);
-        self.step.replace(Some(handle));
-        work.await.map_err(|_| stopped())
     }
 
     /// Makes these items available to its links.
@@ -102,8 +86,7 @@ impl Assistant {
             sent: RefCell::default(),
             stage: Cell::new(Stage::Searching),
             items: RefCell::default(),
-            step: RefCell::default(),
-            stopped: Cell::default(),
+            cancellation: Cancellation::default(),
             discarded: Cell::default(),
         });
         running.write(&mut transaction);
@@ -120,7 +103,7 @@ impl Assistant {
     }
 
     async fn conclude(&self, running: &Running, failure: Option<Error>) -> Result<()> {
-        let finished = !running.stopped.get();
+        let finished = running.cancellation.check().is_ok();
         running.saved.borrow_mut().finished = finished;
         let failure = failure.filter(|_| finished);
         if failure.is_some() {
@@ -156,9 +139,7 @@ impl Assistant {
         Briefing { mut prompt, items }: Briefing,
         on_text: impl FnMut(&str),
     ) -> Result<Result<(), Failure>> {
-        if running.stopped.get() {
-            return Err(stopped());
-        }
+        running.cancellation.check()?;
         // A locus is stored exactly as it was written, secrets and all.
         for message in &mut prompt.messages {
             message.text = mask_secrets(&message.text).into_owned();
@@ -168,7 +149,7 @@ impl Assistant {
         let sent = Sent { url: client.chat_url(), model, messages: prompt.messages.clone() };
         running.sent.borrow_mut().push(SentRecord { sent, items });
         self.log_running(running).await?;
-        running.unless_stopped(client.chat(&prompt, on_text)).await
+        running.cancellation.guard(client.chat(&prompt, on_text)).await
     }
 
     /// Streams the model's reply into the exchange's text.

@@ -28,6 +28,8 @@ pub struct Finding {
     pub is_sendable: bool,
     /// Empty when a period was listed rather than searched.
     pub markers: Vec<Marker>,
+    /// The question's vector was late, so only words were matched.
+    pub is_by_words: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -125,7 +127,8 @@ impl Assistant {
             judge(found.iter().filter(|it| self.archive.may_send(&it.item)).collect()).1;
         let markers = if words.is_empty() { Vec::new() } else { vec![self.marker(words).await?] };
         let hits = found.into_iter().map(|found| (retrieval.hit(&found), found)).collect();
-        Ok(Finding { hits, evidence, is_relevant, is_sendable, markers })
+        let is_by_words = retrieval.late && retrieval.model.is_none();
+        Ok(Finding { hits, evidence, is_relevant, is_sendable, markers, is_by_words })
     }
 
     async fn marker(&self, words: &str) -> Result<Marker> {

@@ -2,16 +2,24 @@
 
 use std::rc::Rc;
 
+use futures::FutureExt;
+use futures::future::{LocalBoxFuture, Shared};
 use retrace_core::files::FileResult;
 use retrace_core::vectors::{Probe, VectorStore};
 use retrace_protocol::{ItemId, Result};
 
-use super::Embedding;
 use super::VectorModel;
 use super::backlog::Round;
+use super::{Embedder, Embedding, Late, Patience};
 
 /// Below this cosine between items, nothing is worth calling similar.
 const MIN_SIMILARITY: f32 = 0.3;
+
+/// A few boxes may each be waiting for a vector.
+const MAX_ASKED: usize = 4;
+
+/// A query that is with the model. It outlives a search that gives up on it, for the next to use.
+pub(super) type Asked = (String, Shared<LocalBoxFuture<'static, Result<Vec<f32>>>>);
 
 pub struct QueryVector {
     text: String,
@@ -26,28 +34,66 @@ impl Embedding {
     }
 
     /// The last one is kept, since a search is repeated at each change and for the second pass.
-    pub(crate) async fn embed_query(&self, text: &str) -> Result<Option<Rc<QueryVector>>> {
-        let Some(model) = self.vector_model() else { return Ok(None) };
+    pub(crate) async fn embed_query(
+        &self,
+        text: &str,
+        patience: Patience,
+    ) -> Result<Result<Option<Rc<QueryVector>>, Late>> {
+        let Some(model) = self.vector_model() else { return Ok(Ok(None)) };
         let last = self.last_query.borrow().clone();
         if let Some(last) = last.filter(|last| last.text == text && last.model == model) {
-            return Ok(Some(last));
+            return Ok(Ok(Some(last)));
         }
         let (epoch, chosen) = (self.epoch.get(), self.chosen.borrow().clone());
         let is_chosen = chosen.model() == model.name;
         let embedder = if is_chosen { &chosen } else { &self.local };
-        let (vector, loaded) =
-            futures::future::join(embedder.embed_query(text), self.load_vectors()).await;
-        let vector = loaded.and(vector)?;
+        let in_time = patience.wait(&*self.archive.host, &**embedder, self.ask(embedder, text));
+        let (vector, loaded) = futures::future::join(in_time, self.load_vectors()).await;
+        loaded?;
+        let Ok(vector) = vector else { return Ok(Err(Late)) };
+        let vector = vector?;
         if self.epoch.get() == epoch && is_chosen {
             self.fit(vector.len())?;
         }
         if self.epoch.get() != epoch || vector.len() != model.dimensions {
-            return Ok(None);
+            return Ok(Ok(None));
         }
         let query =
             Rc::new(QueryVector { text: text.to_owned(), model, probe: Probe::new(&vector) });
         self.last_query.replace(Some(query.clone()));
-        Ok(Some(query))
+        Ok(Ok(Some(query)))
+    }
+
+    async fn ask(&self, embedder: &Rc<dyn Embedder>, text: &str) -> Result<Vec<f32>> {
+        let key = format!("{}\n{text}", embedder.model());
+        let known = self.asked.borrow().iter().find(|(other, _)| *other == key).cloned();
+        let (_, vector) = known.unwrap_or_else(|| {
+            let (embedder, text) = (embedder.clone(), text.to_owned());
+            let vector = async move { embedder.embed_query(&text).await }.boxed_local().shared();
+            let mut asked = self.asked.borrow_mut();
+            if asked.len() == MAX_ASKED {
+                drop(asked.remove(0));
+            }
+            asked.push((key.clone(), vector.clone()));
+            (key.clone(), vector)
+        });
+        let vector = vector.await;
+        self.asked.borrow_mut().retain(|(other, _)| *other != key);
+        vector
+    }
+
+    /// The second pass's logit.
+    pub(crate) async fn rerank(
+        &self,
+        query: &str,
+        passage: &str,
+        patience: Patience,
+    ) -> Result<Result<f32, Late>> {
+        let logit = self.local.rerank(query, passage);
+        match patience.wait(&*self.archive.host, &*self.local, logit).await {
+            Ok(logit) => logit.map(Ok),
+            Err(Late) => Ok(Err(Late)),
+        }
     }
 
     async fn load_vectors(&self) -> Result<()> {

@@ -6,6 +6,7 @@
 mod backlog;
 mod batch;
 mod lookup;
+mod patience;
 mod spaces;
 pub mod testing;
 #[cfg(test)]
@@ -20,6 +21,7 @@ use rustc_hash::FxHashSet;
 use self::backlog::{Backlog, Round};
 pub(crate) use self::batch::model_input;
 pub(crate) use self::lookup::QueryVector;
+pub(crate) use self::patience::{Late, Patience};
 use self::spaces::Spaces;
 pub use self::spaces::VectorModel;
 use crate::archive::{Archive, Change, Subscriber};
@@ -41,6 +43,8 @@ pub struct Embedding {
     forgetting_due: Cell<bool>,
     pace: Cell<batch::Pace>,
     last_query: RefCell<Option<Rc<QueryVector>>>,
+    /// Oldest first.
+    asked: RefCell<Vec<lookup::Asked>>,
 }
 
 impl Embedding {
@@ -56,6 +60,7 @@ impl Embedding {
             forgetting_due: Cell::new(true),
             pace: Cell::default(),
             last_query: RefCell::default(),
+            asked: RefCell::default(),
         }
     }
 
@@ -64,6 +69,7 @@ impl Embedding {
         self.epoch.set(self.epoch.get() + 1);
         self.forgetting_due.set(true);
         self.last_query.take();
+        self.asked.take();
     }
 
     /// Makes sure that the chosen model has a store for vectors of this size.
@@ -78,6 +84,7 @@ impl Embedding {
     pub fn use_embedder(&self, provider: Option<Rc<dyn Embedder>>) {
         let embedder = provider.unwrap_or_else(|| self.local.clone());
         self.pace.take();
+        self.asked.take();
         if self.chosen.replace(embedder.clone()).model() != embedder.model() {
             let flushed = self.spaces.borrow_mut().flush();
             flushed.unwrap_or_else(|error| self.archive.report(error.into()));

@@ -1,7 +1,7 @@
 //! A model for tests, whose cosine is the overlap of two texts' words.
 
 use std::cell::{Cell, RefCell};
-use std::task::Poll;
+use std::task::{Poll, Waker};
 
 use async_trait::async_trait;
 use retrace_core::text;
@@ -21,6 +21,8 @@ pub struct WordHashEmbedder {
     pub failing: Cell<bool>,
     /// While set, no call finishes.
     pub held: Cell<bool>,
+    pub waiting: RefCell<Vec<Waker>>,
+    pub loading_reports: Cell<u64>,
 }
 
 impl Default for WordHashEmbedder {
@@ -33,6 +35,8 @@ impl Default for WordHashEmbedder {
             calls: Cell::default(),
             failing: Cell::default(),
             held: Cell::default(),
+            waiting: RefCell::default(),
+            loading_reports: Cell::default(),
         }
     }
 }
@@ -48,10 +52,21 @@ impl WordHashEmbedder {
         vector
     }
 
+    pub fn release(&self) {
+        self.held.set(false);
+        self.waiting.take().into_iter().for_each(Waker::wake);
+    }
+
     async fn begin(&self) -> Result<()> {
         self.calls.set(self.calls.get() + 1);
-        let released = || if self.held.get() { Poll::Pending } else { Poll::Ready(()) };
-        std::future::poll_fn(|_| released()).await;
+        std::future::poll_fn(|context| {
+            if !self.held.get() {
+                return Poll::Ready(());
+            }
+            self.waiting.borrow_mut().push(context.waker().clone());
+            Poll::Pending
+        })
+        .await;
         match self.failing.get() {
             true => Err(Error::new(ErrorCode::Model, "the model failed")),
             false => Ok(()),
@@ -73,6 +88,10 @@ impl Embedder for WordHashEmbedder {
         self.begin().await?;
         self.passages.borrow_mut().extend_from_slice(texts);
         Ok(texts.iter().flat_map(|text| self.vector(text)).collect())
+    }
+
+    fn loading_reports(&self) -> u64 {
+        self.loading_reports.get()
     }
 
     /// From -10 to 10, by the share of the query's words that the passage has.

@@ -41,7 +41,7 @@ impl Searcher {
     }
 
     /// A search by meaning has no word hits, but its phrases and exclusions still bind.
-    pub(super) async fn word_matches(&self, sought: &Sought<'_>) -> Result<WordResults> {
+    pub(super) async fn word_matches(&self, sought: &Sought) -> Result<WordResults> {
         let accept = |id| self.admits(&sought.selector, id);
         if sought.mode == Mode::Meaning {
             return self.words.search(&sought.query, &accept, 0).await;
@@ -60,7 +60,7 @@ impl Searcher {
     /// The nearest items, and the nearest passage of each of those `also` wanted.
     fn neighbours(
         &self,
-        sought: &Sought<'_>,
+        sought: &Sought,
         words: &WordResults,
         QueryVector { model, probe, .. }: &QueryVector,
         also: &[ItemId],
@@ -89,7 +89,7 @@ impl Searcher {
     /// Best first.
     pub(super) async fn candidates(
         &self,
-        sought: &Sought<'_>,
+        sought: &Sought,
         words: &WordResults,
         vector: Option<&QueryVector>,
     ) -> Result<Vec<Candidate>> {

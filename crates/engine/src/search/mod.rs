@@ -1,6 +1,6 @@
 //! The `search` request: gathers candidates, ranks them, reads the best and dresses them as hits.
 
-mod boxes;
+mod activity;
 mod candidates;
 mod found;
 mod hits;
@@ -20,15 +20,14 @@ use retrace_protocol::search::{
 };
 use retrace_protocol::{Error, ErrorCode, ItemId, Result};
 
-pub(crate) use self::boxes::Searches;
-use self::boxes::Ticket;
+use self::activity::Activity;
 use self::candidates::Candidate;
 pub use self::found::Found;
 use self::found::Reader;
 use crate::archive::Archive;
 use crate::archive::catalog::Selector;
 use crate::embedding::Embedding;
-use crate::embedding::{LOCAL_MODEL, model_input};
+use crate::embedding::{LOCAL_MODEL, Late, Patience, model_input};
 use crate::reply::{Reply, answer};
 use crate::words::WordIndexer;
 
@@ -48,24 +47,26 @@ pub struct Retrieval {
     pub elsewhere: u32,
     pub english_only: bool,
     pub problem: Option<Error>,
+    /// A model did not answer in time.
+    pub late: bool,
     words: WordResults,
 }
 
 /// One search, as its stages see it.
-struct Sought<'a> {
+struct Sought {
     query: Query,
     mode: Mode,
     limit: usize,
     filter: Filter,
     selector: Selector,
-    ticket: Ticket<'a>,
+    patience: Patience,
 }
 
 pub struct Searcher {
     archive: Rc<Archive>,
     words: Rc<WordIndexer>,
     embedding: Rc<Embedding>,
-    pub(crate) searches: Searches,
+    activity: Activity,
 }
 
 impl Searcher {
@@ -78,7 +79,7 @@ impl Searcher {
             archive: archive.clone(),
             words: words.clone(),
             embedding: embedding.clone(),
-            searches: Searches::default(),
+            activity: Activity::default(),
         }
     }
 
@@ -108,12 +109,28 @@ impl Searcher {
     pub async fn search(&self, search: Search) -> Result<SearchResults> {
         let retrieval = self.retrieve(&search).await?;
         let hits = retrieval.found.iter().map(|found| retrieval.hit(found)).collect();
-        let Retrieval { elsewhere, english_only, problem, .. } = retrieval;
-        Ok(SearchResults { hits, elsewhere, english_only, problem })
+        let Retrieval { elsewhere, english_only, problem, late, .. } = retrieval;
+        Ok(SearchResults { hits, elsewhere, english_only, problem, late })
+    }
+
+    /// For work whose outcome would be wrong without meaning. The model's own time limit ends it.
+    pub(crate) async fn search_until_final(&self, search: Search) -> Result<SearchResults> {
+        loop {
+            let results = self.search(search.clone()).await?;
+            if !results.late {
+                return Ok(results);
+            }
+        }
+    }
+
+    /// Whether background work should keep out of a search's way.
+    pub(crate) fn is_busy(&self) -> bool {
+        self.activity.is_busy(self.archive.now())
     }
 
     pub async fn retrieve(&self, search: &Search) -> Result<Retrieval> {
-        let sought = self.understand(search)?;
+        let mut sought = self.understand(search)?;
+        let _running = self.activity.begin(self.archive.now());
         if !sought.query.has_words() {
             return self.newest(&sought).await;
         }
@@ -123,18 +140,21 @@ impl Searcher {
             is_foreign && self.embedding.vector_model().is_some_and(|it| it.name == LOCAL_MODEL);
         let embedding = async {
             match sought.mode {
-                Mode::Words => Ok(None),
-                Mode::Auto | Mode::Thorough if english_only => Ok(None),
-                _ => self.embedding.embed_query(&text).await,
+                Mode::Words => Ok(Ok(None)),
+                Mode::Auto | Mode::Thorough if english_only => Ok(Ok(None)),
+                _ => self.embedding.embed_query(&text, sought.patience).await,
             }
         };
         let (vector, words) = futures::future::join(embedding, self.word_matches(&sought)).await;
-        sought.ticket.check()?;
         let (vector, problem) = match vector {
-            Err(error) if sought.mode != Mode::Meaning => (None, Some(error)),
+            Err(error) if sought.mode != Mode::Meaning => (Ok(None), Some(error)),
             vector => (vector?, None),
         };
-        let words = words?;
+        let (late, vector, mut words) = (vector.is_err(), vector.unwrap_or_default(), words?);
+        // Words stand in for a late vector, and there is no time left for a second pass.
+        if late && std::mem::replace(&mut sought.mode, Mode::Auto) == Mode::Meaning {
+            words = self.word_matches(&sought).await?;
+        }
         let candidates = self.candidates(&sought, &words, vector.as_deref()).await?;
         let second_pass = sought.mode == Mode::Thorough && !is_foreign;
         let wanted = if second_pass { sought.limit.max(SECOND_PASS_ITEMS) } else { sought.limit };
@@ -148,20 +168,21 @@ impl Searcher {
             },
             english_only: english_only && sought.mode != Mode::Words,
             problem,
+            late,
             words,
         };
         if second_pass {
             let outcome = self.second_pass(&sought, &text, &mut retrieval.found).await;
+            retrieval.late = matches!(outcome, Ok(Err(Late)));
             retrieval.problem = retrieval.problem.or(outcome.err());
         }
-        sought.ticket.check()?;
         // The models take long enough for an item to be forgotten meanwhile.
         retrieval.found.retain(|found| self.archive.catalog.borrow().get(found.item.id).is_some());
         retrieval.found.truncate(sought.limit);
         Ok(retrieval)
     }
 
-    fn understand(&self, search: &Search) -> Result<Sought<'_>> {
+    fn understand(&self, search: &Search) -> Result<Sought> {
         let limit = search.limit.unwrap_or(DEFAULT_LIMIT);
         if limit > MAX_LIMIT {
             return Err(Error::bad_field("limit", format!("at most {MAX_LIMIT}")));
@@ -177,7 +198,10 @@ impl Searcher {
             mode: search.mode.unwrap_or_default(),
             limit: limit as usize,
             selector: self.archive.selector(&filter, &query.filters),
-            ticket: self.searches.begin(search.search_box.as_deref()),
+            patience: match search.search_box {
+                Some(_) => Patience::AsksAgain,
+                None => Patience::AsksOnce,
+            },
             query,
             filter,
         })
@@ -188,7 +212,7 @@ impl Searcher {
     }
 
     /// For a query that only filters and excludes.
-    async fn newest(&self, sought: &Sought<'_>) -> Result<Retrieval> {
+    async fn newest(&self, sought: &Sought) -> Result<Retrieval> {
         let words = self.words.search(&sought.query, &|_| true, 0).await?;
         let mut order: Vec<_> = (self.archive.catalog.borrow().selected(&sought.selector))
             .filter(|(id, _)| words.allowed.contains(*id))
@@ -204,7 +228,7 @@ impl Searcher {
         Ok(Retrieval { found, words, ..Retrieval::default() })
     }
 
-    async fn matches_elsewhere(&self, sought: &Sought<'_>) -> Result<u32> {
+    async fn matches_elsewhere(&self, sought: &Sought) -> Result<u32> {
         if sought.filter.project.is_none() || sought.mode == Mode::Meaning {
             return Ok(0);
         }
@@ -217,7 +241,7 @@ impl Searcher {
     /// Reading an item can only lower its score, so this stops once no unread one could place.
     async fn read_best(
         &self,
-        sought: &Sought<'_>,
+        sought: &Sought,
         words: &WordResults,
         mut unread: &[Candidate],
         wanted: usize,
@@ -235,7 +259,6 @@ impl Searcher {
             unread = later;
             let loaded =
                 self.archive.load(&round.iter().map(|it| it.id).collect::<Vec<_>>()).await?;
-            sought.ticket.check()?;
             let mut round = round.iter();
             for (item, body) in loaded {
                 let candidate = round.find(|candidate| candidate.id == item.id);
@@ -258,17 +281,19 @@ impl Searcher {
     /// Changes nothing unless every pair was scored.
     async fn second_pass(
         &self,
-        sought: &Sought<'_>,
+        sought: &Sought,
         text: &str,
         found: &mut [Found],
-    ) -> Result<()> {
+    ) -> Result<Result<(), Late>> {
         let mut logits = Vec::new();
         for one in found.iter().take(SECOND_PASS_ITEMS) {
             let mut best = f32::MIN;
             for &passage in if one.passages.is_empty() { &[0][..] } else { &one.passages } {
-                sought.ticket.check()?;
                 let input = model_input(&one.item.title, one.body.passage_text(passage));
-                best = best.max(self.embedding.local.rerank(text, &input).await?);
+                match self.embedding.rerank(text, &input, sought.patience).await? {
+                    Ok(logit) => best = best.max(logit),
+                    Err(Late) => return Ok(Err(Late)),
+                }
             }
             logits.push(best);
         }
@@ -276,6 +301,6 @@ impl Searcher {
             one.revise(|evidence| evidence.logit = Some(logit));
         }
         found.sort_by(|a, b| b.score.total_cmp(&a.score));
-        Ok(())
+        Ok(Ok(()))
     }
 }

@@ -21,11 +21,7 @@ const MAX_HOLDERS: usize = 10;
 type Bonuses = FxHashMap<ItemId, f32>;
 
 impl Searcher {
-    pub(super) async fn bonuses(
-        &self,
-        sought: &Sought<'_>,
-        words: &WordResults,
-    ) -> Result<Bonuses> {
+    pub(super) async fn bonuses(&self, sought: &Sought, words: &WordResults) -> Result<Bonuses> {
         let mut bonuses = Bonuses::default();
         if sought.mode == Mode::Meaning {
             return Ok(bonuses);

@@ -5,25 +5,25 @@ use std::rc::Rc;
 
 use futures::FutureExt;
 use futures::executor::block_on;
-use retrace_protocol::ErrorCode;
 use retrace_protocol::search::{FoundBy, Hit, Mode, Search};
+use retrace_protocol::{ErrorCode, Time};
 use serde_json::{Value, json};
 
 use crate::Engine;
 use crate::embedding::testing::WordHashEmbedder;
 use crate::testing::{Rig, send};
 
-fn archive(items: Value) -> (Rc<WordHashEmbedder>, Engine) {
+fn archive(items: Value) -> (Rig, Rc<WordHashEmbedder>, Engine) {
     let synonyms = vec![vec!["car", "automobile"], vec!["repair", "mend"]];
     let model = Rc::new(WordHashEmbedder { synonyms, ..WordHashEmbedder::default() });
     let rig = Rig { embedder: model.clone(), ..Rig::default() };
     let engine = rig.open().unwrap();
     send(&engine, json!({"type": "add", "items": items})).unwrap();
     rig.settle(&engine);
-    (model, engine)
+    (rig, model, engine)
 }
 
-fn garages() -> (Rc<WordHashEmbedder>, Engine) {
+fn garages() -> (Rig, Rc<WordHashEmbedder>, Engine) {
     archive(json!([
         {"url": "https://north.example/", "title": "", "text": "Car repair by Monday."},
         {"url": "https://south.example/", "title": "", "text": "Cheap car repair."},
@@ -40,7 +40,7 @@ fn hits(engine: &Engine, query: &str, mode: Mode) -> Vec<Hit> {
 
 #[test]
 fn a_hit_says_what_found_it() {
-    let (_, engine) = garages();
+    let (.., engine) = garages();
     let found_by = |query, mode| hits(&engine, query, mode)[0].found_by.unwrap();
     assert_eq!(found_by("mend automobile", Mode::Auto), FoundBy::Meaning);
     assert_eq!(found_by("car repair", Mode::Auto), FoundBy::Both);
@@ -49,7 +49,7 @@ fn a_hit_says_what_found_it() {
 
 #[test]
 fn phrases_exclusions_and_filters_bind_meaning_hits() {
-    let (_, engine) = garages();
+    let (.., engine) = garages();
     for binding in ["-cheap", "\"by monday\"", "site:north.example"] {
         for mode in [Mode::Auto, Mode::Meaning, Mode::Thorough] {
             let found = hits(&engine, &format!("mend automobile {binding}"), mode);
@@ -61,7 +61,7 @@ fn phrases_exclusions_and_filters_bind_meaning_hits() {
 
 #[test]
 fn a_failed_model_leaves_the_word_hits_and_says_so() {
-    let (model, engine) = garages();
+    let (_, model, engine) = garages();
     model.failing.set(true);
     let results = block_on(engine.searcher.search(search("cheap", Mode::Thorough))).unwrap();
     assert_eq!((results.hits.len(), results.problem.unwrap().code), (1, ErrorCode::Model));
@@ -69,7 +69,7 @@ fn a_failed_model_leaves_the_word_hits_and_says_so() {
 
 #[test]
 fn word_hits_and_other_languages_never_wait_for_the_model() {
-    let (model, engine) = garages();
+    let (_, model, engine) = garages();
     model.held.set(true);
     let at_once =
         |query, mode| engine.searcher.search(search(query, mode)).now_or_never().unwrap().unwrap();
@@ -77,18 +77,75 @@ fn word_hits_and_other_languages_never_wait_for_the_model() {
     assert!(at_once("ремонт машины", Mode::Thorough).english_only);
 }
 
+/// Moves the clock until the work ends, and gives the time that it took.
+fn timed<T>(rig: &Rig, work: impl Future<Output = T>, each_step: impl Fn(Time)) -> (Time, T) {
+    let (began, mut work) = (rig.now(), pin!(work));
+    loop {
+        if let Some(output) = work.as_mut().now_or_never() {
+            return (rig.now() - began, output);
+        }
+        assert!(rig.now() - began < 60_000, "it hangs");
+        rig.advance(100);
+        each_step(rig.now() - began);
+    }
+}
+
 #[test]
-fn a_newer_query_cancels_the_second_pass_of_its_own_box_only() {
-    let (model, engine) = garages();
-    let from = |name: &str, mode| Search { search_box: Some(name.into()), ..search("car", mode) };
+fn a_late_vector_leaves_the_word_hits_within_two_seconds_and_serves_the_next_search() {
+    for mode in [Mode::Auto, Mode::Meaning, Mode::Thorough] {
+        let (rig, model, engine) = garages();
+        model.held.set(true);
+        let calls = model.calls.get();
+        for _ in 0..3 {
+            let (took, results) = timed(&rig, engine.searcher.search(search("cheap", mode)), drop);
+            let results = results.unwrap();
+            assert!(took < 2_000 && results.late && results.problem.is_none());
+            assert_eq!(results.hits[0].found_by, Some(FoundBy::Words));
+        }
+        assert_eq!(model.calls.get(), calls + 1, "the model is asked once");
+        model.release();
+        assert_ne!(hits(&engine, "cheap", mode)[0].found_by, Some(FoundBy::Words));
+    }
+}
+
+#[test]
+fn a_late_second_pass_leaves_the_first_ranking() {
+    let (rig, model, engine) = garages();
+    let first = hits(&engine, "mend automobile", Mode::Auto);
     model.held.set(true);
-    let mut popup = pin!(engine.searcher.search(from("popup", Mode::Thorough)));
-    let mut panel = pin!(engine.searcher.search(from("panel", Mode::Thorough)));
-    assert!(popup.as_mut().now_or_never().is_none() && panel.as_mut().now_or_never().is_none());
-    block_on(engine.searcher.search(from("popup", Mode::Words))).unwrap();
-    model.held.set(false);
-    assert_eq!(block_on(popup).unwrap_err().code, ErrorCode::Cancelled);
-    assert_eq!(block_on(panel).unwrap().hits.len(), 2);
+    let deeper = engine.searcher.search(search("mend automobile", Mode::Thorough));
+    let (took, results) = timed(&rig, deeper, drop);
+    let results = results.unwrap();
+    assert!(took < 2_000 && results.late);
+    assert_eq!(results.hits, first);
+}
+
+#[test]
+fn a_model_that_is_loading_is_waited_for_unless_the_search_will_be_made_again() {
+    for (search_box, loaded_at, late) in
+        [(None, 5_000, false), (Some("popup"), 5_000, true), (None, 50_000, true)]
+    {
+        let (rig, model, engine) = garages();
+        model.held.set(true);
+        let asked = Search { search_box: search_box.map(Into::into), ..search("car", Mode::Auto) };
+        let (_, results) = timed(&rig, engine.searcher.search(asked), |passed| {
+            model.loading_reports.update(|count| count + 1);
+            if passed == loaded_at {
+                model.release();
+            }
+        });
+        assert_eq!(results.unwrap().late, late);
+    }
+}
+
+#[test]
+fn upkeep_does_not_wait_for_a_search_that_waits_for_the_model() {
+    let (rig, model, engine) = garages();
+    model.held.set(true);
+    let mut waiting = pin!(engine.searcher.search(search("car", Mode::Auto)));
+    assert!(waiting.as_mut().now_or_never().is_none() && engine.searcher.is_busy());
+    rig.advance(1_000);
+    assert!(!engine.searcher.is_busy());
 }
 
 #[test]
@@ -98,7 +155,7 @@ fn a_chat_hit_names_its_turn_and_shows_no_markdown() {
         json!({"role": (["user", "assistant"][index % 2]), "text": text})
     };
     let turns = Vec::from_iter((0..60).map(turn));
-    let (_, engine) = archive(json!([{"url": "https://a.example/", "title": "", "turns": turns}]));
+    let (.., engine) = archive(json!([{"url": "https://a.example/", "title": "", "turns": turns}]));
     let hit = hits(&engine, "gantry", Mode::Auto).remove(0);
     assert_eq!((hit.excerpt.as_str(), hit.marks[0].0), ("Use a gantry crane.", 6));
     assert_eq!(hit.passage.unwrap().turn, Some(17));

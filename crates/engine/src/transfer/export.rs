@@ -110,7 +110,8 @@ impl Transfer {
             }
             (None, Some(query)) => {
                 let search = Search { query, filter, limit: Some(MAX_LIMIT), ..Search::default() };
-                self.searcher.search(search).await?.hits.iter().map(|hit| hit.item.id).collect()
+                let results = self.searcher.search_until_final(search).await?;
+                results.hits.iter().map(|hit| hit.item.id).collect()
             }
             (None, None) => self.archive.select(&filter.unwrap_or_default()),
         })

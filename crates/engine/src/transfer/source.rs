@@ -6,16 +6,10 @@ use std::rc::Rc;
 use retrace_formats::seek_within;
 use retrace_protocol::Time;
 
+pub use crate::platform::Source;
+
 /// Each read crosses to the browser's own process, so it should be a large one.
 const BLOCK_BYTES: u64 = 1 << 20;
-
-pub trait Source {
-    fn name(&self) -> String;
-    fn size(&self) -> u64;
-    fn modified(&self) -> Time;
-    /// Fills `buffer`, which never reaches past the file's end.
-    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
-}
 
 /// A name and its bytes, for tests.
 pub struct MemorySource(pub String, pub Vec<u8>);

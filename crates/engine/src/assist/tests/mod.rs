@@ -2,6 +2,7 @@
 
 mod ask;
 mod deep;
+mod embedding;
 mod log;
 mod summary;
 

@@ -1,0 +1,23 @@
+// A page's own link to the engine, for a request that carries files or whose reply carries bytes.
+
+import type { Api } from "../generated/protocol.ts";
+import type { EngineReply } from "./engine-channels.ts";
+import { EngineLink } from "./engine-link.ts";
+import { request } from "./messages.ts";
+
+let link: EngineLink | undefined;
+
+/** Only the service worker starts or replaces the engine, as it does for any request. */
+function throughServiceWorker(): Promise<unknown> {
+  return request("status", {});
+}
+
+export async function callEngine<T extends keyof Api>(
+  type: T,
+  fields: Api[T]["fields"],
+  { files }: { files?: File[] } = {},
+): Promise<EngineReply<Api[T]["reply"]>> {
+  link ??= new EngineLink({ start: throughServiceWorker, end: throughServiceWorker });
+  if (!link.isConnected) await throughServiceWorker();
+  return (await link.post({ ...fields, type }, files)) as EngineReply<Api[T]["reply"]>;
+}
