@@ -20,6 +20,7 @@ mod reply;
 mod requests;
 pub mod runtime;
 pub mod search;
+mod store;
 pub mod testing;
 pub mod transfer;
 mod undo;

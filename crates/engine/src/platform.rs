@@ -97,11 +97,19 @@ pub trait Store {
         limit: u32,
     ) -> Result<Vec<(String, Vec<u8>)>>;
 
+    /// The keys alone of the same entries.
+    async fn keys(&self, table: Table, from: &str, to: &str, limit: u32) -> Result<Vec<String>> {
+        Ok(self.scan(table, from, to, limit).await?.into_iter().map(|(key, _)| key).collect())
+    }
+
     /// All or nothing, and durable once it returns.
     async fn commit(&self, batch: Batch) -> Result<()>;
 
     /// Deletes the database itself and starts an empty one.
     async fn erase(&self) -> Result<()>;
+
+    /// Has the next scrub treat these rows as deleted ones, since they once held what has been.
+    fn note_outdated(&self, _rows: Vec<(Table, String)>) {}
 
     /// Starts clearing what was deleted or overwritten out of the store's own files.
     fn scrub(&self);

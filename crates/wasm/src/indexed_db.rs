@@ -100,6 +100,14 @@ impl IndexedDb {
     }
 }
 
+fn range(from: &str, to: &str) -> Result<Query, idb::Error> {
+    Ok(KeyRange::bound(&from.into(), &to.into(), None, Some(true))?.into())
+}
+
+fn key(value: &JsValue) -> String {
+    value.as_string().unwrap_or_default()
+}
+
 fn bytes(value: JsValue) -> Vec<u8> {
     value.dyn_into::<Uint8Array>().map(|bytes| bytes.to_vec()).unwrap_or_default()
 }
@@ -144,17 +152,22 @@ impl Store for IndexedDb {
         }
         let table = self.reading(table)?;
         let scanned = async {
-            let range = Query::from(KeyRange::bound(&from.into(), &to.into(), None, Some(true))?);
+            let range = range(from, to)?;
             let keys = table.get_all_keys(Some(range.clone()), Some(limit))?.into_future();
             futures::future::try_join(keys, table.get_all(Some(range), Some(limit))?.into_future())
                 .await
         };
         let (keys, values) = scanned.await.map_err(failed)?;
-        Ok(keys
-            .iter()
-            .map(|key| key.as_string().unwrap_or_default())
-            .zip(values.into_iter().map(bytes))
-            .collect())
+        Ok(keys.iter().map(key).zip(values.into_iter().map(bytes)).collect())
+    }
+
+    async fn keys(&self, table: Table, from: &str, to: &str, limit: u32) -> Result<Vec<String>> {
+        if self.is_absent() {
+            return Ok(Vec::new());
+        }
+        let table = self.reading(table)?;
+        let listed = async { table.get_all_keys(Some(range(from, to)?), Some(limit))?.await };
+        Ok(listed.await.map_err(failed)?.iter().map(key).collect())
     }
 
     async fn commit(&self, batch: Batch) -> Result<()> {
@@ -187,6 +200,10 @@ impl Store for IndexedDb {
         // The answer is whether the archive is gone. The next commit tries this again.
         let _ = self.reconnect().await;
         deleted.map_err(failed)
+    }
+
+    fn note_outdated(&self, rows: Vec<(Table, String)>) {
+        self.scrubber.note_outdated(rows);
     }
 
     fn scrub(&self) {

@@ -15,6 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{decode, encode};
 use crate::platform::{Batch, Store, Table};
+use crate::store::PackedStore;
 
 pub const FILE_NAME: &str = "reserve";
 /// Room for forgetting about 8,000 items.
@@ -24,7 +25,7 @@ const HEADER_BYTES: usize = 16;
 const SETTLED_KEY: &str = "reserveSettled";
 
 pub struct ReservedStore {
-    store: Rc<dyn Store>,
+    store: PackedStore,
     files: Rc<dyn Files>,
     /// Acknowledged, and not yet in the store.
     owed: RefCell<Batch>,
@@ -45,6 +46,7 @@ fn read_half(file: &dyn File, half: u64) -> Option<(u64, Batch)> {
 
 impl ReservedStore {
     pub async fn open(store: Rc<dyn Store>, files: Rc<dyn Files>) -> Result<Self> {
+        let store = PackedStore::new(store);
         let settled = store.get(Table::Meta, &[SETTLED_KEY.into()]).await?.remove(0);
         let settled = settled.as_deref().map_or(Ok(0), decode)?;
         let file = files.open(FILE_NAME);
@@ -79,7 +81,7 @@ impl ReservedStore {
     }
 
     pub async fn commit_even_if_full(&self, batch: Batch) -> Result<()> {
-        let refusal = match self.commit(batch.clone()).await {
+        let refusal = match self.write(&batch).await {
             Err(error) if error.code == ErrorCode::DiskFull => error,
             outcome => return outcome,
         };
@@ -90,9 +92,23 @@ impl ReservedStore {
         let deletions = Batch::from_iter(deletions.map(|(key, _)| (key.clone(), None)));
         self.owed.replace(owed);
         // It has happened now. These only get the text off the disk, and use the room that frees.
-        if !deletions.is_empty() && self.store.commit(deletions).await.is_ok() {
+        if !deletions.is_empty() && self.store.delete_what_needs_no_room(&deletions).await.is_ok() {
             let _still_full = self.commit(Batch::new()).await;
         }
+        Ok(())
+    }
+
+    /// Commits `batch` together with what is owed.
+    async fn write(&self, batch: &Batch) -> Result<()> {
+        if !self.owes() {
+            return self.store.write(batch).await;
+        }
+        let mut all = self.owed.borrow().clone();
+        all.extend(batch.clone());
+        all.insert((Table::Meta, SETTLED_KEY.into()), Some(encode(&self.number.get())));
+        self.store.write(&all).await?;
+        self.owed.take();
+        let _outdated_anyway = self.wipe(self.number.get() % 2);
         Ok(())
     }
 
@@ -164,16 +180,7 @@ impl Store for ReservedStore {
     }
 
     async fn commit(&self, batch: Batch) -> Result<()> {
-        if !self.owes() {
-            return if batch.is_empty() { Ok(()) } else { self.store.commit(batch).await };
-        }
-        let mut all = self.owed.borrow().clone();
-        all.extend(batch);
-        all.insert((Table::Meta, SETTLED_KEY.into()), Some(encode(&self.number.get())));
-        self.store.commit(all).await?;
-        self.owed.take();
-        let _outdated_anyway = self.wipe(self.number.get() % 2);
-        Ok(())
+        self.write(&batch).await
     }
 
     async fn erase(&self) -> Result<()> {

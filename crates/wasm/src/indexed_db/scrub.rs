@@ -40,6 +40,11 @@ fn just_after(key: &str, distance: char) -> JsValue {
     format!("{key}\0\u{80}{distance}").into()
 }
 
+/// Two tables hold only numbers and hashes.
+fn is_telling((table, _): &Place) -> bool {
+    !matches!(table, Table::Changes | Table::Tombstones)
+}
+
 #[derive(Default)]
 pub struct Scrubber {
     deleted: RefCell<BTreeSet<Place>>,
@@ -51,9 +56,7 @@ pub struct Scrubber {
 impl Scrubber {
     pub fn note(&self, batch: &Batch) {
         let mut overwritten = self.overwritten.borrow_mut();
-        // Those two tables hold only numbers and hashes.
-        let telling = |(table, _): &Place| !matches!(table, Table::Changes | Table::Tombstones);
-        for (place, value) in batch.iter().filter(|(place, _)| telling(place)) {
+        for (place, value) in batch.iter().filter(|(place, _)| is_telling(place)) {
             if value.is_none() {
                 self.deleted.borrow_mut().insert(place.clone());
             } else if !overwritten.contains(place) {
@@ -61,6 +64,10 @@ impl Scrubber {
                 overwritten.push_front(place.clone());
             }
         }
+    }
+
+    pub fn note_outdated(&self, places: Vec<Place>) {
+        self.deleted.borrow_mut().extend(places.into_iter().filter(is_telling));
     }
 
     /// Records that are still in the log would share one file with their markers, and stay in it.
