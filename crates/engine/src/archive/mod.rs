@@ -9,7 +9,6 @@ mod meta;
 mod read;
 mod record;
 mod removal;
-mod reserve;
 mod settings;
 mod spellings;
 mod stored;
@@ -35,12 +34,13 @@ pub use self::meta::FORMAT_VERSION;
 pub(crate) use self::meta::{Meta, require_project};
 pub(crate) use self::record::{Cut, Record};
 pub(crate) use self::removal::Removal;
-pub(crate) use self::reserve::ReservedStore;
 pub(crate) use self::spellings::Spelling;
 pub(crate) use self::stored::Stored;
 pub(crate) use self::transaction::Transaction;
 pub(crate) use self::workset::{Workset, by_address};
 use crate::platform::{Host, Store};
+pub(crate) use crate::store::number_key;
+use crate::store::{RESERVE_FILE, ReservedStore};
 
 pub struct Archive {
     pub store: Rc<ReservedStore>,
@@ -131,11 +131,6 @@ impl Archive {
 /// Sorts after every key.
 pub(crate) const LAST_KEY: &str = "\u{7f}";
 
-/// Padded, so that the store's order is the numbers' order.
-pub(crate) fn number_key(number: impl Into<u64>) -> String {
-    format!("{:012}", number.into())
-}
-
 /// Records are JSON, so that a later release can add fields and still read these.
 pub(crate) fn encode(record: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(record).expect("records have only string keys")
@@ -151,7 +146,7 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 
 /// Those that are made from the items, which is all but the reserve.
 fn remove_derived_files(files: &dyn Files) -> Result<()> {
-    let names = files.list().into_iter().filter(|name| name != reserve::FILE_NAME);
+    let names = files.list().into_iter().filter(|name| name != RESERVE_FILE);
     Ok(names.into_iter().try_for_each(|name| files.remove(&name))?)
 }
 

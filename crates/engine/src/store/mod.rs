@@ -12,13 +12,14 @@ mod hashes;
 mod listing;
 mod packed;
 mod pages;
+mod reserve;
 mod rows;
 mod runs;
 mod slots;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::packed::PackedStore;
+pub(crate) use self::reserve::{FILE_NAME as RESERVE_FILE, ReservedStore};
 
 /// Starts the key of every shared row, which therefore sorts after all others.
 const SHARED: &str = "\u{7f}";
@@ -31,7 +32,7 @@ const MAX_SHARED_BYTES: usize = 60_000;
 type Write<'a> = (&'a str, Option<&'a [u8]>);
 
 /// Padded, so that the store's order is the numbers' order.
-fn number_key(number: impl Into<u64>) -> String {
+pub(crate) fn number_key(number: impl Into<u64>) -> String {
     format!("{:012}", number.into())
 }
 

@@ -12,7 +12,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use retrace_protocol::Result;
 
-use super::{PackedStore, SHARED, number_key};
+use super::packed::PackedStore;
+use super::{SHARED, number_key};
 use crate::platform::{Batch, Store, Table};
 use crate::testing::MemoryStore;
 

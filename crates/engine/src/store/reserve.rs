@@ -13,9 +13,8 @@ use retrace_core::files::{File, FileResult, Files};
 use retrace_protocol::{Error, ErrorCode, Result};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{decode, encode};
+use super::packed::PackedStore;
 use crate::platform::{Batch, Store, Table};
-use crate::store::PackedStore;
 
 pub const FILE_NAME: &str = "reserve";
 /// Room for forgetting about 8,000 items.
@@ -48,7 +47,8 @@ impl ReservedStore {
     pub async fn open(store: Rc<dyn Store>, files: Rc<dyn Files>) -> Result<Self> {
         let store = PackedStore::new(store);
         let settled = store.get(Table::Meta, &[SETTLED_KEY.into()]).await?.remove(0);
-        let settled = settled.as_deref().map_or(Ok(0), decode)?;
+        // A half is wiped once it is settled, so without this number the file still tells.
+        let settled = settled.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or(0);
         let file = files.open(FILE_NAME);
         let halves = (0..2).filter_map(|half| read_half(file.as_deref()?, half));
         let newest = halves.filter(|(number, _)| *number > settled).max_by_key(|half| half.0);
@@ -105,7 +105,7 @@ impl ReservedStore {
         }
         let mut all = self.owed.borrow().clone();
         all.extend(batch.clone());
-        all.insert((Table::Meta, SETTLED_KEY.into()), Some(encode(&self.number.get())));
+        all.insert((Table::Meta, SETTLED_KEY.into()), Some(self.number.get().to_string().into()));
         self.store.write(&all).await?;
         self.owed.take();
         let _outdated_anyway = self.wipe(self.number.get() % 2);
