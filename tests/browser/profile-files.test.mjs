@@ -110,6 +110,32 @@ test("a forgotten item leaves the files, new or old, and the others stay", async
   assert.equal((await retrace.request("get", { url: kept.url })).title, kept.title);
 });
 
+test("visits that were stored together leave the files, one by one or by a rule", async (t) => {
+  const retrace = await freshProfile(t);
+  const newVisit = (_, at) => {
+    const tokens = [token(), token()];
+    const site = at % 500 === 7 ? "purged" : "files";
+    return { tokens, url: `https://${site}.example/${tokens[0]}`, title: tokens[1] };
+  };
+  const visits = await add(retrace, Array.from({ length: 3000 }, newVisit));
+  const [plain, readLater, kept] = [visits[100], visits[2000], visits[101]];
+  await add(retrace, [{ ...readLater, text: "Now it has text, and a record of its own." }]);
+  await retrace.stopEngine();
+
+  await assertLeaves(retrace, [plain, readLater], async () => {
+    for (const { url } of [plain, readLater]) await retrace.request("forget", { url });
+  });
+  const pattern = "purged.example";
+  const { matches: ids } = await retrace.request("setRule", { pattern, level: "nothing" });
+  const purged = visits.filter(({ url }) => url.includes(pattern));
+  await assertLeaves(retrace, purged, () => retrace.request("purgeRule", { pattern, ids }));
+
+  await retrace.stopEngine();
+  assert.equal((await retrace.request("status")).items, 3000 - 2 - purged.length);
+  assert.equal((await retrace.request("get", { url: kept.url })).title, kept.title);
+  assert.equal(await retrace.request("get", { url: plain.url }), null);
+});
+
 test("erasing everything clears the files on a full disk", async (t) => {
   // Without this permission the browser applies a quota, which can be shrunk.
   const extension = mkdtempSync(join(tmpdir(), "retrace-limited-"));

@@ -37,6 +37,28 @@ fn forgetting_and_pausing_work_and_last() {
 }
 
 #[test]
+fn a_visit_that_shares_its_rows_is_forgotten_and_its_neighbours_stay() {
+    let (mut reader, _) = filled();
+    reader.rig.store.is_full.set(false);
+    let url = |number| format!("https://visits.test/{number}");
+    let visit = |number| json!({"url": url(number), "title": format!("Vole{number}x")});
+    reader.ask("add", json!({"items": Vec::from_iter((0..100).map(visit))}));
+    reader.settle();
+    reader.rig.store.is_full.set(true);
+    assert!(reader.holds_bytes("Vole50x"));
+
+    reader.ask("forgetItems", json!({"ids": [reader.id(&url(50)), reader.id(PAGE)]}));
+    for is_full in [true, false] {
+        reader.restart();
+        reader.rig.store.is_full.set(is_full);
+        reader.settle();
+        assert!((0..100).all(|number| reader.has(&url(number)) == (number != 50)));
+        assert!(!reader.holds_bytes("marmot"));
+    }
+    assert!(!reader.holds_bytes("Vole50x") && !reader.holds_bytes("visits.test/50"));
+}
+
+#[test]
 fn erasing_says_that_it_erased() {
     let (mut reader, opened) = filled();
     reader.ask("eraseEverything", json!({}));
