@@ -37,12 +37,21 @@ impl Store for DetachedReads {
         detached(async move { store.scan(table, &from, &to, limit).await }).await
     }
 
+    async fn keys(&self, table: Table, from: &str, to: &str, limit: u32) -> Result<Vec<String>> {
+        let (store, from, to) = (self.0.clone(), from.to_owned(), to.to_owned());
+        detached(async move { store.keys(table, &from, &to, limit).await }).await
+    }
+
     async fn commit(&self, batch: Batch) -> Result<()> {
         self.0.commit(batch).await
     }
 
     async fn erase(&self) -> Result<()> {
         self.0.erase().await
+    }
+
+    fn note_outdated(&self, rows: Vec<(Table, String)>) {
+        self.0.note_outdated(rows);
     }
 
     fn scrub(&self) {
