@@ -39,6 +39,8 @@ impl Engine {
             (self.archive.settings.borrow().history && copied < 1.0).then_some(copied);
         let (unindexed, unembedded) = (self.words.unindexed(), self.embedding.unembedded());
         let running = u32::from(history_copy.is_some()) + self.transfer.pending();
+        let running = running + u32::from(self.archive.has_unmended_damage());
+        let (damaged, damaged_items) = self.archive.damaged_items();
         ArchiveStatus {
             items: self.archive.catalog.borrow().count(),
             pending: unindexed.max(unembedded) + running,
@@ -46,8 +48,10 @@ impl Engine {
             unembedded,
             trashed: self.archive.catalog.borrow().trashed(),
             undecided: self.archive.catalog.borrow().undecided(),
+            damaged,
+            damaged_items,
             history_copy,
-            problem: self.archive.problem.borrow().clone(),
+            problem: self.archive.current_problem(),
         }
     }
 

@@ -18,6 +18,7 @@ pub mod platform;
 mod privacy;
 mod reply;
 mod requests;
+mod rescue;
 pub mod runtime;
 pub mod search;
 mod store;
@@ -32,6 +33,7 @@ use std::rc::Rc;
 
 use retrace_protocol::archive::ArchiveStatus;
 use retrace_protocol::{Result, Time};
+use retrace_providers::Http;
 
 use crate::archive::Archive;
 pub use crate::archive::FORMAT_VERSION;
@@ -40,9 +42,10 @@ use crate::embedding::Embedding;
 use crate::history::History;
 use crate::ingest::Ingest;
 use crate::library::{Organiser, RecentWriter};
-use crate::platform::Platform;
+use crate::platform::{Embedder, Platform};
 use crate::privacy::Privacy;
 pub use crate::reply::Reply;
+pub use crate::rescue::RescuableEngine;
 pub use crate::runtime::Lane;
 use crate::search::Searcher;
 use crate::transfer::Transfer;
@@ -71,7 +74,15 @@ impl Engine {
     /// Reads the catalog and the index's manifest, and replays the changes they have not seen.
     pub async fn open(platform: Platform) -> Result<Self> {
         let Platform { store, files, host, embedder, http } = platform;
-        let archive = Rc::new(Archive::open(store, files, host).await?);
+        Self::over(Archive::open(store, files, host).await?, embedder, http).await
+    }
+
+    async fn over(
+        archive: Archive,
+        embedder: Rc<dyn Embedder>,
+        http: Rc<dyn Http>,
+    ) -> Result<Self> {
+        let archive = Rc::new(archive);
         let words = archive.subscribe(WordIndexer::open(&archive)?);
         let embedding = archive.subscribe(Embedding::new(&archive, embedder));
         let searcher = Rc::new(Searcher::new(&archive, &words, &embedding));
@@ -90,6 +101,7 @@ impl Engine {
         let upkeep = archive.subscribe(upkeep);
 
         archive.upgrade().await?;
+        archive.quarantine_culprit().await?;
         words.replay_recent().await?;
         Ok(Self {
             archive,

@@ -9,6 +9,7 @@ use retrace_protocol::{Error, ErrorCode, Event, Result, Time};
 use retrace_providers::Http;
 use serde::{Deserialize, Serialize};
 
+#[derive(Clone)]
 pub struct Platform {
     pub store: Rc<dyn Store>,
     pub files: Rc<dyn Files>,

@@ -54,8 +54,7 @@ impl Engine {
             }
             ArchiveRequest::Status(call) => answer(call, async |_| Ok(self.status())).await,
             ArchiveRequest::DismissProblem(call) => {
-                self.archive.problem.take();
-                answer(call, async |_| Ok(())).await
+                answer(call, async |_| self.archive.dismiss_problem().await).await
             }
         }
     }

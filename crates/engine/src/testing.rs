@@ -164,9 +164,13 @@ impl Default for Rig {
 }
 
 impl Rig {
-    pub fn open(&self) -> Result<Engine> {
+    pub fn platform(&self) -> Platform {
         let Self { store, files, host, embedder, http, .. } = self.clone();
-        block_on(Engine::open(Platform { store, files, host, embedder, http }))
+        Platform { store, files, host, embedder, http }
+    }
+
+    pub fn open(&self) -> Result<Engine> {
+        block_on(Engine::open(self.platform()))
     }
 
     pub fn now(&self) -> Time {

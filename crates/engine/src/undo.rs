@@ -12,10 +12,7 @@ use crate::archive::{
     Archive, Body, Change, Meta, Record, Stored, Subscriber, Transaction, by_address, decode,
     number_key,
 };
-use crate::platform::{Batch, Store, Table};
-
-const MAX_HELD_BYTES: usize = 128 << 20;
-const READ_BATCH: usize = 1_000;
+use crate::platform::{Batch, Table};
 
 pub struct UndoBuffer {
     archive: Rc<Archive>,
@@ -55,47 +52,28 @@ impl UndoBuffer {
         self.held.borrow().is_some()
     }
 
+    /// For an action that may commit in steps, and is still taken back as one.
+    pub async fn begin_in_steps(&self) -> Transaction<'_> {
+        let mut transaction = self.archive.begin().await;
+        transaction.keep_replaced();
+        transaction.allow_steps();
+        transaction
+    }
+
     /// `items` is how many the action changed.
-    pub(crate) async fn commit(
-        &self,
-        mut transaction: Transaction<'_>,
-        items: u32,
-    ) -> Result<Done> {
-        let meta = self.archive.meta.borrow().clone();
-        if transaction.meta == meta {
+    pub async fn commit(&self, transaction: Transaction<'_>, items: u32) -> Result<Done> {
+        let replaced = transaction.commit_giving_replaced().await?;
+        let after = self.archive.meta.borrow();
+        let Some(replaced) = replaced.filter(|replaced| replaced.meta != *after) else {
             return Ok(Done { items, undo: None });
-        }
-        let rows = self.rows_before(transaction.rows().await?).await?;
-        transaction.commit().await?;
-        let (id, revision) = (self.issued.get() + 1, self.archive.meta.borrow().revision);
-        self.issued.set(id);
-        let held = rows.map(|rows| Held {
-            id,
-            until: self.archive.now() + UNDO_TIME,
-            rows,
-            meta,
-            revision,
-        });
+        };
+        self.issued.update(|id| id + 1);
+        let (id, until) = (self.issued.get(), self.archive.now() + UNDO_TIME);
+        let (meta, revision) = (replaced.meta, after.revision);
+        let held = replaced.rows.map(|rows| Held { id, until, rows, meta, revision });
         let undo = held.as_ref().map(|held| held.id);
         self.held.replace(held);
         Ok(Done { items, undo })
-    }
-
-    /// `None` when they are too much to hold.
-    async fn rows_before(&self, writes: &Batch) -> Result<Option<Batch>> {
-        let (mut rows, mut bytes) = (Batch::new(), 0);
-        for table in [Table::Items, Table::Bodies, Table::Tombstones, Table::Records] {
-            let keys = writes.keys().filter(|(of, _)| *of == table).map(|(_, key)| key.clone());
-            for keys in Vec::from_iter(keys).chunks(READ_BATCH) {
-                let values = self.archive.store.get(table, keys).await?;
-                bytes += values.iter().flatten().map(Vec::len).sum::<usize>();
-                if bytes > MAX_HELD_BYTES {
-                    return Ok(None);
-                }
-                rows.extend(keys.iter().map(|key| (table, key.clone())).zip(values));
-            }
-        }
-        Ok(Some(rows))
     }
 
     pub(crate) async fn undo(&self, id: UndoId) -> Result<()> {

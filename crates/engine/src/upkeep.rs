@@ -71,6 +71,9 @@ impl Upkeep {
         if !self.reserve_tried.replace(true) {
             self.archive.store.prepare()?;
         }
+        if self.archive.mend_step().await? {
+            return Ok(true);
+        }
         let quiet = self.archive.now() - self.changed_at.get();
         if quiet >= RECENT_LULL && self.recent.refresh().await? {
             return Ok(true);

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
+use async_trait::async_trait;
 use retrace_core::files::{FileError, FileResult};
 use retrace_core::query::Query;
 use retrace_core::words::{WordIndex, WordResults};
@@ -31,19 +32,17 @@ impl WordFollower {
         Ok(Self { reached: index.revision(), index })
     }
 
-    /// Applies a write at once, even while behind, so that what was just saved can be found.
-    pub fn follow(
-        &mut self,
-        puts: &[(Stored, Option<Body>)],
-        deleted: &[ItemId],
-        revisions: Range<u64>,
-    ) {
-        deleted.iter().for_each(|&id| self.index.remove(id));
-        for (Stored { item, .. }, body) in puts {
-            if let Some(body) = body {
-                body.as_document(item, |document| self.index.put(item.id, document));
-            }
+    fn put(&mut self, stored: &Stored, body: &Body) {
+        let item = &stored.item;
+        match stored.quarantined {
+            true => self.index.remove(item.id),
+            #[cfg(test)]
+            false if body.text == crate::archive::PANICS => panic!("as the test asked"),
+            false => body.as_document(item, |document| self.index.put(item.id, document)),
         }
+    }
+
+    fn advance(&mut self, revisions: Range<u64>) {
         if self.reached == revisions.start {
             self.reached = revisions.end;
         }
@@ -73,11 +72,17 @@ pub struct WordIndexer {
     pub follower: RefCell<WordFollower>,
 }
 
+#[async_trait(?Send)]
 impl Subscriber for WordIndexer {
-    fn changed(&self, change: &Change) {
+    /// Applies a write at once, even while behind, so that what was just saved can be found.
+    async fn catch_up(&self, change: &Change<'_>) {
         // Removed even if it is put again, so that the text it lost is wiped from the files.
-        let removed = Vec::from_iter(change.removed.items.iter().copied());
-        self.follower.borrow_mut().follow(change.puts, &removed, change.revisions.clone());
+        change.removed.items.iter().for_each(|&id| self.follower.borrow_mut().index.remove(id));
+        for (stored, body) in change.puts {
+            body.iter().for_each(|body| self.follower.borrow_mut().put(stored, body));
+            self.archive.give_way().await;
+        }
+        self.follower.borrow_mut().advance(change.revisions.clone());
     }
 
     fn files_removed(&self) -> Result<()> {
@@ -137,14 +142,17 @@ impl WordIndexer {
         let _no_writes = self.archive.writer.lock().await;
         let from = self.follower.borrow().reached;
         let (mut changed, reached) = self.archive.changes_after(from, REPLAY_BATCH).await?;
-        let present = self.archive.stored(&changed).await?;
-        let ids: Vec<ItemId> = present.iter().map(|stored| stored.item.id).collect();
-        let puts: Vec<_> = present
-            .into_iter()
-            .zip(self.archive.bodies(&ids).await?.into_iter().map(Some))
-            .collect();
-        changed.retain(|id| !ids.contains(id) || self.archive.meta.borrow().stripped.contains(id));
-        self.follower.borrow_mut().follow(&puts, &changed, from..reached);
+        let present = self.archive.with_bodies(self.archive.stored(&changed).await?).await?;
+        let is_present = |id: &ItemId| present.iter().any(|it| it.stored.item.id == *id);
+        changed.retain(|id| !is_present(id) || self.archive.meta.borrow().stripped.contains(id));
+        let mut follower = self.follower.borrow_mut();
+        changed.iter().for_each(|&id| follower.index.remove(id));
+        let records = present.iter().map(|record| (record.stored.item.id, record));
+        self.archive.crash_guard.each(records, |record| {
+            follower.put(&record.stored, &record.body);
+            Ok(())
+        })?;
+        follower.advance(from..reached);
         Ok(true)
     }
 

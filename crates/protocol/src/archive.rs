@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::assist::ProviderKeys;
-use crate::{Error, FullItem, NewItem, Settings};
+use crate::{Error, FullItem, ItemId, NewItem, Settings};
 
 requests! {
     ArchiveRequest {
@@ -57,11 +57,16 @@ wire! {
         pub trashed: u32,
         /// Those of them that wait for the person to restore or erase them.
         pub undecided: u32,
+        /// How many items have a damaged record, and the first few of them.
+        pub damaged: u32,
+        pub damaged_items: Vec<DamagedItem>,
         /// How far the copy of the browser's history is, from 0 to 1, while it runs.
         pub history_copy: Option<f64>,
         /// The latest failure of background work or of a capture, until it is dismissed.
         pub problem: Option<Error>,
     }
+
+    pub struct DamagedItem { pub id: ItemId, pub url: String, pub title: String }
 
     pub struct DismissProblem {}
 }

@@ -62,6 +62,8 @@ wire! {
         Undated,
         /// A chat that lacks turns first seen during a pause, or forgotten. "Save now" keeps them.
         Withheld,
+        /// A part of its record could not be read. Saving it again mends it.
+        Damaged,
     }
 
     #[derive(Eq)]

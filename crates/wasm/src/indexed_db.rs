@@ -2,7 +2,7 @@
 
 mod scrub;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use async_trait::async_trait;
@@ -66,13 +66,17 @@ async fn connect() -> Result<Connection, idb::Error> {
 pub struct IndexedDb {
     /// Absent while an erased database could not be made again, as on a full disk.
     connection: Rc<RefCell<Option<Connection>>>,
+    /// The database is there, and has not yet let itself be opened.
+    is_unopened: Rc<Cell<bool>>,
     scrubber: Rc<Scrubber>,
 }
 
 impl IndexedDb {
-    pub async fn open() -> Result<Self> {
-        let connection = Rc::new(RefCell::new(Some(connect().await.map_err(failed)?)));
-        Ok(Self { connection, scrubber: Rc::default() })
+    /// A failure is left for the first read to report, so that Erase can still be tried.
+    pub async fn open() -> Self {
+        let connection = connect().await.ok();
+        let is_unopened = Rc::new(Cell::new(connection.is_none()));
+        Self { connection: Rc::new(connection.into()), is_unopened, scrubber: Rc::default() }
     }
 
     fn is_absent(&self) -> bool {
@@ -82,6 +86,7 @@ impl IndexedDb {
     async fn reconnect(&self) -> Result<()> {
         let connection = connect().await.map_err(failed)?;
         self.connection.replace(Some(connection)).inspect(Connection::close);
+        self.is_unopened.set(false);
         Ok(())
     }
 
@@ -126,6 +131,9 @@ fn stage(transaction: &Transaction, batch: Batch) -> Result<(), idb::Error> {
 #[async_trait(?Send)]
 impl Store for IndexedDb {
     async fn get(&self, table: Table, keys: &[String]) -> Result<Vec<Option<Vec<u8>>>> {
+        if self.is_unopened.get() {
+            self.reconnect().await?;
+        }
         if keys.is_empty() || self.is_absent() {
             return Ok(vec![None; keys.len()]);
         }
@@ -196,6 +204,7 @@ impl Store for IndexedDb {
         self.scrub();
         if deleted.is_ok() {
             self.connection.take();
+            self.is_unopened.set(false);
         }
         // The answer is whether the archive is gone. The next commit tries this again.
         let _ = self.reconnect().await;

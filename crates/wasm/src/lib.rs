@@ -17,7 +17,7 @@ use js_sys::{Array, JSON, Uint8Array};
 use retrace_engine::platform::Platform;
 use retrace_engine::runtime::{Encoders, Runtime, Service, WorkerId};
 use retrace_engine::transfer::Source;
-use retrace_engine::{Engine, Lane, Reply};
+use retrace_engine::{Lane, Reply, RescuableEngine};
 use retrace_protocol::{Error, Request, Result, Time};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -28,7 +28,7 @@ use crate::host::{JsHost, WorkerHost};
 use crate::workers::JsWorkers;
 
 struct Opened {
-    engine: Engine,
+    engine: RescuableEngine,
     files: Rc<opfs::Opfs>,
 }
 
@@ -47,7 +47,7 @@ impl Service for Opened {
 async fn open(host: Rc<WorkerHost>, encoders: Rc<Encoders>) -> Result<Rc<dyn Service>> {
     let (store, files) =
         futures::future::join(indexed_db::IndexedDb::open(), opfs::Opfs::open()).await;
-    let (store, files) = (store?, files?);
+    let files = files?;
     let platform = Platform {
         store: Rc::new(DetachedReads(Rc::new(store))),
         files: files.clone(),
@@ -55,7 +55,7 @@ async fn open(host: Rc<WorkerHost>, encoders: Rc<Encoders>) -> Result<Rc<dyn Ser
         embedder: encoders,
         http: Rc::new(http::FetchHttp),
     };
-    Ok(Rc::new(Opened { engine: Engine::open(platform).await?, files }))
+    Ok(Rc::new(Opened { engine: RescuableEngine::open(platform).await, files }))
 }
 
 #[wasm_bindgen]

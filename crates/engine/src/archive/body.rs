@@ -202,9 +202,8 @@ impl Body {
         // LZ4 cannot grow data by more than this, so a larger claim is not worth allocating for.
         const MAX_RATIO: usize = 256;
         let (size, packed) = lz4_flex::block::uncompressed_size(bytes).map_err(damaged)?;
-        decode(
-            &lz4_flex::decompress(packed, size.min(bytes.len().saturating_mul(MAX_RATIO)))
-                .map_err(damaged)?,
-        )
+        let json = lz4_flex::decompress(packed, size.min(bytes.len().saturating_mul(MAX_RATIO)));
+        let body: Self = decode(&json.map_err(damaged)?)?;
+        if body.passages.is_empty() { Err(damaged("it has no passage")) } else { Ok(body) }
     }
 }

@@ -6,7 +6,7 @@ use retrace_protocol::{Event, Result};
 
 use super::Archive;
 use super::catalog::Catalog;
-use super::{LAST_KEY, Meta, decode, encode, remove_derived_files};
+use super::{LAST_KEY, Meta, encode, remove_derived_files};
 use crate::platform::{Batch, Store, Table};
 
 impl Archive {
@@ -30,7 +30,7 @@ impl Archive {
         removed?;
 
         if let Err(error) = self.store.erase().await {
-            self.meta.replace(Meta::load(&*self.store, &*self.host).await?);
+            self.meta.replace(Meta::load(&*self.store, &*self.host, false).await?);
             return Err(error);
         }
         let (now, old) = (self.now(), self.meta.borrow().clone());
@@ -46,6 +46,7 @@ impl Archive {
         meta.write(&mut batch, None);
         self.meta.replace(meta);
         self.problem.take();
+        self.damage.take();
         // The archive is gone whether or not this can be written yet.
         if let Err(error) = self.store.commit_even_if_full(batch.clone()).await {
             self.store.owe(batch);
@@ -61,7 +62,7 @@ impl Archive {
             return Ok(kept);
         }
         for (key, bytes) in self.store.scan(Table::Tombstones, "", LAST_KEY, u32::MAX).await? {
-            let Tombstone { withheld, .. } = decode(&bytes)?;
+            let Tombstone { withheld, .. } = self.read_tombstone(&bytes);
             if !withheld.is_empty() {
                 let tombstone = Tombstone { withheld, ..Tombstone::default() };
                 kept.insert((Table::Tombstones, key), Some(encode(&tombstone)));

@@ -1,18 +1,19 @@
 //! The archive's small global state, kept in memory and written with the changes it belongs to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use retrace_core::exclusion::Ledger;
 use retrace_core::privacy::default_rules;
 use retrace_core::stamp::{ShelfIdentity, Stamp};
+use retrace_protocol::archive::DamagedItem;
 use retrace_protocol::history::HistoryCopy;
 use retrace_protocol::library::{Project, Room};
 use retrace_protocol::privacy::Rule;
-use retrace_protocol::{DEFAULT_PROJECT, Error, ErrorCode, ItemId, ProjectId, Result, Time};
+use retrace_protocol::{DEFAULT_PROJECT, Error, ErrorCode, ItemId, Place, ProjectId, Result, Time};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{decode, encode};
+use super::{LAST_KEY, decode, encode, number_key};
 use crate::platform::{Batch, Host, Store, Table};
 
 /// Raise this, with a step in `upgrade.rs`, when an earlier release would misread what is written.
@@ -20,6 +21,8 @@ pub const FORMAT_VERSION: u32 = 2;
 
 const VERSION_KEY: &str = "version";
 const STATE_KEY: &str = "state";
+/// Nothing else says what the rules and projects were, so the state is written twice.
+const STATE_COPY_KEY: &str = "stateCopy";
 /// The numbers that nearly every write moves have a small record of their own.
 const COUNTERS_KEY: &str = "counters";
 
@@ -65,6 +68,10 @@ pub struct Meta {
     pub stripped: Vec<ItemId>,
     /// When everything was last erased. Tabs opened before then are not captured.
     pub erased_at: Time,
+    /// The items whose records are damaged.
+    pub damaged: BTreeMap<ItemId, DamagedItem>,
+    /// Those of them that the person has been told of.
+    pub damage_dismissed: BTreeSet<ItemId>,
     /// Set until an archive of an earlier format has been brought to this one.
     pub upgrade: Option<Upgrade>,
 }
@@ -88,6 +95,8 @@ impl Default for Meta {
             purge_due: false,
             stripped: Vec::new(),
             erased_at: 0,
+            damaged: BTreeMap::new(),
+            damage_dismissed: BTreeSet::new(),
             upgrade: None,
         }
     }
@@ -98,10 +107,16 @@ impl Meta {
         Self { device: xxh3_64(host.random_id().as_bytes()) as u32, ..Self::default() }
     }
 
-    pub async fn load(store: &dyn Store, host: &dyn Host) -> Result<Self> {
-        let keys = [VERSION_KEY, STATE_KEY, COUNTERS_KEY].map(String::from);
+    /// With `may_lose_state`, the defaults stand in for a state that is damaged in both copies.
+    pub async fn load(store: &dyn Store, host: &dyn Host, may_lose_state: bool) -> Result<Self> {
+        let keys = [VERSION_KEY, COUNTERS_KEY, STATE_KEY, STATE_COPY_KEY].map(String::from);
         let records = store.get(Table::Meta, &keys).await?;
-        let version = records[0].as_deref().map_or(Ok(FORMAT_VERSION), decode)?;
+        let (counters, states) =
+            (records[1].as_deref(), Vec::from_iter(records[2..].iter().flatten()));
+        // Format 1 had no record of counters.
+        let likely_version = if counters.is_some() { FORMAT_VERSION } else { 1 };
+        let version =
+            records[0].as_deref().map_or(FORMAT_VERSION, |it| decode(it).unwrap_or(likely_version));
         if version > FORMAT_VERSION {
             let message = format!(
                 "This archive is in format {version}, from a newer Retrace; this one reads format \
@@ -109,14 +124,36 @@ impl Meta {
             );
             return Err(Error::new(ErrorCode::NewerFormat, message));
         }
-        let mut meta = records[1].as_deref().map_or_else(|| Ok(Self::new(host)), decode)?;
-        if let Some(counters) = &records[2] {
-            (meta.revision, meta.next_item, meta.clock) = decode(counters)?;
+        let state = states.iter().find_map(|bytes| decode::<Self>(bytes).ok());
+        let is_lost = state.is_none() && !states.is_empty();
+        if is_lost && !may_lose_state {
+            let message = "The archive cannot open, because its list of projects and rules is \
+                           damaged. In Settings, make a backup, erase everything, and restore it.";
+            return Err(Error::new(ErrorCode::Corrupt, message));
+        }
+        let mut meta = state.unwrap_or_else(|| Self::new(host));
+        match counters.map(decode) {
+            Some(Ok(counters)) => (meta.revision, meta.next_item, meta.clock) = counters,
+            None if !is_lost => {}
+            _ => meta.recount(store).await?,
         }
         if version < FORMAT_VERSION {
             meta.upgrade = Some(Upgrade::Start);
         }
         Ok(meta)
+    }
+
+    /// Every item that there ever was has its latest change in the log.
+    async fn recount(&mut self, store: &dyn Store) -> Result<()> {
+        for (key, id) in store.scan(Table::Changes, "", LAST_KEY, u32::MAX).await? {
+            self.revision = key.parse().unwrap_or(self.revision);
+            self.next_item = self.next_item.max(decode(&id).map_or(0, |id: ItemId| id + 1));
+        }
+        let later = number_key(self.next_item);
+        let last = store.scan(Table::Items, &later, LAST_KEY, u32::MAX).await?.pop();
+        self.next_item =
+            last.and_then(|(key, _)| key.parse().ok()).map_or(self.next_item, |id: ItemId| id + 1);
+        Ok(())
     }
 
     /// Leaves out what is the same in `written`, the state that is on disk.
@@ -130,6 +167,19 @@ impl Meta {
         if !written.is_some_and(has_same_state) {
             set(VERSION_KEY, encode(&FORMAT_VERSION));
             set(STATE_KEY, encode(self));
+            set(STATE_COPY_KEY, encode(self));
+        }
+    }
+
+    /// Makes a project or room for each of these places that has none.
+    pub fn name_lost_shelves(&mut self, places: Vec<Place>) {
+        for Place { project, room } in places {
+            if self.projects.iter().all(|known| known.id != project) {
+                self.projects.push(Project { id: project, name: format!("Project {project}") });
+            }
+            if let Some(id) = room.filter(|id| self.rooms.iter().all(|known| known.id != *id)) {
+                self.rooms.push(Room { id, project, name: format!("Room {id}") });
+            }
         }
     }
 

@@ -3,12 +3,16 @@
 mod body;
 pub mod catalog;
 mod changes;
+mod crash_guard;
+mod damage;
 mod erase;
 mod labels;
 mod meta;
+mod pacing;
 mod read;
 mod record;
 mod removal;
+mod salvage;
 mod settings;
 mod spellings;
 mod stored;
@@ -21,7 +25,7 @@ use std::rc::{Rc, Weak};
 
 use async_trait::async_trait;
 use futures::lock::Mutex;
-use retrace_core::files::Files;
+use retrace_core::files::{Files, MemoryFiles};
 use retrace_protocol::{Error, ErrorCode, Event, ItemId, Result, Settings, Time};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -29,14 +33,20 @@ use serde::de::DeserializeOwned;
 pub(crate) use self::body::Body;
 use self::catalog::Catalog;
 pub(crate) use self::changes::{Change, Removed};
+use self::crash_guard::CrashGuard;
+#[cfg(test)]
+pub(crate) use self::crash_guard::tests::PANICS;
+use self::damage::Damage;
 pub(crate) use self::labels::{add_tag, same_name};
 pub use self::meta::FORMAT_VERSION;
 pub(crate) use self::meta::{Meta, require_project};
+use self::pacing::Pacing;
 pub(crate) use self::record::{Cut, Record};
 pub(crate) use self::removal::Removal;
+pub(crate) use self::settings::settings_from;
 pub(crate) use self::spellings::Spelling;
 pub(crate) use self::stored::Stored;
-pub(crate) use self::transaction::Transaction;
+pub(crate) use self::transaction::{Transaction, after_partial};
 pub(crate) use self::workset::{Workset, by_address};
 use crate::platform::{Host, Store};
 pub(crate) use crate::store::number_key;
@@ -53,6 +63,9 @@ pub struct Archive {
     pub settings: RefCell<Settings>,
     /// The latest failure that no request was waiting to hear about.
     pub problem: RefCell<Option<Error>>,
+    pub crash_guard: CrashGuard,
+    damage: RefCell<Damage>,
+    pacing: Pacing,
     subscribers: RefCell<Vec<Weak<dyn Subscriber>>>,
 }
 
@@ -65,6 +78,9 @@ pub trait Subscriber {
     }
 
     fn changed(&self, _: &Change) {}
+
+    /// For what takes too long for [`Self::changed`]. The next writer waits for it.
+    async fn catch_up(&self, _: &Change<'_>) {}
 
     fn settings_changed(&self) {}
 
@@ -85,7 +101,33 @@ impl Archive {
         host: Rc<dyn Host>,
     ) -> Result<Self> {
         let store = Rc::new(ReservedStore::open(store, files.clone()).await?);
-        let meta = Meta::load(&*store, &*host).await?;
+        let meta = Meta::load(&*store, &*host, false).await?;
+        Self::with(store, meta, files, host).await
+    }
+
+    /// For a backup of an archive that cannot open. Whatever this one writes stays in memory.
+    pub async fn open_copy(
+        store: Rc<dyn Store>,
+        files: Rc<dyn Files>,
+        host: Rc<dyn Host>,
+    ) -> Result<Self> {
+        let store = Rc::new(ReservedStore::open(store, files.clone()).await?);
+        store.write_only_to_memory();
+        let meta = Meta::load(&*store, &*host, true).await?;
+        let copy = Self::with(store, meta, Rc::new(MemoryFiles::default()), host).await?;
+        let places = Vec::from_iter(
+            copy.catalog.borrow().even_trashed().flat_map(|(_, entry)| entry.places.to_vec()),
+        );
+        copy.meta.borrow_mut().name_lost_shelves(places);
+        Ok(copy)
+    }
+
+    async fn with(
+        store: Rc<ReservedStore>,
+        meta: Meta,
+        files: Rc<dyn Files>,
+        host: Rc<dyn Host>,
+    ) -> Result<Self> {
         if meta.upgrade.is_some() {
             host.announce(Event::Upgrading { progress: 0.0 });
         }
@@ -99,6 +141,9 @@ impl Archive {
             writer: Mutex::default(),
             settings: RefCell::default(),
             problem: RefCell::default(),
+            crash_guard: CrashGuard::open(files.clone()),
+            damage: RefCell::default(),
+            pacing: Pacing::default(),
             subscribers: RefCell::default(),
             store,
             files,
@@ -130,6 +175,11 @@ impl Archive {
 
 /// Sorts after every key.
 pub(crate) const LAST_KEY: &str = "\u{7f}";
+
+/// In [`crate::platform::Table::Records`]: a damaged body, until its item is mended or removed.
+fn set_aside_key(id: ItemId) -> String {
+    format!("damaged/{}", number_key(id))
+}
 
 /// Records are JSON, so that a later release can add fields and still read these.
 pub(crate) fn encode(record: &impl Serialize) -> Vec<u8> {

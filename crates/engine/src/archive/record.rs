@@ -73,6 +73,7 @@ impl Record {
             (false, true) => false,
             _ => theirs.item.last_seen() > ours.item.last_seen() || ours.item.title.is_empty(),
         };
+        let their_text_is_there = !their_versions.main.is_empty() || ours.item.kind == Kind::Visit;
         let their_title = their_versions.main.title.clone();
         match ours.item.kind {
             Kind::Locus => versions.absorb_note(their_versions),
@@ -92,11 +93,14 @@ impl Record {
         ours.set_sightings(sightings, host);
         let has_dates =
             [&*ours, &theirs].map(|it| is_chat(it) && !it.item.notices.contains(&Notice::Undated));
+        let is_mended = !theirs.is_damaged() && their_text_is_there;
+        let is_damaged = ours.is_damaged() && !is_mended;
         let item = &mut ours.item;
         item.notices.extend(theirs.item.notices);
         item.notices.retain(|notice| match notice {
             Notice::Undated => has_dates == [false; 2],
             Notice::LayoutNotRecognised => versions.main.turns.is_empty(),
+            Notice::Damaged => is_damaged,
             _ => true,
         });
         item.notices.sort_unstable();

@@ -40,18 +40,24 @@ impl Archive {
         how: Removal,
     ) -> Result<Vec<(Stored, bool)>> {
         let mut changed = Vec::new();
-        for batch in by_address(cuts, |(stored, _)| &stored.key) {
-            let keys = Vec::from_iter(batch.iter().map(|(stored, _)| stored.key.clone()));
-            let mut workset = self.workset(&keys).await?;
-            for (stored, cut) in batch {
-                let went_whole = self.cut_out(transaction, &mut workset, &stored.slot(), &cut, how);
-                if how == Removal::Forget && stored.trashed.is_none() {
-                    let in_trash = Stored::trash_slot(&stored.key);
-                    self.cut_out(transaction, &mut workset, &in_trash, &cut, how);
+        for step in transaction.steps_of(cuts, |(stored, _)| stored.item.id) {
+            transaction.commit_so_far().await?;
+            for batch in by_address(step, |(stored, _)| &stored.key) {
+                let keys = Vec::from_iter(batch.iter().map(|(stored, _)| stored.key.clone()));
+                let mut workset = self.workset(&keys).await?;
+                for (stored, cut) in batch {
+                    self.give_way().await;
+                    let mut cut_out =
+                        |slot: &str| self.cut_out(transaction, &mut workset, slot, &cut, how);
+                    let (slot, in_trash) = (stored.slot(), Stored::trash_slot(&stored.key));
+                    let went_whole = cut_out(&slot);
+                    if how == Removal::Forget && stored.trashed.is_none() {
+                        cut_out(&in_trash);
+                    }
+                    changed.extend(went_whole.map(|went_whole| (stored, went_whole)));
                 }
-                changed.extend(went_whole.map(|went_whole| (stored, went_whole)));
+                workset.stage(transaction);
             }
-            workset.stage(transaction);
         }
         Ok(changed)
     }
@@ -73,7 +79,7 @@ impl Archive {
         let mut whole = workset.take(slot)?;
         let went_whole = left.is_none();
         if let Some(left) = left {
-            if left.body.has_words_of(&whole.body) {
+            if left.body.has_words_of(&whole.body) && !whole.stored.is_damaged() {
                 transaction.meta.purge_due = true;
                 transaction.make_urgent();
             } else {
@@ -112,8 +118,7 @@ impl Archive {
                 if !went_whole {
                     whole.stored.item.id = transaction.meta.take_item_id();
                 }
-                (whole.stored.trashed, whole.stored.taken) =
-                    (Some(Trashed { at: now, reason }), spans);
+                whole.stored.trash(Trashed { at: now, reason }, spans);
                 workset.put(whole, host);
             }
         }

@@ -7,22 +7,26 @@ use serde_json::{Map, Value};
 use super::Archive;
 use super::require_project;
 
+pub fn settings_from(stored: Map<String, Value>) -> Settings {
+    // One at a time, so that a value written by another release spoils only itself.
+    let mut settings = Settings::default();
+    let onboarded = stored.get("onboarded").and_then(|value| value.as_bool());
+    for (name, value) in stored {
+        let is_mode = name == "captureMode";
+        match settings.with(&Map::from_iter([(name, value)])) {
+            Ok(changed) => settings = changed,
+            // Whatever that mode is, it was not chosen in order to save more.
+            Err(_) if is_mode => settings.capture_mode = CaptureMode::Manual,
+            Err(_) => {}
+        }
+    }
+    settings.onboarded = onboarded.unwrap_or(settings.onboarded);
+    settings
+}
+
 impl Archive {
     pub(crate) async fn adopt(&self, stored: Map<String, Value>) -> Settings {
-        // One at a time, so that a value written by another release spoils only itself.
-        let mut settings = Settings::default();
-        let onboarded = stored.get("onboarded").and_then(|value| value.as_bool());
-        for (name, value) in stored {
-            let is_mode = name == "captureMode";
-            match settings.with(&Map::from_iter([(name, value)])) {
-                Ok(changed) => settings = changed,
-                // Whatever that mode is, it was not chosen in order to save more.
-                Err(_) if is_mode => settings.capture_mode = CaptureMode::Manual,
-                Err(_) => {}
-            }
-        }
-        settings.onboarded = onboarded.unwrap_or(settings.onboarded);
-
+        let settings = settings_from(stored);
         self.put_in_force(&settings);
 
         let (now, mut ledger) = (self.now(), self.meta.borrow().ledger.clone());

@@ -5,10 +5,10 @@ use retrace_core::stamp::LabelStamps;
 use retrace_core::urls::Address;
 use retrace_protocol::private_page::PrivatePlace;
 use retrace_protocol::trash::Trashed;
-use retrace_protocol::{DAY, Item, ItemId, Kind, ProjectId, Time};
+use retrace_protocol::{DAY, Item, ItemId, Kind, Notice, ProjectId, Time};
 use serde::{Deserialize, Serialize};
 
-use super::Spelling;
+use super::{Spelling, decode};
 use crate::platform::Host;
 
 /// Before the latest this many, only the first and last sighting of each UTC day are kept. Those
@@ -47,6 +47,9 @@ pub struct Stored {
     pub touched_at: Time,
     #[serde(default, skip_serializing_if = "is_default")]
     pub stamps: LabelStamps,
+    /// The engine kept dying on it, so nothing indexes, embeds or excerpts its text.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub quarantined: bool,
     /// It has looked like a private place, so no text is taken from it unasked.
     #[serde(default, skip_serializing_if = "is_default")]
     pub private: Option<PrivatePlace>,
@@ -89,10 +92,26 @@ impl Stored {
             wanted_at: 0,
             touched_at: 0,
             stamps: LabelStamps::default(),
+            quarantined: false,
             private: None,
             spellings: Vec::new(),
             offered_projects: Vec::new(),
             offered_tags: Vec::new(),
+        }
+    }
+
+    /// `None` if the row is damaged.
+    pub fn from_bytes(id: ItemId, bytes: &[u8]) -> Option<Self> {
+        decode::<Self>(bytes).ok().filter(|it| it.item.id == id && !it.item.seen.is_empty())
+    }
+
+    pub fn is_damaged(&self) -> bool {
+        self.item.notices.contains(&Notice::Damaged)
+    }
+
+    pub fn mark_damaged(&mut self) {
+        if !self.is_damaged() {
+            self.item.notices.push(Notice::Damaged);
         }
     }
 
@@ -103,6 +122,15 @@ impl Stored {
 
     pub fn trash_slot(key: &str) -> String {
         format!("trash:{key}")
+    }
+
+    pub fn key_of_trash_slot(slot: &str) -> Option<&str> {
+        slot.strip_prefix("trash:")
+    }
+
+    /// `taken` are the times whose reading it stands for there.
+    pub fn trash(&mut self, trashed: Trashed, taken: Vec<Span>) {
+        (self.trashed, self.taken) = (Some(trashed), taken);
     }
 
     /// Whether clean-ups that the user did not aim at this item must leave it.

@@ -1,12 +1,37 @@
 //! A write: one store transaction, of which the catalog and the subscribers then hear.
 
+use std::mem::take;
+
 use futures::lock::MutexGuard;
-use retrace_protocol::{Event, ItemId, ProjectId, Result};
+use retrace_protocol::archive::DamagedItem;
+use retrace_protocol::{Error, ErrorCode, Event, ItemId, ProjectId, Result};
 use serde::Serialize;
 
 use super::Archive;
-use super::{Body, Change, Meta, Removed, Stored, encode, number_key};
+use super::{Body, Change, Meta, Removed, Stored, encode, number_key, set_aside_key};
 use crate::platform::{Batch, Store, Table};
+
+/// How many items one step of a bulk action covers. A search's reads wait for a step's commit.
+const STEP_ITEMS: usize = 500;
+const MAX_REPLACED_BYTES: usize = 128 << 20;
+
+/// What a transaction wrote over.
+pub struct Replaced {
+    pub meta: Meta,
+    /// `None` when they are too much to hold, or damaged.
+    pub rows: Option<Batch>,
+    bytes: usize,
+}
+
+/// For bulk work that fails after it has committed `done` items.
+pub fn after_partial(error: Error, done: usize) -> Error {
+    let cause =
+        if error.code == ErrorCode::DiskFull { "The disk is full." } else { &error.message };
+    match done {
+        0 => error,
+        _ => Error::new(ErrorCode::Storage, format!("Stopped after {done} items. {cause}")),
+    }
+}
 
 /// Dropping it changes nothing. Never drop the future of [`Self::commit`] midway.
 /// Reads do not see its writes, so put or delete each item at most once.
@@ -18,8 +43,10 @@ pub struct Transaction<'a> {
     puts: Vec<(Stored, Option<Body>)>,
     deleted: Vec<ItemId>,
     removed: Removed,
-    subscribers_asked: bool,
     is_urgent: bool,
+    /// How many items have been committed. `None` unless it may commit in steps.
+    done: Option<usize>,
+    replaced: Option<Replaced>,
 }
 
 impl Archive {
@@ -35,8 +62,9 @@ impl Archive {
             puts: Vec::new(),
             deleted: Vec::new(),
             removed: Removed::default(),
-            subscribers_asked: false,
             is_urgent: false,
+            done: None,
+            replaced: None,
         }
     }
 }
@@ -68,6 +96,13 @@ impl Transaction<'_> {
                 self.batch.insert((Table::Bodies, number_key(id)), bytes);
             }
         }
+        if stored.is_damaged() {
+            let (url, title) = (stored.item.url.clone(), stored.item.title.clone());
+            self.meta.damaged.insert(id, DamagedItem { id, url, title });
+        } else {
+            stored.quarantined = false;
+            self.drop_damage(id);
+        }
         self.removed.trashed |=
             stored.trashed.is_some() && self.archive.catalog.borrow().get(id).is_some();
         stored.revision = self.log_change(&stored);
@@ -95,6 +130,7 @@ impl Transaction<'_> {
         self.free_slot(stored);
         self.unset(Table::Items, number_key(id));
         self.unset(Table::Bodies, number_key(id));
+        self.drop_damage(id);
         self.deleted.push(id);
         self.removed.items.insert(id);
         self.meta.purge_due = true;
@@ -102,6 +138,7 @@ impl Transaction<'_> {
 
     /// Says that the item stays but loses text, which must then go from everywhere else too.
     pub fn strip(&mut self, id: ItemId) {
+        self.drop_damage(id);
         if self.removed.items.insert(id) {
             self.meta.stripped.push(id);
         }
@@ -124,6 +161,13 @@ impl Transaction<'_> {
         self.is_urgent = true;
     }
 
+    fn drop_damage(&mut self, id: ItemId) {
+        if self.meta.damaged.remove(&id).is_some() {
+            self.meta.damage_dismissed.remove(&id);
+            self.unset(Table::Records, set_aside_key(id));
+        }
+    }
+
     /// Unless another item has already taken it.
     fn free_slot(&mut self, stored: &Stored) {
         self.batch.entry((Table::Keys, stored.slot())).or_default();
@@ -142,28 +186,87 @@ impl Transaction<'_> {
         !self.removed.items.is_empty() || self.removed.trashed || self.removed.project.is_some()
     }
 
-    /// Every row that it will write but the archive's own state. Nothing may be added after this.
-    pub async fn rows(&mut self) -> Result<&Batch> {
-        if self.removes() && !std::mem::replace(&mut self.subscribers_asked, true) {
-            let (archive, removed) = (self.archive, std::mem::take(&mut self.removed));
-            for subscriber in archive.subscribers() {
-                subscriber.removing(self, &removed).await?;
-            }
-            self.removed = removed;
+    /// Lets a bulk action commit a part at a time, while other writers go on waiting.
+    pub fn allow_steps(&mut self) {
+        self.done = Some(0);
+    }
+
+    /// Parts `items` for [`Self::commit_so_far`]. They go by id, as the store's pages do.
+    pub fn steps_of<T>(&self, mut items: Vec<T>, id: impl Fn(&T) -> ItemId) -> Vec<Vec<T>> {
+        if self.done.is_none() || items.len() <= STEP_ITEMS {
+            return vec![items];
         }
-        Ok(&self.batch)
+        items.sort_by_cached_key(id);
+        let mut items = items.into_iter();
+        let next = || Some(Vec::from_iter(items.by_ref().take(STEP_ITEMS)));
+        std::iter::from_fn(next).take_while(|step| !step.is_empty()).collect()
+    }
+
+    /// Does nothing unless steps are allowed.
+    pub async fn commit_so_far(&mut self) -> Result<()> {
+        if self.done.is_some() && !self.batch.is_empty() {
+            self.commit_step().await?;
+            self.archive.give_way().await;
+        }
+        Ok(())
     }
 
     pub async fn commit(mut self) -> Result<()> {
-        self.rows().await?;
-        let is_urgent = self.is_urgent || self.removes();
-        let Self { archive, _turn, mut meta, mut batch, puts, deleted, removed, .. } = self;
-        let meta_changed = meta != *archive.meta.borrow();
-        if meta_changed {
-            meta.identify_shelves(&archive.meta.borrow(), &*archive.host);
-            meta.write(&mut batch, Some(&archive.meta.borrow()));
+        self.commit_step().await
+    }
+
+    /// From now on it reads each row before writing over it.
+    pub fn keep_replaced(&mut self) {
+        let meta = self.archive.meta.borrow().clone();
+        self.replaced.get_or_insert(Replaced { meta, rows: Some(Batch::new()), bytes: 0 });
+    }
+
+    pub async fn commit_giving_replaced(mut self) -> Result<Option<Replaced>> {
+        self.keep_replaced();
+        self.commit_step().await?;
+        Ok(self.replaced)
+    }
+
+    async fn read_replaced(&mut self) -> Result<()> {
+        let Some(Replaced { rows: held, bytes, .. }) = &mut self.replaced else { return Ok(()) };
+        let Some(mut rows) = held.take() else { return Ok(()) };
+        for table in [Table::Items, Table::Bodies, Table::Tombstones, Table::Records] {
+            let keys = self.batch.keys().filter(|row| row.0 == table && !rows.contains_key(row));
+            for keys in Vec::from_iter(keys.map(|(_, key)| key.clone())).chunks(STEP_ITEMS) {
+                let values = self.archive.store.get(table, keys).await?;
+                *bytes += values.iter().flatten().map(Vec::len).sum::<usize>();
+                if *bytes > MAX_REPLACED_BYTES || self.archive.has_unmended_damage() {
+                    return Ok(());
+                }
+                rows.extend(keys.iter().map(|key| (table, key.clone())).zip(values));
+                self.archive.give_way().await;
+            }
         }
-        match is_urgent {
+        *held = Some(rows);
+        Ok(())
+    }
+
+    async fn commit_step(&mut self) -> Result<()> {
+        let items = self.puts.len() + self.deleted.len();
+        self.write().await.map_err(|error| after_partial(error, self.done.unwrap_or(0)))?;
+        self.done = self.done.map(|done| done + items);
+        Ok(())
+    }
+
+    async fn write(&mut self) -> Result<()> {
+        let (archive, removes) = (self.archive, self.removes());
+        let removed = take(&mut self.removed);
+        for subscriber in archive.subscribers().iter().filter(|_| removes) {
+            subscriber.removing(self, &removed).await?;
+        }
+        self.read_replaced().await?;
+        let mut batch = take(&mut self.batch);
+        let meta_changed = self.meta != *archive.meta.borrow();
+        if meta_changed {
+            self.meta.identify_shelves(&archive.meta.borrow(), &*archive.host);
+            self.meta.write(&mut batch, Some(&archive.meta.borrow()));
+        }
+        match self.is_urgent || removes {
             _ if batch.is_empty() => {}
             true => archive.store.commit_even_if_full(batch).await?,
             false => archive.store.commit(batch).await?,
@@ -171,12 +274,15 @@ impl Transaction<'_> {
         if !meta_changed {
             return Ok(());
         }
-        let revisions = archive.meta.borrow().revision..meta.revision;
-        archive.meta.replace(meta);
+        let revisions = archive.meta.replace(self.meta.clone()).revision..self.meta.revision;
+        let (puts, deleted) = (take(&mut self.puts), take(&mut self.deleted));
         let heads = puts.iter().map(|(stored, _)| stored);
         archive.catalog.borrow_mut().follow(heads, &deleted, revisions.clone());
         let change = Change { puts: &puts, deleted: &deleted, removed: &removed, revisions };
         archive.subscribers().iter().for_each(|subscriber| subscriber.changed(&change));
+        for subscriber in archive.subscribers() {
+            subscriber.catch_up(&change).await;
+        }
         archive.host.announce(Event::Changed);
         Ok(())
     }

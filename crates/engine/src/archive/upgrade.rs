@@ -90,7 +90,8 @@ impl Archive {
         let rows = self.store.scan(Table::Tombstones, from, LAST_KEY, BATCH).await?;
         let next = rows.last().map(|(key, _)| Upgrade::Tombstones(format!("{key}+")));
         for (key, forgotten_at) in rows {
-            transaction.set(Table::Tombstones, key, &Tombstone::whole(decode(&forgotten_at)?));
+            let forgotten_at = decode(&forgotten_at).unwrap_or(self.now());
+            transaction.set(Table::Tombstones, key, &Tombstone::whole(forgotten_at));
         }
         Ok(next.or(Some(Upgrade::Items(0))))
     }
@@ -101,9 +102,12 @@ impl Archive {
         from: ItemId,
     ) -> Result<Option<Upgrade>> {
         let (mut next, mut moving) = (None, Vec::new());
-        for (_, bytes) in self.store.scan(Table::Items, &number_key(from), LAST_KEY, BATCH).await? {
-            let (stored, Hidden { hidden_at }) = (decode::<Stored>(&bytes)?, decode(&bytes)?);
-            next = Some(Upgrade::Items(stored.item.id + 1));
+        let rows = self.store.scan(Table::Items, &number_key(from), LAST_KEY, BATCH).await?;
+        for (id, bytes) in rows.iter().filter_map(|(key, row)| Some((key.parse().ok()?, row))) {
+            next = Some(Upgrade::Items(id + 1));
+            // A damaged one is salvaged when it is next read.
+            let Some(stored) = Stored::from_bytes(id, bytes) else { continue };
+            let hidden_at = decode(bytes).ok().and_then(|Hidden { hidden_at }| hidden_at);
             let key = present_key(&stored);
             if hidden_at.is_some() || key != stored.key {
                 moving.push((stored.slot(), stored.key, key, hidden_at));
@@ -116,8 +120,8 @@ impl Archive {
         for (record, (_, old_key, key, hidden_at)) in records.into_iter().zip(moving) {
             let Some(mut record) = record else { continue };
             if let Some(at) = hidden_at {
-                record.stored.trashed = Some(Trashed { at, reason: TrashReason::HistoryDeleted });
-                record.stored.taken = vec![Span { from: 1, until: at }];
+                let trashed = Trashed { at, reason: TrashReason::HistoryDeleted };
+                record.stored.trash(trashed, vec![Span { from: 1, until: at }]);
             }
             let tombstone = workset.tombstone(&old_key).clone();
             workset.tombstone(&key).absorb(tombstone);

@@ -5,8 +5,8 @@ use retrace_protocol::{ItemId, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Archive;
-use super::{Record, Stored, Transaction};
-use crate::platform::{Host, Table};
+use super::{Record, Stored, Transaction, decode};
+use crate::platform::{Host, Store, Table};
 
 pub struct Workset {
     /// By [`Stored::slot`].
@@ -39,13 +39,15 @@ impl Archive {
         let hashes = Vec::from_iter(keys.iter().map(|key| tombstone_key(key)));
         let (stored, tombstones) = futures::future::try_join(
             self.stored_or_trashed_by_key(&keys),
-            self.records::<Tombstone>(Table::Tombstones, &hashes),
+            self.store.get(Table::Tombstones, &hashes),
         )
         .await?;
-        let bodies = self.bodies(&Vec::from_iter(stored.iter().map(|it| it.item.id))).await?;
-        let records = stored.into_iter().zip(bodies).map(|(stored, body)| Record { stored, body });
+        let records = self.with_bodies(stored).await?.into_iter();
         let as_stored = FxHashMap::from_iter(records.map(|it| (it.stored.item.id, it)));
-        let twice = |found: Option<Tombstone>| Some((found.clone()?, found?));
+        // A damaged one differs from what stands in for it, and so is written anew.
+        let twice = |row: Option<Vec<u8>>| {
+            row.map(|bytes| (decode(&bytes).unwrap_or_default(), self.read_tombstone(&bytes)))
+        };
         let tombstones = hashes.into_iter().zip(tombstones);
         Ok(Workset {
             records: as_stored.values().map(|it| (it.stored.slot(), it.clone())).collect(),
@@ -117,7 +119,8 @@ impl Workset {
             };
             let (old, new) = (&before.stored.item, &stored.item);
             let reworded = (&old.title, &old.url) != (&new.title, &new.url)
-                || !body.has_words_of(&before.body);
+                || !body.has_words_of(&before.body)
+                || (before.stored.is_damaged() && !stored.is_damaged());
             transaction.refile(&before.stored, &stored);
             if reworded {
                 transaction.put(stored, Some(body));

@@ -92,7 +92,10 @@ impl Assistant {
         transaction: &mut Transaction<'_>,
         count: u32,
     ) -> Result<ExchangeId> {
-        let first = self.record(NEXT_ID.into()).await?.unwrap_or(1);
+        let first = match self.record(NEXT_ID.into()).await? {
+            Some(next) => next,
+            None => self.heads(|_| true).await?.iter().map(|head| head.id).max().unwrap_or(0) + 1,
+        };
         transaction.set(Table::Records, NEXT_ID.into(), &(first + count));
         Ok(first)
     }
@@ -103,8 +106,12 @@ impl Assistant {
 
     /// Oldest first.
     pub(super) async fn heads(&self, wanted: impl Fn(&Head) -> bool) -> Result<Vec<Head>> {
-        let all =
-            self.archive.records_under::<Head>(HEADS).await?.into_iter().map(|(_, head)| head);
+        let all = self
+            .archive
+            .records_under::<Head>(HEADS)
+            .await?
+            .into_iter()
+            .filter_map(|(_, head)| head);
         let mut heads = Vec::from_iter(all.filter(wanted));
         heads.sort_by_key(|head| head.time);
         Ok(heads)
@@ -206,7 +213,17 @@ impl Assistant {
     ) -> Result<()> {
         let is_gone = |id| gone.contains(&id);
         self.running().for_each(|running| running.scrub(&is_gone));
-        let heads = self.heads(|head| head.items.iter().any(|&id| is_gone(id))).await?;
+        let mut heads = Vec::new();
+        for (key, head) in self.archive.records_under::<Head>(HEADS).await? {
+            match head {
+                Some(head) if head.items.iter().any(|&id| is_gone(id)) => heads.push(head),
+                Some(_) => {}
+                // It is damaged, so there is no telling what its exchange quotes.
+                None => [HEADS, EXCHANGES, PROMPTS].into_iter().for_each(|prefix| {
+                    transaction.unset(Table::Records, key.replacen(HEADS, prefix, 1));
+                }),
+            }
+        }
         for (head, saved) in heads.iter().zip(self.exchanges(&heads).await?) {
             let saved = saved.rename(|&id| (!is_gone(id)).then_some(id));
             write(transaction, head.id, head.project, head.follows, &saved);

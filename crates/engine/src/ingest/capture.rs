@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use retrace_core::exclusion::{Tombstone, tombstone_key};
+use retrace_core::exclusion::tombstone_key;
 use retrace_core::urls;
 use retrace_protocol::capture::*;
 use retrace_protocol::privacy::RuleLevel;
@@ -12,7 +12,6 @@ use retrace_protocol::{Error, NewItem, Result, Time};
 use super::Ingest;
 use super::{Gate, Incoming, Origin, Outcome, fallback_key};
 use crate::archive::Spelling;
-use crate::platform::Table;
 use crate::reply::{Reply, answer};
 
 /// The latest pages that were refused for when they were opened, so that the popup can say why.
@@ -117,8 +116,7 @@ impl Ingest {
         };
         let key = &address.key;
         let stored = self.archive.stored_by_key(&[fallback_key(key), key.clone()]).await?;
-        let tombstone =
-            self.archive.records::<Tombstone>(Table::Tombstones, &[tombstone_key(key)]).await?;
+        let tombstone = self.archive.tombstones(&[tombstone_key(key)]).await?;
         // Of a chat and its fallback page, the one written last tells how the site looks today.
         let stored = stored.into_iter().max_by_key(|stored| stored.revision);
         let is_forgotten = stored.is_none() && tombstone.iter().flatten().any(|it| it.at > 0);

@@ -195,6 +195,8 @@ impl Ingest {
             record.take_text(text, &new, origin, read_at);
         } else if record.body.is_empty() && origin != Origin::History {
             record.take_notices(&new.item);
+        } else if was_visit {
+            record.stored.item.notices.retain(|notice| *notice != Notice::Damaged);
         }
         let Incoming { item: new, mut places, imported, is_backdated, .. } = new;
         record.take_title(&new.title, may_retitle);

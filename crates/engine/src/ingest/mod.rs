@@ -1,5 +1,6 @@
 //! The one way in. Whatever its source, an item passes the same gate, masking and limits here.
 
+mod add;
 mod capture;
 mod gate;
 mod merge;
@@ -10,11 +11,10 @@ use std::rc::Rc;
 
 use retrace_core::privacy::mask_private_title;
 use retrace_core::urls::{self, Address, Refusal};
-use retrace_protocol::archive::Added;
 use retrace_protocol::capture::{Arrival, Skip};
 use retrace_protocol::private_page::{PageSigns, PrivatePlace};
 use retrace_protocol::trash::TrashReason;
-use retrace_protocol::{Error, ErrorCode, ItemId, Kind, NewItem, Notice, Place, Result, Time};
+use retrace_protocol::{ItemId, Kind, NewItem, Notice, Place, Result, Time};
 
 use self::capture::OpenedWhileOff;
 pub(crate) use self::gate::{Gate, Known};
@@ -22,8 +22,6 @@ pub(crate) use self::restoring::FromBackup;
 pub(crate) use self::tidy::tidy_name;
 use crate::archive::Archive;
 use crate::archive::{Body, Record, Stored, Transaction, Workset};
-
-const MAX_ITEMS_A_REQUEST: usize = 100_000;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Origin {
@@ -128,42 +126,6 @@ impl Ingest {
         Self { archive: archive.clone(), opened_while_off: OpenedWhileOff::default() }
     }
 
-    pub(crate) async fn add(&self, items: Vec<NewItem>) -> Result<Added> {
-        if items.len() > MAX_ITEMS_A_REQUEST {
-            return Err(Error::new(
-                ErrorCode::TooLarge,
-                format!("items: at most {MAX_ITEMS_A_REQUEST} a request"),
-            ));
-        }
-        if let Some(index) =
-            items.iter().position(|item| item.text.is_some() && item.turns.is_some())
-        {
-            return Err(Error::bad_field(
-                &format!("items[{index}].turns"),
-                "give text or turns, not both",
-            ));
-        }
-        let mut transaction = self.archive.begin().await;
-        let incoming = items.into_iter().map(Incoming::from).collect();
-        let mut added = Added::default();
-        for (index, outcome) in
-            self.stage(&mut transaction, incoming, Origin::Request).await?.iter().enumerate()
-        {
-            match outcome {
-                Outcome::Added(_) => added.added += 1,
-                Outcome::Updated(_) | Outcome::Unchanged(_) | Outcome::Trimmed(_) => {
-                    added.updated += 1
-                }
-                Outcome::Skipped(_) => added.skipped += 1,
-                Outcome::Invalid(why) => {
-                    return Err(Error::bad_field(&format!("items[{index}].url"), why));
-                }
-            }
-        }
-        transaction.commit().await?;
-        Ok(added)
-    }
-
     /// Stages the items and gives an outcome for each. Call it once a transaction.
     pub(crate) async fn stage(
         &self,
@@ -183,13 +145,16 @@ impl Ingest {
         }
         let keys = Vec::from_iter(addresses.iter().flatten().map(|address| address.key.clone()));
         let mut workset = self.archive.workset(&keys).await?;
-        let outcome = |(new, address): (Incoming, Result<Address, Refusal>)| match address {
-            Ok(address) => (self.take_one(transaction, &mut workset, new, &address, origin))
-                .unwrap_or_else(Outcome::Skipped),
-            Err(Refusal::NeverKept) => Outcome::Skipped(Skip::NeverKept),
-            Err(refusal) => Outcome::Invalid(refusal),
-        };
-        let outcomes = incoming.into_iter().zip(addresses).map(outcome).collect();
+        let mut outcomes = Vec::with_capacity(incoming.len());
+        for (new, address) in incoming.into_iter().zip(addresses) {
+            self.archive.give_way().await;
+            outcomes.push(match address {
+                Ok(address) => (self.take_one(transaction, &mut workset, new, &address, origin))
+                    .unwrap_or_else(Outcome::Skipped),
+                Err(Refusal::NeverKept) => Outcome::Skipped(Skip::NeverKept),
+                Err(refusal) => Outcome::Invalid(refusal),
+            });
+        }
         workset.stage(transaction);
         Ok(outcomes)
     }

@@ -79,16 +79,20 @@ impl Organiser {
         change: impl Fn(&mut Stored),
     ) -> Result<u32> {
         let mut changed = 0;
-        for mut stored in self.archive.stored(&distinct(ids)).await? {
-            let before = stored.clone();
-            change(&mut stored);
-            if stored != before {
-                if edit == Edit::OfItems {
-                    stored.stamp_labels(&before, transaction.meta.stamp(self.archive.now()));
+        for ids in transaction.steps_of(distinct(ids), |&id| id) {
+            transaction.commit_so_far().await?;
+            for mut stored in self.archive.stored(&ids).await? {
+                self.archive.give_way().await;
+                let before = stored.clone();
+                change(&mut stored);
+                if stored != before {
+                    if edit == Edit::OfItems {
+                        stored.stamp_labels(&before, transaction.meta.stamp(self.archive.now()));
+                    }
+                    stored.touched_at = self.archive.now();
+                    changed += u32::from(stored.trashed.is_none());
+                    transaction.put(stored, None);
                 }
-                stored.touched_at = self.archive.now();
-                changed += u32::from(stored.trashed.is_none());
-                transaction.put(stored, None);
             }
         }
         Ok(changed)

@@ -89,11 +89,9 @@ impl Organiser {
                 let stored = &mut record.stored;
                 leave(stored);
                 if self.archive.catalog.borrow().get(stored.item.id).is_some_and(is_lost) {
-                    stored.trashed = Some(Trashed {
-                        at: self.archive.now(),
-                        reason: TrashReason::ProjectDeleted,
-                    });
-                    stored.taken = vec![Span { from: 1, until: self.archive.now() }];
+                    let at = self.archive.now();
+                    let trashed = Trashed { at, reason: TrashReason::ProjectDeleted };
+                    stored.trash(trashed, vec![Span { from: 1, until: at }]);
                 }
                 workset.put(record, &*self.archive.host);
             }
@@ -106,7 +104,7 @@ impl Organiser {
         &self,
         PlaceItems { ids, project, copy, from }: PlaceItems,
     ) -> Result<Done> {
-        let mut transaction = self.archive.begin().await;
+        let mut transaction = self.undo.begin_in_steps().await;
         require_project(&transaction.meta, "project", project)?;
         let stays = |place: &Place| {
             copy || place.project == project || from.is_some_and(|from| place.project != from)

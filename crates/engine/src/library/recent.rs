@@ -37,11 +37,14 @@ impl RecentWriter {
         let filter = Some(Filter { project: Some(project), ..Filter::default() });
         let newest =
             Search { limit: Some(ITEMS), mode: Some(Mode::Words), filter, ..Search::default() };
-        let recent = RecentItems {
-            project,
-            projects: transaction.meta.projects.clone(),
-            recent: self.searcher.search(newest).await?.hits,
-        };
+        let (retrieval, mut hits) = (self.searcher.retrieve(&newest).await?, Vec::new());
+        let found = retrieval.found.iter().map(|found| (found.item.id, found));
+        self.archive.crash_guard.each(found, |found| {
+            hits.push(retrieval.hit(found));
+            Ok(())
+        })?;
+        let recent =
+            RecentItems { project, projects: transaction.meta.projects.clone(), recent: hits };
         let stored = self.archive.store.get(Table::Meta, &[RECENT_KEY.into()]).await?;
         if stored[0] != Some(encode(&recent)) {
             transaction.set(Table::Meta, RECENT_KEY.into(), &recent);

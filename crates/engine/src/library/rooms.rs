@@ -65,7 +65,7 @@ impl Organiser {
         &self,
         AssignRoom { ids, project, room }: AssignRoom,
     ) -> Result<Done> {
-        let mut transaction = self.archive.begin().await;
+        let mut transaction = self.undo.begin_in_steps().await;
         let meta = &transaction.meta;
         require_project(meta, "project", project)?;
         if let Some(id) = room

@@ -24,7 +24,7 @@ impl Organiser {
     }
 
     pub(super) async fn tag_items(&self, TagItems { ids, add, remove }: TagItems) -> Result<Done> {
-        let mut transaction = self.archive.begin().await;
+        let mut transaction = self.undo.begin_in_steps().await;
         let in_use = self.tag_spellings();
         let add = add.iter().map(|tag| spelt("add", tag, &in_use)).collect::<Result<Vec<_>>>()?;
         let change = |stored: &mut Stored| {

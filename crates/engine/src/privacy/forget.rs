@@ -39,7 +39,7 @@ impl Privacy {
     }
 
     pub(super) async fn forget_items(&self, request: ForgetItems) -> Result<ForgottenItems> {
-        let mut transaction = self.archive.begin().await;
+        let mut transaction = self.undo.begin_in_steps().await;
         let mut items = self.archive.stored(&distinct(&request.ids)).await?;
         let cut = match (request.after, request.before) {
             (None, None) => Cut::Whole,

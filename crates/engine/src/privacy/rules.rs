@@ -12,7 +12,7 @@ use super::Privacy;
 use crate::archive::Removal;
 use crate::archive::{Cut, Stored};
 
-const READ_BATCH: usize = 2_000;
+const READ_BATCH: usize = 500;
 
 fn pattern_of(typed: &str) -> Result<String> {
     read_pattern(typed).map_err(|problem| Error::bad_field("pattern", problem))
@@ -89,6 +89,7 @@ impl Privacy {
         });
         let mut found = Vec::new();
         for ids in suspects.chunks(READ_BATCH) {
+            self.archive.give_way().await;
             let stored = self.archive.stored(ids).await?.into_iter();
             found.extend(
                 stored.filter(|stored| governing_rule(&rules, &stored.item.url) == Some(rule)),
@@ -102,7 +103,7 @@ impl Privacy {
         PurgeRule { pattern, ids }: PurgeRule,
     ) -> Result<ForgottenItems> {
         let pattern = pattern_of(&pattern)?;
-        let mut transaction = self.archive.begin().await;
+        let mut transaction = self.undo.begin_in_steps().await;
         let rules = &transaction.meta.rules;
         let missing = || Error::new(ErrorCode::NotFound, "pattern: there is no such rule");
         let rule = rules.iter().find(|rule| rule.pattern == pattern).ok_or_else(missing)?;

@@ -10,7 +10,7 @@ use retrace_protocol::{ItemId, Result};
 use super::Privacy;
 use crate::archive::Removal;
 use crate::archive::distinct;
-use crate::archive::{Cut, Stored, by_address};
+use crate::archive::{Cut, Stored};
 use crate::reply::{Reply, answer};
 
 impl Privacy {
@@ -59,10 +59,12 @@ impl Privacy {
     }
 
     async fn restore_from_trash(&self, ids: &[ItemId]) -> Result<Done> {
-        let mut transaction = self.archive.begin().await;
-        let keys = Vec::from_iter(self.in_trash(ids).await?.into_iter().map(|stored| stored.key));
-        let count = keys.len() as u32;
-        for keys in by_address(keys, String::as_str) {
+        let mut transaction = self.undo.begin_in_steps().await;
+        let items = self.in_trash(ids).await?;
+        let count = items.len() as u32;
+        for step in transaction.steps_of(items, |stored| stored.item.id) {
+            transaction.commit_so_far().await?;
+            let keys = Vec::from_iter(step.into_iter().map(|stored| stored.key));
             let mut workset = self.archive.workset(&keys).await?;
             for key in &keys {
                 workset.untrash(key, &*self.archive.host);
@@ -76,7 +78,7 @@ impl Privacy {
     }
 
     async fn empty_trash(&self, ids: &[ItemId]) -> Result<Done> {
-        let mut transaction = self.archive.begin().await;
+        let mut transaction = self.undo.begin_in_steps().await;
         let cuts = self.in_trash(ids).await?.into_iter().map(|stored| (stored, Cut::Whole));
         let gone = self.archive.take_out(&mut transaction, cuts.collect(), Removal::Empty).await?;
         self.undo.commit(transaction, gone.len() as u32).await

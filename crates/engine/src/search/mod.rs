@@ -131,6 +131,7 @@ impl Searcher {
     pub async fn retrieve(&self, search: &Search) -> Result<Retrieval> {
         let mut sought = self.understand(search)?;
         let _running = self.activity.begin(self.archive.now());
+        let _goes_first = (sought.mode == Mode::Words).then(|| self.archive.keystroke());
         if !sought.query.has_words() {
             return self.newest(&sought).await;
         }

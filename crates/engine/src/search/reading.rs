@@ -12,7 +12,7 @@ const NEARBY: Time = 2 * 3_600_000;
 
 impl Searcher {
     pub(crate) async fn read(&self, Read { id, query }: Read) -> Result<Option<Reading>> {
-        let Some((item, body)) = self.archive.load(&[id]).await?.pop() else { return Ok(None) };
+        let Some((item, body)) = self.archive.load_whole(id).await? else { return Ok(None) };
         let now = self.archive.now();
         let query =
             query::parse(query.as_deref().unwrap_or(""), now, self.archive.host.utc_offset(now));

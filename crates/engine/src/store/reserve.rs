@@ -30,6 +30,7 @@ pub struct ReservedStore {
     owed: RefCell<Batch>,
     /// Counts the writes to the file.
     number: Cell<u64>,
+    is_in_memory: Cell<bool>,
 }
 
 fn read_half(file: &dyn File, half: u64) -> Option<(u64, Batch)> {
@@ -53,7 +54,13 @@ impl ReservedStore {
         let halves = (0..2).filter_map(|half| read_half(file.as_deref()?, half));
         let newest = halves.filter(|(number, _)| *number > settled).max_by_key(|half| half.0);
         let (number, owed) = newest.unwrap_or((settled, Batch::new()));
-        Ok(Self { store, files, owed: owed.into(), number: number.into() })
+        Ok(Self {
+            store,
+            files,
+            owed: owed.into(),
+            number: number.into(),
+            is_in_memory: false.into(),
+        })
     }
 
     fn file(&self) -> Option<Rc<dyn File>> {
@@ -69,6 +76,11 @@ impl ReservedStore {
             file.flush()?;
         }
         Ok(is_missing)
+    }
+
+    /// From now on nothing reaches the disk.
+    pub fn write_only_to_memory(&self) {
+        self.is_in_memory.set(true);
     }
 
     pub fn owes(&self) -> bool {
@@ -100,6 +112,10 @@ impl ReservedStore {
 
     /// Commits `batch` together with what is owed.
     async fn write(&self, batch: &Batch) -> Result<()> {
+        if self.is_in_memory.get() {
+            self.owe(batch.clone());
+            return Ok(());
+        }
         if !self.owes() {
             return self.store.write(batch).await;
         }

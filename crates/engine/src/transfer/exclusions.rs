@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use retrace_core::exclusion::{Closed, Span, Tombstone, tombstone_key};
+use retrace_core::exclusion::{Closed, Span, tombstone_key};
 use retrace_core::privacy::{default_rules, read_pattern};
 use retrace_core::stamp::Stamp;
 use retrace_formats::backup::{Header, KeyedTombstone};
@@ -115,7 +115,7 @@ impl Transfer {
         let hashes = BTreeSet::from_iter(tombstones.iter().map(|it| it.hash.clone()));
         let hashes =
             Vec::from_iter(hashes.into_iter().filter(|it| it.len() == 64 && it.is_ascii()));
-        let stored = self.archive.records::<Tombstone>(Table::Tombstones, &hashes).await?;
+        let stored = self.archive.tombstones(&hashes).await?;
         let mut ours = FxHashMap::from_iter(hashes.iter().zip(stored));
         let keys = &mut job.restore.hashed_keys;
         self.hash_new_keys(keys, transaction.meta.next_item).await?;

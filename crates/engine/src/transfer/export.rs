@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use super::Transfer;
 use super::restore::portable;
 use crate::archive::distinct;
-use crate::archive::{Body, LAST_KEY, Stored, decode};
+use crate::archive::{Body, LAST_KEY, Record, Stored};
 use crate::platform::{Store, Table};
 
 /// Exports whose page has closed are never finished, so the oldest make way.
@@ -185,7 +185,10 @@ impl Transfer {
         export.tombstones_from =
             rows.get(CHUNK_TOMBSTONES as usize - 1).map(|(key, _)| format!("{key}+"));
         for (hash, bytes) in rows {
-            json.tombstone(&KeyedTombstone { hash, tombstone: decode(&bytes)? });
+            json.tombstone(&KeyedTombstone {
+                hash,
+                tombstone: self.archive.read_tombstone(&bytes),
+            });
         }
         Ok(())
     }
@@ -209,11 +212,11 @@ impl Transfer {
         let _no_writes = self.archive.writer.lock().await;
         let mut heads = self.archive.stored(&rest[..count]).await?;
         heads.retain(|stored| export.is_backup || stored.trashed.is_none());
-        let bodies =
-            self.archive.bodies(&Vec::from_iter(heads.iter().map(|it| it.item.id))).await?;
         let hashes = Vec::from_iter(heads.iter().map(|stored| tombstone_key(&stored.key)));
-        let tombstones = self.archive.records::<Tombstone>(Table::Tombstones, &hashes).await?;
-        for ((stored, body), tombstone) in heads.into_iter().zip(bodies).zip(tombstones) {
+        let tombstones = self.archive.tombstones(&hashes).await?;
+        let records = self.archive.with_bodies(heads).await?;
+        for (Record { stored, body }, tombstone) in records.into_iter().zip(tombstones) {
+            self.archive.give_way().await;
             let more = match export.is_backup {
                 true => more_of(&stored, &body, tombstone.as_ref()),
                 false => More { copies: body.copies.clone(), ..More::default() },

@@ -1,0 +1,72 @@
+//! The `add` request. A long list is checked whole, and then stored a slice at a time.
+
+use retrace_core::urls::{self, Refusal};
+use retrace_protocol::archive::Added;
+use retrace_protocol::{Error, ErrorCode, NewItem, Result, Time};
+
+use super::{Incoming, Ingest, Origin, Outcome};
+use crate::archive::after_partial;
+
+const MAX_ITEMS: usize = 100_000;
+// A slice ends at the first of these. A search's reads wait for a slice's commit.
+const SLICE_ITEMS: usize = 500;
+const SLICE_BYTES: usize = 512 << 10;
+
+fn check(index: usize, item: &NewItem) -> Result<()> {
+    let bad =
+        |field: &str, why: &str| Err(Error::bad_field(&format!("items[{index}].{field}"), why));
+    match urls::identify(&item.url) {
+        _ if item.text.is_some() && item.turns.is_some() => {
+            bad("turns", "give text or turns, not both")
+        }
+        Ok(_) | Err(Refusal::NeverKept) => Ok(()),
+        Err(why) => bad("url", &why.to_string()),
+    }
+}
+
+fn next_slice(items: &mut impl Iterator<Item = NewItem>) -> Vec<Incoming> {
+    let (mut slice, mut bytes) = (Vec::new(), 0);
+    while slice.len() < SLICE_ITEMS && bytes < SLICE_BYTES {
+        let Some(item) = items.next() else { break };
+        let turns = item.turns.iter().flatten().map(|turn| &turn.text);
+        bytes += item.text.iter().chain(turns).map(String::len).sum::<usize>();
+        slice.push(item.into());
+    }
+    slice
+}
+
+impl Ingest {
+    pub(crate) async fn add(&self, items: Vec<NewItem>) -> Result<Added> {
+        if items.len() > MAX_ITEMS {
+            let message = format!("items: at most {MAX_ITEMS} a request");
+            return Err(Error::new(ErrorCode::TooLarge, message));
+        }
+        for (index, item) in items.iter().enumerate() {
+            check(index, item)?;
+            self.archive.give_way().await;
+        }
+        let erased_at = self.archive.meta.borrow().erased_at;
+        let (mut items, mut added) = (items.into_iter(), Added::default());
+        while items.len() > 0 {
+            let done = (added.added + added.updated) as usize;
+            let outcomes = self.add_slice(next_slice(&mut items), erased_at).await;
+            for outcome in outcomes.map_err(|error| after_partial(error, done))? {
+                match outcome {
+                    Outcome::Added(_) => added.added += 1,
+                    Outcome::Skipped(_) | Outcome::Invalid(_) => added.skipped += 1,
+                    _ => added.updated += 1,
+                }
+            }
+        }
+        Ok(added)
+    }
+
+    async fn add_slice(&self, slice: Vec<Incoming>, erased_at: Time) -> Result<Vec<Outcome>> {
+        let mut transaction = self.archive.begin().await;
+        if transaction.meta.erased_at != erased_at {
+            return Err(Error::new(ErrorCode::Cancelled, "Everything was erased meanwhile."));
+        }
+        let outcomes = self.stage(&mut transaction, slice, Origin::Request).await?;
+        transaction.commit().await.map(|()| outcomes)
+    }
+}
