@@ -8,8 +8,9 @@ import { request } from "./messages.ts";
 let link: EngineLink | undefined;
 
 /** Only the service worker starts or replaces the engine, as it does for any request. */
-function throughServiceWorker(): Promise<unknown> {
-  return request("status", {});
+async function throughServiceWorker(): Promise<void> {
+  // An archive that cannot open has no status, and can still be backed up.
+  await request("status", {}).catch(() => {});
 }
 
 export async function callEngine<T extends keyof Api>(

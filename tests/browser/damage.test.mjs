@@ -37,7 +37,7 @@ for (const table of ["items", "bodies"]) {
     test(`half a record in ${table}, with the index ${files}, is named and mended`, async () => {
       await cutInHalf(table, ["000000000002"], changes);
       assert.equal((await titlesFound(retrace, "otter")).length, 3);
-      await retrace.settled();
+      await until(async () => (await retrace.request("status")).pending === 0, "the work to end");
       assert.equal((await retrace.request("search", { query: "a tale" })).hits.length, 3);
       const panel = await retrace.open("panel.html");
       await panel.getByRole("alert").filter({ hasText: second.title }).waitFor();
