@@ -59,6 +59,18 @@ function mergedMessages(): Record<string, { message: string }> {
   return merged;
 }
 
+/** Fills in each list of chat sites from the protocol, which exists only once Rust is compiled. */
+async function manifest(): Promise<string> {
+  const { CHAT_HOSTS } = await import("../../extension/generated/protocol.ts");
+  const patterns = Object.values(CHAT_HOSTS).flatMap((hosts) =>
+    hosts.map((host) => `https://${host}/*`),
+  );
+  const filled = JSON.parse(readFileSync(join(root, "manifest.json"), "utf8"), (_, value) =>
+    Array.isArray(value) && value[0] === "<chat sites>" ? patterns : value,
+  );
+  return `${JSON.stringify(filled, null, 2)}\n`;
+}
+
 export async function bundleExtension(outdir: string): Promise<void> {
   const pages = Object.fromEntries(PAGES.map((name) => [name, `ui/${name}/main.tsx`]));
   const scripts = Object.fromEntries(
@@ -76,7 +88,8 @@ export async function bundleExtension(outdir: string): Promise<void> {
   mkdirSync(join(outdir, "_locales/en"), { recursive: true });
   writeFileSync(join(outdir, "_locales/en/messages.json"), JSON.stringify(mergedMessages()));
   cpSync(join(source, "icons"), join(outdir, "icons"), { recursive: true });
-  for (const name of ["manifest.json", "LICENSE"]) cpSync(join(root, name), join(outdir, name));
+  writeFileSync(join(outdir, "manifest.json"), await manifest());
+  cpSync(join(root, "LICENSE"), join(outdir, "LICENSE"));
 }
 
 export async function bundleIndexModule(outdir: string): Promise<void> {

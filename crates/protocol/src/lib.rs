@@ -9,6 +9,7 @@ pub mod archive;
 pub mod assist;
 pub mod browser;
 pub mod capture;
+mod chat_sites;
 mod error;
 mod event;
 pub mod history;
@@ -27,6 +28,7 @@ pub mod trash;
 pub mod typescript;
 pub mod undo;
 
+pub use chat_sites::*;
 pub use error::*;
 pub use event::*;
 pub use item::*;

@@ -85,6 +85,8 @@ pub fn module() -> String {
         "stoppedInWrite": Error::stopped_in_write(),
     });
     let _ = writeln!(module, "export const UNANSWERED = {errors} as const;");
+    let hosts = BTreeMap::from(ChatSite::ALL.map(|site| (site.name(), site.hosts())));
+    let _ = writeln!(module, "export const CHAT_HOSTS = {};", serde_json::json!(hosts));
     let defaults = serde_json::json!(Settings::default());
     let _ = writeln!(module, "export const DEFAULT_SETTINGS: Settings = {defaults};");
     let device_only = serde_json::json!(DEVICE_ONLY_SETTINGS);

@@ -1,13 +1,14 @@
 // The one selector table: all that Retrace knows about the chat sites' markup.
 // docs/internals/development.md says how to update it.
 
+import { CHAT_HOSTS } from "../../generated/protocol.ts";
 import type { Site } from "./site.ts";
 
 const unit = (role: string): string =>
   `[data-chatgpt-search-unit-key$=":${role}"], [data-content-search-unit-key$=":${role}"]`;
 
 const CHATGPT: Site = {
-  hosts: ["chatgpt.com", "chat.openai.com"],
+  hosts: CHAT_HOSTS.chatgpt,
   // A new chat passes through a provisional id, which holds a colon.
   chatPath: /\/u?c\/([\w-]+)\/?$/,
   sharedPath: /^\/share\//,
@@ -66,7 +67,7 @@ const CHATGPT: Site = {
 const CLAUDE_PROMPT = '[data-testid="user-message"]';
 
 const CLAUDE: Site = {
-  hosts: ["claude.ai"],
+  hosts: CHAT_HOSTS.claude,
   chatPath: /^\/chat\/([\w-]+)\/?$/,
   sharedPath: /^\/share\//,
   temporaryParameter: "incognito",
@@ -113,7 +114,7 @@ const CLAUDE: Site = {
 };
 
 const GEMINI: Site = {
-  hosts: ["gemini.google.com"],
+  hosts: CHAT_HOSTS.gemini,
   chatPath: /^(?:\/u\/\d+)?\/(?:app|gem\/[^/]+)\/([\w-]+)\/?$/,
   sharedPath: /^(\/u\/\d+)?\/share\//,
   temporaryMarker: "chat-window.is-temporary-chat",

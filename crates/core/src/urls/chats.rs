@@ -1,5 +1,6 @@
 //! The chat sites' addresses. One chat has many, so it is keyed by its id.
 
+use retrace_protocol::ChatSite;
 use url::Url;
 
 use super::site_of;
@@ -15,25 +16,26 @@ pub enum Chat {
 }
 
 pub fn recognise(url: &Url) -> Chat {
+    let Some(site) = ChatSite::at(site_of(url)) else { return Chat::None };
     let segments: Vec<&str> = url.path().split('/').filter(|segment| !segment.is_empty()).collect();
     let has =
         |wanted: &str| url.query_pairs().any(|(name, value)| name == wanted && value != "false");
-    let saved = |name: &str, host: &'static str, id: &str| Chat::Saved {
-        key: format!("chat:{name}:{}", id.to_ascii_lowercase()),
-        host,
+    let saved = |id: &str| Chat::Saved {
+        key: format!("chat:{}:{}", site.name(), id.to_ascii_lowercase()),
+        host: site.hosts()[0],
     };
-    match (site_of(url), segments.as_slice()) {
-        ("chatgpt.com" | "chat.openai.com", _) if has("temporary-chat") => Chat::Temporary,
-        ("chatgpt.com" | "chat.openai.com", ["c" | "uc", id] | ["g", _, "c", id]) => {
+    match (site, segments.as_slice()) {
+        (ChatSite::ChatGpt, _) if has("temporary-chat") => Chat::Temporary,
+        (ChatSite::ChatGpt, ["c" | "uc", id] | ["g", _, "c", id]) => {
             let provisional = id.contains(':') || id.to_ascii_uppercase().contains("%3A");
-            if provisional { Chat::Temporary } else { saved("chatgpt", "chatgpt.com", id) }
+            if provisional { Chat::Temporary } else { saved(id) }
         }
-        ("claude.ai", _) if url.query_pairs().any(|(name, _)| name == "incognito") => {
+        (ChatSite::Claude, _) if url.query_pairs().any(|(name, _)| name == "incognito") => {
             Chat::Temporary
         }
-        ("claude.ai", ["chat", id]) => saved("claude", "claude.ai", id),
-        ("gemini.google.com", ["u", _, path @ ..] | path) => match path {
-            ["app", id] | ["gem", _, id] => saved("gemini", "gemini.google.com", id),
+        (ChatSite::Claude, ["chat", id]) => saved(id),
+        (ChatSite::Gemini, ["u", _, path @ ..] | path) => match path {
+            ["app", id] | ["gem", _, id] => saved(id),
             _ => Chat::None,
         },
         _ => Chat::None,
