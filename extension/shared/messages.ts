@@ -78,7 +78,9 @@ export async function request<T extends RequestType>(
     if (envelope.ok || effect === "once" || delay === undefined) return unwrap(envelope);
     // A crash fails every request that is waiting, not only the one that caused it.
     const mayBeBystander = envelope.error.code === "internal" && effect === "reads" && !attempt;
-    if (!isPassing(envelope.error) && !mayBeBystander) return unwrap(envelope);
+    // An unconfirmed write is still under way, and a second could undo a later change.
+    const isLost = isPassing(envelope.error) && envelope.error.code !== "unconfirmed";
+    if (!isLost && !mayBeBystander) return unwrap(envelope);
     await new Promise((resolve) => setTimeout(resolve, delay));
     if (signal?.aborted) return unwrap(envelope);
   }

@@ -172,6 +172,13 @@ test("a failed start is reported, runs nothing later, and a screen recovers by i
   assert.notEqual(await retrace.request("get", { url: KELP.url }), null);
 });
 
+test("a worker that never says a word is answered for, and replaced", async (t) => {
+  const restore = await replaceScript(t, "engine-worker.js", "");
+  assert.equal((await retrace.send({ type: "search", query: "kelp" })).error.code, "timed_out");
+  restore();
+  assert.equal((await search("sourdough", "words")).hits[0].url, STARTER.url);
+});
+
 test("a worker whose thread is blocked is answered for, and replaced", async () => {
   await retrace.request("status");
   await retrace.inEngine(`new BroadcastChannel("block").onmessage = function () {

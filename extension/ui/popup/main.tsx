@@ -3,9 +3,9 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { RecentItems } from "../../generated/protocol.ts";
-import { readGlance } from "../../shared/glance.ts";
 import { t } from "../../shared/i18n.ts";
 import { openPanel } from "../../shared/panel.ts";
+import { readRecentItems } from "../../shared/recent-items.ts";
 import {
   ActionBar,
   AfterFirstRun,
@@ -30,15 +30,15 @@ import "./popup.css";
 const HITS = 6;
 
 // Started before the first render, and read from storage, so it needs no engine.
-const glanceRead = readGlance();
+const recentRead = readRecentItems();
 
 function Popup(): VNode {
-  const [glance, setGlance] = useState<RecentItems | null>(null);
-  useLayoutEffect(() => void glanceRead.then(setGlance), []);
+  const [stored, setStored] = useState<RecentItems | null>(null);
+  useLayoutEffect(() => void recentRead.then(setStored), []);
   const [view, onChange] = useView();
-  const shelves = useLibrary(glance?.projects);
+  const shelves = useLibrary(stored?.projects);
   const status = useStatus();
-  const initial = glance?.project === shelves.project ? glance?.recent.slice(0, HITS) : undefined;
+  const initial = stored?.project === shelves.project ? stored?.recent.slice(0, HITS) : undefined;
   const brief = { limit: HITS, initial };
   const browser = useBrowser({ view, onChange, shelves, brief, enabled: true });
   const rest = viewRoute(view, shelves.project === undefined ? "all" : undefined);

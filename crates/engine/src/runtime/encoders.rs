@@ -123,8 +123,16 @@ impl Encoders {
         let mut state = self.state.borrow_mut();
         let Some(found) = state.workers.iter_mut().find(|it| it.id == worker) else { return };
         found.active_at = self.uptime.now();
-        let (job, has_failed) = (found.job.take(), outcome.is_err());
+        let (mut job, model, has_failed) = (found.job.take(), found.model, outcome.is_err());
         if has_failed {
+            // A search that has left and asked again must hear of it, or it would ask for ever.
+            if job.as_ref().is_some_and(Outcome::is_canceled) {
+                job = next_wanted(match model {
+                    Model::Embedder => &mut state.queries,
+                    Model::Reranker => &mut state.pairs,
+                })
+                .map(|next| next.outcome);
+            }
             self.end(&mut state, worker);
         }
         drop(state);
@@ -191,8 +199,7 @@ impl Encoders {
             if index.is_some_and(|at| state.workers[at].job.is_some()) {
                 continue;
             }
-            let mut jobs = std::iter::from_fn(|| queue(state).pop_front());
-            let Some(job) = jobs.find(|job| !job.outcome.is_canceled()) else { return };
+            let Some(job) = next_wanted(queue(state)) else { return };
             let index = index.unwrap_or_else(|| {
                 state.started += 1;
                 self.workers.start(state.started, model);
@@ -224,6 +231,10 @@ impl Encoders {
 }
 
 type Queue = fn(&mut State) -> &mut VecDeque<Job>;
+
+fn next_wanted(queue: &mut VecDeque<Job>) -> Option<Job> {
+    std::iter::from_fn(|| queue.pop_front()).find(|job| !job.outcome.is_canceled())
+}
 
 #[async_trait(?Send)]
 impl Embedder for Encoders {

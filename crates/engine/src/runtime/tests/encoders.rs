@@ -1,5 +1,6 @@
 //! The order of the models' work, and the lives of their workers.
 
+use futures::FutureExt;
 use retrace_protocol::{ErrorCode, Result};
 
 use super::super::encoders::SILENCE;
@@ -152,6 +153,16 @@ fn a_silent_worker_is_given_up_but_not_one_that_is_loading_or_was_asleep() {
     world.pass(SILENCE);
     assert_eq!(outcome(&query).unwrap_err().code, ErrorCode::Model);
     assert_eq!(world.models(), []);
+}
+
+#[test]
+fn a_search_that_gave_up_and_asked_again_hears_that_the_worker_was_silent() {
+    let world = World::new(2).ticking();
+    assert!(world.encoders.rerank("query", "1").now_or_never().is_none());
+    let encoders = world.encoders.clone();
+    let again = world.spawn(async move { encoders.rerank("query", "1").await });
+    world.pass(SILENCE);
+    assert_eq!(again.take().unwrap().1.unwrap_err().code, ErrorCode::Model);
 }
 
 #[test]

@@ -1,4 +1,9 @@
+// Reads the newest items straight from the archive, for a popup that must not wait for the engine.
+
 import type { RecentItems } from "../generated/protocol.ts";
+
+/** The name under which the first release stored them. */
+const RECENT_KEY = "glance";
 
 function settled<T>(request: IDBRequest<T>): Promise<T | undefined> {
   return new Promise((resolve) => {
@@ -8,7 +13,7 @@ function settled<T>(request: IDBRequest<T>): Promise<T | undefined> {
 }
 
 /** The newest items as the engine last listed them, read without starting it. */
-export async function readGlance(): Promise<RecentItems | null> {
+export async function readRecentItems(): Promise<RecentItems | null> {
   const opening = indexedDB.open("retrace");
   // Only the engine may create the database.
   opening.onupgradeneeded = () => opening.transaction?.abort();
@@ -16,7 +21,7 @@ export async function readGlance(): Promise<RecentItems | null> {
   if (!database) return null;
   try {
     const bytes = await settled<Uint8Array>(
-      database.transaction("meta").objectStore("meta").get("glance"),
+      database.transaction("meta").objectStore("meta").get(RECENT_KEY),
     );
     return bytes ? JSON.parse(new TextDecoder().decode(bytes)) : null;
   } finally {
