@@ -10,7 +10,7 @@ requests! {
         "adopt" => Adopt -> Settings: Repeatable, LONG, [];
         "configure" => Configure -> Settings: Repeatable, WRITE, [Page];
         "add" => Add -> Added: Once, LONG, [Page];
-        "get" => Get -> Option<FullItem>: Reads, QUICK, [Page];
+        "get" => Get -> Option<FullItem>: Reads, STEPWISE, [Page];
         "status" => Status -> ArchiveStatus: Reads, QUICK, [Page];
         "dismissProblem" => DismissProblem -> (): Repeatable, QUICK, [Page];
     }

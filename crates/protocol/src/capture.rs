@@ -8,7 +8,7 @@ requests! {
     CaptureRequest {
         "capturePage" => CapturePage -> PageState: Repeatable, WRITE, [Content];
         "captureChat" => CaptureChat -> PageState: Repeatable, WRITE, [Content];
-        "pageState" => GetPageState -> PageState: Reads, QUICK, [Page];
+        "pageState" => GetPageState -> PageState: Reads, STEPWISE, [Page];
     }
 }
 

@@ -10,7 +10,7 @@ pub const MAX_QUERY_CHARS: usize = 4_000;
 requests! {
     SearchRequest {
         "search" => Search -> SearchResults: Reads, STEPWISE, [Page, Overlay];
-        "read" => Read -> Option<Reading>: Reads, QUICK, [Page];
+        "read" => Read -> Option<Reading>: Reads, STEPWISE, [Page];
         "related" => Related -> RelatedItems: Reads, STEPWISE, [Page];
         "items" => GetItems -> Vec<Item>: Reads, STEPWISE, [Page];
     }

@@ -162,6 +162,7 @@ impl Running {
         let request = Request::parse(json!({
             "type": name, "url": mark, "query": mark, "searchBox": "box", "question": mark,
             "items": [{"url": mark, "title": ""}], "settings": {&mark: 0}, "keys": {},
+            "candidates": [],
         }));
         let (request, at) = (request.unwrap(), self.world.clock.now());
         let terms = request.terms();
@@ -183,7 +184,7 @@ fn scripts() -> impl Strategy<Value = Script> {
 
 /// A request's type, work and age on arrival, and the time until the next.
 fn arrivals() -> impl Strategy<Value = (&'static str, Script, Time, Time)> {
-    let names = vec!["adopt", "get", "search", "forget", "configure", "add", "ask"];
+    let names = vec!["adopt", "spellingsOf", "search", "forget", "configure", "add", "ask"];
     let age = prop_oneof![5 => Just(0), 1 => 0..40_000i64];
     (prop::sample::select(names), scripts(), age, prop_oneof![0..1_000i64, 0..30_000i64])
 }
