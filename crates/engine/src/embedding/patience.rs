@@ -9,8 +9,8 @@ use crate::platform::{Clock, Embedder};
 
 /// Waiting in parts lets the model's answer overtake the timer after the thread has been busy.
 const PART: Time = 200;
-/// With the rest of a search, this stays within two seconds.
-const SILENCE: Time = 1_400;
+/// With a cold start and the rest of a search, this stays within two seconds.
+const SILENCE: Time = 1_200;
 const LONGEST_LOADING: Time = 8_000;
 
 #[derive(Debug)]
