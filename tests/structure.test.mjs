@@ -34,7 +34,7 @@ test("a circle is found through a parent's re-export, a child or a type import",
   );
 });
 
-const STILL_CIRCULAR = ["crates/core", "crates/engine", "crates/protocol"];
+const STILL_CIRCULAR = ["crates/engine"];
 
 for (const crate of crates.filter((crate) => !STILL_CIRCULAR.includes(crate))) {
   test(`no circle of imports in ${crate}`, () => {

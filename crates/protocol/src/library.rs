@@ -1,6 +1,6 @@
 //! Requests that organise items: projects, rooms, tags, loci and the timeline.
 
-use crate::search::Filter;
+use crate::search::{Filter, Hit};
 use crate::undo::Done;
 use crate::{Item, ItemId, Link, ProjectId, RoomId, Time};
 
@@ -33,6 +33,14 @@ wire! {
         pub id: ProjectId,
         /// Empty for the default project until it is renamed.
         pub name: String,
+    }
+
+    /// What the popup shows before the engine has started. The engine keeps it in IndexedDB.
+    pub struct RecentItems {
+        /// The project that `recent` lists.
+        pub project: ProjectId,
+        pub projects: Vec<Project>,
+        pub recent: Vec<Hit>,
     }
 
     pub struct Room {

@@ -1,6 +1,5 @@
 //! Requests that find items.
 
-use crate::library::Project;
 use crate::{FullItem, Item, ItemId, Kind, ProjectId, RoomId, Time};
 
 pub const DEFAULT_LIMIT: u32 = 20;
@@ -164,13 +163,5 @@ wire! {
         pub similar: Vec<Item>,
         /// Seen around the same time.
         pub nearby: Vec<Item>,
-    }
-
-    /// What the popup shows before the engine has started. The engine keeps it in IndexedDB.
-    pub struct RecentItems {
-        /// The project that `recent` lists.
-        pub project: ProjectId,
-        pub projects: Vec<Project>,
-        pub recent: Vec<Hit>,
     }
 }

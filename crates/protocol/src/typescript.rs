@@ -66,7 +66,7 @@ pub fn module() -> String {
     api.visit::<Terms>();
     api.visit::<Error>();
     api.visit::<Event>();
-    api.visit::<search::RecentItems>();
+    api.visit::<library::RecentItems>();
 
     let mut module =
         String::from("// Generated from crates/protocol by build.rs. Do not edit.\n\n");

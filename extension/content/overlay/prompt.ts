@@ -1,3 +1,5 @@
+// Puts text into a chat site's message box.
+
 import { t } from "../../shared/i18n.ts";
 import { findPromptBox } from "../chat/dom.ts";
 import { showNotice } from "./notice.ts";

@@ -1,3 +1,5 @@
+// The closed shadow roots that hold what Retrace draws on a page.
+
 const HOST = "retrace-layer";
 
 /** Adds a layer to the page whose content the page can neither read nor restyle. */

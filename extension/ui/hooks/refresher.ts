@@ -1,3 +1,5 @@
+// Limits how often a view loads again.
+
 import type { CodedError } from "../../generated/protocol.ts";
 import { isPassing } from "../../shared/messages.ts";
 

@@ -1,3 +1,5 @@
+// Follows the engine's events, and keeps a request's reply current.
+
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { CodedError, Event as EngineEvent } from "../../generated/protocol.ts";
 import { onEngineEvent } from "../../shared/events.ts";

@@ -1,3 +1,5 @@
+// Reads and changes the settings.
+
 import type { Settings } from "../../generated/protocol.ts";
 import { request } from "../../shared/messages.ts";
 import { readSettings, watchSettings } from "../../shared/settings.ts";

@@ -1,3 +1,5 @@
+// The requests behind a search box, and the selected hit.
+
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { CodedError, Filter, Hit, Mode, SearchResults } from "../../generated/protocol.ts";
 import { codedError, request } from "../../shared/messages.ts";

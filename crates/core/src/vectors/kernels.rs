@@ -1,10 +1,8 @@
 //! The two inner loops of a vector search. Both work on integers, so every platform agrees.
 
-use super::sketch::Sketch;
-
 /// How many bits differ. Browsers count a word's bits in one instruction, which beats their SIMD.
 #[inline]
-pub fn distance(a: &Sketch, b: &Sketch) -> u32 {
+pub fn distance<const BYTES: usize>(a: &[u8; BYTES], b: &[u8; BYTES]) -> u32 {
     let words = a.as_chunks().0.iter().zip(b.as_chunks().0);
     words.map(|(a, b)| (u64::from_le_bytes(*a) ^ u64::from_le_bytes(*b)).count_ones()).sum()
 }

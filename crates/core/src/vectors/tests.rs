@@ -1,3 +1,5 @@
+//! The vector store against an exact search, and across restarts.
+
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;

@@ -1,3 +1,5 @@
+//! What a search by words finds, and in which order.
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 

@@ -6,8 +6,8 @@ use retrace_protocol::search::Hit;
 use retrace_protocol::{Error, ErrorCode, ItemId, Link, Result};
 
 use super::Assistant;
-use super::log::Saved;
 use super::prompts::{self, Entry};
+use super::records::Saved;
 use super::running::Running;
 use super::sources::Finding;
 use super::view::cite;

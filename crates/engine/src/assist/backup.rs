@@ -6,7 +6,7 @@ use retrace_protocol::{ProjectId, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Assistant;
-use super::log::{self, Saved};
+use super::records::{self, Saved};
 
 impl Assistant {
     /// Oldest first.
@@ -42,7 +42,7 @@ impl Assistant {
         let first = self.reserve_exchanges(&mut transaction, count).await?;
         for (id, saved) in (first..).zip(incoming) {
             let saved = saved.rename(|url| ids.get(&key_of(url)?).copied());
-            log::write(&mut transaction, id, project, None, &saved);
+            records::write(&mut transaction, id, project, None, &saved);
         }
         transaction.commit().await?;
         self.announce(AssistEvent::LogChanged);

@@ -12,9 +12,9 @@ use retrace_providers::{Cause, Client};
 use rustc_hash::FxHashMap;
 
 use super::Assistant;
-use super::log::Saved;
 use super::prompts::{self, Briefing, Entry, MAX_PICKS};
 use super::question::telling_words;
+use super::records::Saved;
 use super::running::Running;
 use super::view::{cite, cite_item};
 use super::{replies, typed};

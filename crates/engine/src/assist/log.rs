@@ -1,89 +1,23 @@
 //! The chat log, and the record of what was sent.
 //!
-//! An exchange is three records: a small head, the exchange itself and its prompts. Listing,
-//! pruning and forgetting read every head, and of the rest only what they need.
+//! Listing, pruning and forgetting read every head, and of the other records only what they need.
 
 use std::rc::Rc;
 
-use retrace_protocol::assist::{
-    AssistEvent, Exchange, ExchangeId, SavedExchange, Sent, Speaker, Stage,
-};
-use retrace_protocol::{Error, ErrorCode, ItemId, ProjectId, Result, Time};
+use retrace_protocol::assist::{AssistEvent, Exchange, ExchangeId, Sent, Stage};
+use retrace_protocol::{Error, ErrorCode, ItemId, ProjectId, Result};
 use rustc_hash::FxHashSet;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use super::Assistant;
-use super::prompts::record_start;
+use super::records::{EXCHANGES, HEADS, Head, PROMPTS, Saved, SentRecord, key, write};
 use super::running::Running;
 use super::view::view;
-use crate::archive::{Transaction, number_key};
+use crate::archive::Transaction;
 use crate::platform::Table;
 
-const HEADS: &str = "ask/head/";
-const EXCHANGES: &str = "ask/exchange/";
-const PROMPTS: &str = "ask/sent/";
 const NEXT_ID: &str = "ask/next";
 const LISTED: usize = 200;
-const REMOVED: &str = "[removed when an item was forgotten]";
-
-pub type Saved = SavedExchange<ItemId>;
-
-#[derive(Serialize, Deserialize)]
-pub struct Head {
-    pub id: ExchangeId,
-    pub project: ProjectId,
-    pub time: Time,
-    pub follows: Option<ExchangeId>,
-    items: Vec<ItemId>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct SentRecord {
-    pub sent: Sent,
-    /// The item behind each numbered line of the last message.
-    pub items: Vec<ItemId>,
-}
-
-impl SentRecord {
-    pub fn scrub(&mut self, is_gone: &dyn Fn(ItemId) -> bool) {
-        let gone = (1..).zip(&self.items).filter(|&(_, &id)| is_gone(id));
-        let starts = Vec::from_iter(gone.map(|(number, _)| record_start(number)));
-        for message in &mut self.sent.messages {
-            let lines = message.text.split('\n').map(|line| {
-                if starts.iter().any(|start| line.starts_with(start)) { REMOVED } else { line }
-            });
-            message.text = match message.speaker {
-                Speaker::Assistant => REMOVED.into(),
-                _ => Vec::from_iter(lines).join("\n"),
-            };
-        }
-    }
-}
-
-fn key(prefix: &str, id: ExchangeId) -> String {
-    format!("{prefix}{}", number_key(id))
-}
-
-pub fn write(
-    transaction: &mut Transaction,
-    id: ExchangeId,
-    project: ProjectId,
-    follows: Option<ExchangeId>,
-    saved: &Saved,
-) {
-    let items = saved.items().copied().collect();
-    let head = Head { id, project, time: saved.time, follows, items };
-    transaction.set(Table::Records, key(HEADS, id), &head);
-    transaction.set(Table::Records, key(EXCHANGES, id), saved);
-}
-
-impl Running {
-    pub(super) fn write(&self, transaction: &mut Transaction) {
-        write(transaction, self.id, self.project.get(), self.follows.get(), &self.saved.borrow());
-        transaction.set(Table::Records, key(PROMPTS, self.id), &*self.sent.borrow());
-    }
-}
 
 impl Assistant {
     /// The first of `count` unused ids.

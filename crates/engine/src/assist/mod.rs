@@ -14,6 +14,7 @@ mod prompts;
 mod providers;
 mod question;
 mod quotes;
+mod records;
 mod replies;
 mod running;
 mod sources;

@@ -9,9 +9,11 @@ use retrace_protocol::{Error, Item, ItemId, ProjectId, Result};
 use retrace_providers::{Client, Failure};
 
 use super::Assistant;
-use super::log::{Saved, SentRecord};
 use super::prompts::Briefing;
+use super::records::{self, PROMPTS, Saved, SentRecord, key};
 use super::view::{Items, view};
+use crate::archive::Transaction;
+use crate::platform::Table;
 use crate::runtime::Cancellation;
 
 /// Laying a reply out again only once it has grown by this fraction keeps the work linear.
@@ -54,6 +56,17 @@ impl Running {
     /// Makes these items available to its links.
     pub fn learn(&self, items: impl IntoIterator<Item = Item>) {
         self.items.borrow_mut().extend(items.into_iter().map(|item| (item.id, item)));
+    }
+
+    fn write(&self, transaction: &mut Transaction) {
+        records::write(
+            transaction,
+            self.id,
+            self.project.get(),
+            self.follows.get(),
+            &self.saved.borrow(),
+        );
+        transaction.set(Table::Records, key(PROMPTS, self.id), &*self.sent.borrow());
     }
 
     pub fn view(&self) -> Exchange {

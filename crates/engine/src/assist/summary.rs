@@ -7,8 +7,8 @@ use retrace_protocol::search::{Block, MAX_LIMIT, Run};
 use retrace_protocol::{Error, ErrorCode, Item, ItemId, Result, Time};
 
 use super::Assistant;
-use super::log::Saved;
 use super::prompts::{self, Entry};
+use super::records::Saved;
 use super::running::Running;
 use super::view::{Items, cite_item, view};
 use super::{clip, markdown, quotes, topics, typed};

@@ -7,8 +7,8 @@ use retrace_protocol::search::{Block, Hit, Run};
 use retrace_protocol::{Item, ItemId, ProjectId};
 use rustc_hash::FxHashMap;
 
-use super::log::Saved;
 use super::markdown;
+use super::records::Saved;
 
 pub type Items = FxHashMap<ItemId, Item>;
 

@@ -1,3 +1,5 @@
+//! The order in which passages are embedded, across pauses and restarts.
+
 use std::rc::Rc;
 
 use futures::executor::block_on;

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use async_trait::async_trait;
 use retrace_protocol::Result;
-use retrace_protocol::search::{Filter, Mode, RecentItems, Search};
+use retrace_protocol::library::RecentItems;
+use retrace_protocol::search::{Filter, Mode, Search};
 
 use crate::archive::{Archive, Change, Removed, Subscriber, Transaction, encode};
 use crate::platform::{Store, Table};

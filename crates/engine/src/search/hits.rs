@@ -14,16 +14,8 @@ const FENCE: &str = "```";
 
 impl Retrieval {
     pub fn hit(&self, found: &Found) -> Hit {
-        self.dress(found, found.passages.first().copied())
-    }
-
-    /// The hit as it would be had this passage matched best.
-    pub fn hit_at(&self, found: &Found, passage: usize) -> Hit {
-        self.dress(found, Some(passage))
-    }
-
-    fn dress(&self, found: &Found, passage: Option<usize>) -> Hit {
         let Found { item, body, .. } = found;
+        let passage = found.passages.first().copied();
         let place = body.passages[passage.unwrap_or(0)];
         let part = body.part(place.part);
         let before = part.text.get(..place.start).unwrap_or("");

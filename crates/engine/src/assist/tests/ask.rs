@@ -1,3 +1,5 @@
+//! Ask, with and without a provider.
+
 use retrace_protocol::{DAY, ErrorCode};
 
 use super::*;

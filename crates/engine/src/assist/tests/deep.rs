@@ -1,3 +1,5 @@
+//! Deep search: what the model is sent, and the fallbacks when it fails.
+
 use retrace_protocol::DAY;
 
 use super::*;

@@ -1,3 +1,5 @@
+//! The chat log under stopping, forgetting and erasing.
+
 use std::pin::pin;
 use std::time::Duration;
 

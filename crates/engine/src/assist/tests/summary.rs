@@ -1,3 +1,5 @@
+//! Sittings, and their summaries as topics and as prose.
+
 use super::*;
 
 const HOUR: Time = 3_600_000;

@@ -1,3 +1,5 @@
+//! Making and deleting projects, and moving items between them.
+
 use super::*;
 
 fn projects_of(archive: &Archive, id: &Value) -> Value {

@@ -1,3 +1,5 @@
+//! What the reader is given of an item.
+
 use super::*;
 
 #[test]

@@ -1,3 +1,5 @@
+//! Rooms and tags.
+
 use super::*;
 
 #[test]

@@ -1,3 +1,5 @@
+//! The days on which an item is listed, and the popup's recent items.
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use retrace_protocol::DAY;

@@ -1,3 +1,5 @@
+//! What pauses, the capture mode and site rules keep out.
+
 use retrace_protocol::UNTIL_RESUMED;
 
 use super::*;

@@ -1,3 +1,5 @@
+//! What forgetting removes, and what may bring an item back.
+
 use retrace_protocol::DAY;
 
 use super::*;

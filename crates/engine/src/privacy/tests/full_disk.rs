@@ -1,3 +1,5 @@
+//! Forgetting, pausing and erasing on a full disk.
+
 use retrace_protocol::{ErrorCode, UNTIL_RESUMED};
 
 use super::*;

@@ -1,3 +1,5 @@
+//! The Trash and the age limit.
+
 use retrace_protocol::DAY;
 
 use super::*;

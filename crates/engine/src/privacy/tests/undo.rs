@@ -1,3 +1,5 @@
+//! Undoing each action, and when it is too late.
+
 use retrace_protocol::ErrorCode;
 use retrace_protocol::undo::UNDO_TIME;
 

@@ -1,3 +1,5 @@
+//! Restoring a backup, into an empty archive and into one in use.
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -1,3 +1,5 @@
+//! Helpers that import, export and back up as the screens do.
+
 mod backups;
 mod imports;
 mod restores;
