@@ -3,6 +3,7 @@
 pub mod budget;
 pub mod exclusion;
 pub mod files;
+pub mod greatest;
 pub mod history;
 pub mod index;
 pub mod paragraphs;
