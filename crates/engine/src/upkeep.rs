@@ -16,8 +16,6 @@ use crate::words::WordIndexer;
 /// Saving the index and the catalog waits for this long a lull, so that a burst is saved once.
 const LULL: Time = 1_500;
 const RECENT_LULL: Time = 300;
-/// Replaying fewer changes than this costs a cold start less than a snapshot costs to write.
-const CATALOG_SLACK: u64 = 32;
 const EXPIRY_INTERVAL: Time = 3_600_000;
 
 pub struct Upkeep {
@@ -85,7 +83,7 @@ impl Upkeep {
         if is_searching {
             return Ok(false);
         }
-        if self.save_catalog(quiet >= LULL)?
+        if self.archive.catalog.borrow_mut().save_step(quiet >= LULL)?
             || self.words.save(quiet >= LULL)?
             || self.words.merge(false)?
         {
@@ -109,18 +107,6 @@ impl Upkeep {
         self.archive.store.commit(Batch::new()).await
     }
 
-    fn save_catalog(&self, in_a_lull: bool) -> Result<bool> {
-        let mut catalog = self.archive.catalog.borrow_mut();
-        // In proportion while busy, so that a bulk load writes a linear amount.
-        let slack =
-            if in_a_lull { CATALOG_SLACK } else { 2_000.max(u64::from(catalog.count()) / 10) };
-        let due = catalog.unsaved_changes() >= slack;
-        if due {
-            catalog.save()?;
-        }
-        Ok(due)
-    }
-
     async fn expire_if_due(&self) -> Result<bool> {
         // Removing anything ends the chance to undo.
         if self.archive.now() < self.expiry_due_at.get() || self.undo.is_possible() {
@@ -139,10 +125,13 @@ impl Upkeep {
             return Ok(false);
         }
         let mut transaction = self.archive.begin().await;
-        if self.words.save(true)? || self.words.merge(true)? || self.embedding.purge_step()? {
+        if self.words.save(true)?
+            || self.words.merge(true)?
+            || self.embedding.purge_step()?
+            || self.archive.catalog.borrow_mut().purge_step()?
+        {
             return Ok(true);
         }
-        self.archive.catalog.borrow_mut().save()?;
         transaction.meta.purge_due = false;
         transaction.meta.stripped.clear();
         transaction.commit().await?;

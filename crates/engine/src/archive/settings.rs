@@ -34,8 +34,8 @@ impl Archive {
         if ledger != self.meta.borrow().ledger {
             let mut transaction = self.begin().await;
             // Nothing says when this was chosen, but it was after the last thing that was saved.
-            let last_saved = self.catalog.borrow().visible().map(|(_, it)| it.last_seen()).max();
-            let since = last_saved.map_or(now, |time| now.min(time + 1));
+            let last_saved = self.catalog.borrow().newest(1, |_, _| true).pop();
+            let since = last_saved.map_or(now, |(time, _)| now.min(time + 1));
             transaction.meta.ledger.follow(&self.settings.borrow(), since, now);
             transaction.make_urgent();
             transaction.commit().await.unwrap_or_else(|error| self.report(error));

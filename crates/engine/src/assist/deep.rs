@@ -115,7 +115,7 @@ impl Assistant {
         );
         let selector = self.archive.selector(filter, &asked.filters);
         let accept =
-            |id| self.archive.catalog.borrow().get(id).is_some_and(|it| selector.admits(it));
+            |id| self.archive.catalog.borrow().get(id).is_some_and(|it| selector.admits(&it));
         let mut matches = vec![Vec::from_iter(local.iter().map(|hit| hit.item.id))];
         let depth = limit.max(MATCHES_OF_A_KEYWORD);
         for keyword in keywords {

@@ -1,7 +1,5 @@
 //! Sittings, and summaries of a sitting, a day or a project.
 
-use std::cmp::Reverse;
-
 use retrace_protocol::assist::{Exchange, ExchangeKind, GetSittings, Sitting, Stage, Summarise};
 use retrace_protocol::search::{Block, MAX_LIMIT, Run};
 use retrace_protocol::{Error, ErrorCode, Item, ItemId, Result, Time};
@@ -18,6 +16,7 @@ use crate::archive::distinct;
 const PAUSE: Time = 30 * 60_000;
 const NAMED_TOPICS: usize = 3;
 /// A sitting's topics come from this many of its titles.
+const FIRST_SIGHTINGS: usize = if cfg!(test) { 2 } else { 16_384 };
 const TITLES_READ: usize = 40;
 const MAX_LISTED: usize = 300;
 const MAX_SENT: usize = 60;
@@ -36,11 +35,18 @@ impl Assistant {
         if limit > MAX_LIMIT {
             return Err(Error::bad_field("limit", format!("at most {MAX_LIMIT}")));
         }
-        let mut sightings = self.archive.sightings(&filter);
-        sightings.sort_unstable();
-        let sightings = Vec::from_iter(sightings.into_iter().map(|Reverse(seen)| seen));
+        let together = |a: &(Time, ItemId), b: &(Time, ItemId)| a.0 - b.0 <= PAUSE;
+        let mut count = FIRST_SIGHTINGS;
+        // The last sitting wanted is whole once another follows it.
+        let sightings = loop {
+            let (latest, total) = self.archive.latest_sightings(&filter, count);
+            if total <= count || latest.chunk_by(together).count() > limit as usize {
+                break latest;
+            }
+            count *= 8;
+        };
         let mut sittings = Vec::new();
-        for seen in sightings.chunk_by(|a, b| a.0 - b.0 <= PAUSE).take(limit as usize) {
+        for seen in sightings.chunk_by(together).take(limit as usize) {
             let ids = distinct(&Vec::from_iter(seen.iter().map(|&(_, id)| id)));
             let items = self.archive.items(&ids[..ids.len().min(TITLES_READ)]).await?;
             let topics = topics::group(&Vec::from_iter(items.iter().map(|item| (item, ""))));

@@ -86,7 +86,9 @@ impl Embedding {
     async fn fill_and_embed(&self, batch: &mut Batch) -> Result<()> {
         let (epoch, embedder) = (self.epoch.get(), self.chosen.borrow().clone());
         while batch.texts.len() < BATCH_PASSAGES && batch.taken.len() < BATCH_PASSAGES {
-            let next = self.backlog.borrow_mut().take_next(ITEMS_PER_READ);
+            let last_seen =
+                |id| self.archive.catalog.borrow().get(id).map_or(0, |it| it.last_seen());
+            let next = self.backlog.borrow_mut().take_next(ITEMS_PER_READ, last_seen);
             if next.is_empty() {
                 break;
             }

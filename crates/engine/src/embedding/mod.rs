@@ -16,7 +16,6 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use retrace_protocol::{ItemId, Result};
-use rustc_hash::FxHashSet;
 
 use self::backlog::{Backlog, Round};
 pub(crate) use self::batch::model_input;
@@ -24,12 +23,18 @@ pub(crate) use self::lookup::QueryVector;
 pub(crate) use self::patience::{Late, Patience};
 use self::spaces::Spaces;
 pub use self::spaces::VectorModel;
-use crate::archive::{Archive, Change, Subscriber};
+use crate::archive::{Archive, Change, Stored, Subscriber};
 pub use crate::platform::Embedder;
 
 pub const LOCAL_MODEL: &str = "all-MiniLM-L6-v2";
 /// Vectors that take less disk than this load in a few milliseconds.
 const SMALL_STORE_BYTES: u64 = 12 << 20;
+
+/// The deleted items whose vectors may remain.
+enum Unforgotten {
+    Any,
+    These(Vec<ItemId>),
+}
 
 pub struct Embedding {
     archive: Rc<Archive>,
@@ -39,8 +44,8 @@ pub struct Embedding {
     backlog: RefCell<Backlog>,
     /// Rises whenever the spaces are replaced, so that work begun before then is thrown away.
     epoch: Cell<u32>,
-    /// The stores may hold vectors of text that is gone.
-    forgetting_due: Cell<bool>,
+    /// `None` when the stores hold no vector of text that is gone.
+    unforgotten: RefCell<Option<Unforgotten>>,
     pace: Cell<batch::Pace>,
     last_query: RefCell<Option<Rc<QueryVector>>>,
     /// Oldest first.
@@ -57,7 +62,7 @@ impl Embedding {
             local,
             backlog: RefCell::default(),
             epoch: Cell::new(0),
-            forgetting_due: Cell::new(true),
+            unforgotten: RefCell::new(Some(Unforgotten::Any)),
             pace: Cell::default(),
             last_query: RefCell::default(),
             asked: RefCell::default(),
@@ -67,7 +72,7 @@ impl Embedding {
     fn start_over(&self) {
         self.backlog.take();
         self.epoch.set(self.epoch.get() + 1);
-        self.forgetting_due.set(true);
+        self.unforgotten.replace(Some(Unforgotten::Any));
         self.last_query.take();
         self.asked.take();
     }
@@ -173,40 +178,53 @@ impl Embedding {
         if std::mem::replace(&mut self.backlog.borrow_mut().surveyed, damage) == damage {
             return;
         }
-        for (id, _) in self.archive.catalog.borrow().even_trashed() {
-            let begun = self.spaces.borrow().fingerprint(id) != 0;
-            self.enqueue(id, if begun { Round::Rest } else { Round::Opening });
-        }
+        let (catalog, spaces) = (self.archive.catalog.borrow(), self.spaces.borrow());
+        catalog.even_trashed().for_each(|(id, entry)| match spaces.fingerprint(id) {
+            held if held == entry.fingerprint => self.backlog.borrow_mut().remove(id),
+            0 => self.enqueue(id, Round::Opening),
+            _ => self.enqueue(id, Round::Rest),
+        });
     }
 
     /// Marks for wiping the vectors of deleted items, and of items that have lost text.
     fn forget_vectors(&self) -> Result<()> {
-        if !self.forgetting_due.get() {
-            return Ok(());
-        }
+        let mut unforgotten = self.unforgotten.borrow_mut();
+        let Some(deleted) = &*unforgotten else { return Ok(()) };
         let (catalog, meta) = (self.archive.catalog.borrow(), self.archive.meta.borrow());
+        let is_gone = |id| catalog.get_even_trashed(id).is_none();
         for store in self.spaces.borrow_mut().stores() {
-            let is_stale = |&id: &ItemId| {
-                catalog
-                    .get_even_trashed(id)
-                    .is_some_and(|it| it.fingerprint != store.fingerprint(id))
-            };
-            let stripped = FxHashSet::from_iter(meta.stripped.iter().copied().filter(is_stale));
-            store.forget(&|id| catalog.get_even_trashed(id).is_none() || stripped.contains(&id))?;
+            match deleted {
+                Unforgotten::Any => store.forget(&is_gone)?,
+                Unforgotten::These(ids) => {
+                    ids.iter()
+                        .filter(|&&id| is_gone(id))
+                        .try_for_each(|&id| store.forget_item(id))?;
+                }
+            }
+            for &id in &meta.stripped {
+                let entry = catalog.get_even_trashed(id);
+                if entry.is_some_and(|it| it.fingerprint != store.fingerprint(id)) {
+                    store.forget_item(id)?;
+                }
+            }
         }
-        self.forgetting_due.set(false);
+        *unforgotten = None;
         Ok(())
     }
 }
 
 impl Subscriber for Embedding {
     fn changed(&self, change: &Change) {
-        if self.archive.meta.borrow().purge_due {
-            self.forgetting_due.set(true);
+        if self.archive.meta.borrow().purge_due
+            && let Unforgotten::These(ids) =
+                self.unforgotten.borrow_mut().get_or_insert(Unforgotten::These(Vec::new()))
+        {
+            ids.extend(change.deleted);
         }
-        self.backlog.borrow_mut().note_commit();
-        let rewritten =
-            change.puts.iter().filter(|(it, body)| body.is_some() || it.trashed.is_some());
+        let may_be_due = |stored: &Stored| {
+            stored.trashed.is_some() || self.backlog.borrow().was_passed_over(stored.item.id)
+        };
+        let rewritten = change.puts.iter().filter(|(it, body)| body.is_some() || may_be_due(it));
         for id in rewritten.map(|(stored, _)| &stored.item.id).chain(change.deleted) {
             self.enqueue(*id, Round::Opening);
         }

@@ -81,7 +81,7 @@ impl History {
             let after = if after > latest { 0 } else { after };
             let (mut ids, reached) = self.archive.changes_after(after, BATCH as u32).await?;
             let catalog = self.archive.catalog.borrow();
-            ids.retain(|&id| catalog.get(id).is_some_and(|entry| may_be_in_history(entry, now)));
+            ids.retain(|&id| catalog.get(id).is_some_and(|entry| may_be_in_history(&entry, now)));
             return Ok((ids, reached, reached >= latest));
         }
         let mut ids = self.archive.ids_where(|entry| may_be_in_history(entry, now));

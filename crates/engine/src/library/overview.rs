@@ -32,9 +32,9 @@ impl Organiser {
             std::array::from_fn(|_| Counts::default());
         let count = |counts: &mut Counts, number: u32| *counts.entry(number).or_default() += 1;
         for (_, entry) in catalog.visible() {
-            for place in &entry.places {
+            for place in entry.places {
                 count(&mut projects, place.project);
-                if goes_with_its_project(entry) {
+                if goes_with_its_project(&entry) {
                     count(&mut only_here, place.project);
                 }
                 place.room.into_iter().for_each(|room| count(&mut rooms, room));

@@ -88,7 +88,8 @@ impl Organiser {
             {
                 let stored = &mut record.stored;
                 leave(stored);
-                if self.archive.catalog.borrow().get(stored.item.id).is_some_and(is_lost) {
+                if self.archive.catalog.borrow().get(stored.item.id).is_some_and(|it| is_lost(&it))
+                {
                     let at = self.archive.now();
                     let trashed = Trashed { at, reason: TrashReason::ProjectDeleted };
                     stored.trash(trashed, vec![Span { from: 1, until: at }]);

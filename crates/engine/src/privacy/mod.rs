@@ -60,7 +60,7 @@ impl Privacy {
 
     fn usage(&self) -> Usage {
         let catalog = self.archive.catalog.borrow();
-        let count = |kind| catalog.visible().filter(|(_, entry)| entry.kind == kind).count() as u32;
+        let count = |kind| catalog.count_of(kind);
         let bytes = |prefix: &str| {
             let names =
                 self.archive.files.list().into_iter().filter(|name| name.starts_with(prefix));

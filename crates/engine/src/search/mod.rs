@@ -9,7 +9,6 @@ mod reading;
 #[cfg(test)]
 mod tests;
 
-use std::cmp::Reverse;
 use std::rc::Rc;
 
 use retrace_core::query::{self, Query};
@@ -25,7 +24,7 @@ use self::candidates::Candidate;
 pub use self::found::Found;
 use self::found::Reader;
 use crate::archive::Archive;
-use crate::archive::catalog::Selector;
+use crate::archive::catalog::{Entry, Selector};
 use crate::embedding::Embedding;
 use crate::embedding::{LOCAL_MODEL, Late, Patience, model_input};
 use crate::reply::{Reply, answer};
@@ -209,22 +208,16 @@ impl Searcher {
     }
 
     fn admits(&self, selector: &Selector, id: ItemId) -> bool {
-        self.archive.catalog.borrow().get(id).is_some_and(|entry| selector.admits(entry))
+        self.archive.catalog.borrow().get(id).is_some_and(|entry| selector.admits(&entry))
     }
 
     /// For a query that only filters and excludes.
     async fn newest(&self, sought: &Sought) -> Result<Retrieval> {
         let words = self.words.search(&sought.query, &|_| true, 0).await?;
-        let mut order: Vec<_> = (self.archive.catalog.borrow().selected(&sought.selector))
-            .filter(|(id, _)| words.allowed.contains(*id))
-            .map(|(id, entry)| Reverse((entry.last_seen(), id)))
-            .collect();
-        if order.len() > sought.limit {
-            order.select_nth_unstable(sought.limit);
-            order.truncate(sought.limit);
-        }
-        order.sort_unstable();
-        let ids: Vec<ItemId> = order.iter().map(|Reverse((_, id))| *id).collect();
+        let accept =
+            |id, entry: &Entry| words.allowed.contains(id) && sought.selector.admits(entry);
+        let newest = self.archive.catalog.borrow().newest(sought.limit, accept);
+        let ids = Vec::from_iter(newest.into_iter().map(|(_, id)| id));
         let found = self.archive.load(&ids).await?.into_iter().map(Found::listed).collect();
         Ok(Retrieval { found, words, ..Retrieval::default() })
     }

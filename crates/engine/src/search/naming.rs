@@ -1,16 +1,16 @@
 //! Queries that point at an item rather than describe it: a site, a title, or a code.
 
-use std::cmp::Reverse;
-
+use retrace_core::greatest::Greatest;
 use retrace_core::query::{Clause, Query, Wording};
 use retrace_core::ranking::{self, EXACT, NAMED};
 use retrace_core::words::WordResults;
-use retrace_protocol::search::{Filter, Mode};
+use retrace_protocol::search::Mode;
 use retrace_protocol::{ItemId, Kind, Result};
 use rustc_hash::FxHashMap;
 
 use super::Searcher;
 use super::Sought;
+use crate::archive::catalog::site_matcher;
 
 /// A word such as `weather` names a site and is a topic too, so the site gets only a few places.
 const PAGES_OF_A_SITE: usize = 3;
@@ -74,17 +74,18 @@ impl Searcher {
 
     /// The most visited pages of the site with that name. `com` and the like name none.
     fn pages_of_site(&self, name: &str, accept: &dyn Fn(ItemId) -> bool) -> Vec<ItemId> {
-        let filter = Filter { site: Some(name.to_owned()), ..Filter::default() };
-        let (selector, catalog) =
-            (self.archive.selector(&filter, &[]), self.archive.catalog.borrow());
         let is_suffix = |site: &str| site.rsplit_once('.').is_some_and(|(_, last)| last == name);
-        let mut pages: Vec<_> = (catalog.selected(&selector))
-            .filter(|(id, entry)| !is_suffix(catalog.site_name(entry.site)) && accept(*id))
-            .map(|(id, entry)| Reverse((entry.visits, entry.last_seen(), id)))
-            .collect();
-        if pages.len() > PAGES_OF_A_SITE {
-            pages.select_nth_unstable(PAGES_OF_A_SITE);
-        }
-        pages.iter().take(PAGES_OF_A_SITE).map(|Reverse((_, _, id))| *id).collect()
+        let (is_named, mut pages) = (site_matcher(name), Greatest::new(PAGES_OF_A_SITE));
+        let catalog = self.archive.catalog.borrow();
+        catalog.for_each_of_sites(
+            |site| is_named(site) && !is_suffix(site),
+            |id, entry| {
+                let page = (entry.visits, entry.last_seen(), id);
+                if pages.might_keep(&page) && accept(id) {
+                    pages.offer(page);
+                }
+            },
+        );
+        pages.into_sorted().into_iter().map(|(_, _, id)| id).collect()
     }
 }

@@ -140,7 +140,7 @@ impl Transfer {
     /// Names only the projects and rooms that these items are in, since the file may be shared.
     fn export_header(&self, ids: &[ItemId]) -> Header {
         let (meta, catalog) = (self.archive.meta.borrow(), self.archive.catalog.borrow());
-        let places = ids.iter().filter_map(|&id| catalog.get(id)).flat_map(|entry| &entry.places);
+        let places = ids.iter().filter_map(|&id| catalog.get(id)).flat_map(|entry| entry.places);
         let shelves: FxHashSet<u32> =
             places.flat_map(|place| place.room.into_iter().chain([place.project])).collect();
         Header {

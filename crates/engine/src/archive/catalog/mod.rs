@@ -1,102 +1,78 @@
-//! What filters and ranking need to know about every item, in memory at about 130 bytes each.
+//! What filters and ranking need to know about every item, in memory at about 40 bytes each.
 //!
 //! It is derived from the store. A snapshot spares a cold start from reading every item.
 
+mod contents;
 mod names;
+mod page;
+mod scans;
 mod selector;
+mod snapshot;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 use std::rc::Rc;
 
-use retrace_core::files::{FileResult, Files, Slots};
-use retrace_protocol::trash::{TrashReason, Trashed};
-use retrace_protocol::{ItemId, Kind, Place, Result, Time};
-use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
+use retrace_core::files::{FileResult, Files};
+use retrace_protocol::{ItemId, Kind, Result};
 
-use self::names::Names;
-pub(crate) use self::selector::Selector;
-use crate::archive::Archive;
-use crate::archive::Stored;
+use self::contents::{Contents, entries};
+pub use self::page::Entry;
+pub(crate) use self::selector::{Selector, site_matcher};
+use self::snapshot::Snapshot;
+use crate::archive::{Archive, Stored};
 
-/// The number changes with the layout, so that an old snapshot is rebuilt rather than misread.
-const SNAPSHOT_NAME: &str = "catalog-2";
 const REPLAY_BATCH: u32 = 2_000;
-
-#[derive(Serialize, Deserialize)]
-pub struct Entry {
-    pub kind: Kind,
-    pub trashed: Option<Trashed>,
-    pub imported: bool,
-    pub curated: bool,
-    /// See [`Stored::touched_at`].
-    pub touched_at: Time,
-    pub visits: u32,
-    pub site: u32,
-    pub revision: u64,
-    pub fingerprint: u64,
-    /// Oldest first, one a day.
-    pub seen: SmallVec<[Time; 2]>,
-    pub places: SmallVec<[Place; 1]>,
-    pub tags: SmallVec<[u32; 4]>,
-}
-
-impl Entry {
-    pub fn last_seen(&self) -> Time {
-        self.seen.last().copied().unwrap_or(0)
-    }
-}
-
-#[derive(Default, Serialize, Deserialize)]
-struct Contents {
-    revision: u64,
-    /// By id.
-    entries: Vec<Option<Entry>>,
-    sites: Names,
-    tags: Names,
-    /// How many are visible, in the Trash by age, and in the Trash for another reason.
-    counts: [u32; 3],
-}
+/// Replaying fewer changes than this costs a cold start less than a save costs.
+const CHANGES_PER_SAVE: u64 = 32;
+/// While changes keep coming a save waits for this many, and for more if they are scattered, so
+/// that bulk work writes an amount in proportion to it.
+const BUSY_CHANGES_PER_SAVE: u64 = 8_192;
+const BUSY_CHANGES_PER_PAGE: u64 = 64;
 
 pub struct Catalog {
     contents: Contents,
-    snapshot: Slots,
-    saved_revision: u64,
+    snapshot: Snapshot,
 }
 
 impl Catalog {
     pub fn open(files: Rc<dyn Files>, store_revision: u64) -> Self {
-        let is_outdated =
-            |name: &String| name.starts_with("catalog") && !name.starts_with(SNAPSHOT_NAME);
-        for name in files.list().into_iter().filter(is_outdated) {
-            let _tried_again_at_the_next_start = files.remove(&name);
-        }
-        let (snapshot, bytes) = Slots::open(files, SNAPSHOT_NAME);
-        let saved = bytes.and_then(|bytes| postcard::from_bytes::<Contents>(&bytes).ok());
-        let contents = saved.filter(|saved| saved.revision <= store_revision).unwrap_or_default();
-        Self { saved_revision: contents.revision, contents, snapshot }
+        let (snapshot, contents) = Snapshot::open(files, store_revision);
+        Self { contents, snapshot }
     }
 
     /// `None` for an item that is in the Trash or gone.
-    pub fn get(&self, id: ItemId) -> Option<&Entry> {
+    #[inline]
+    pub fn get(&self, id: ItemId) -> Option<Entry<'_>> {
         self.get_even_trashed(id).filter(|entry| entry.trashed.is_none())
     }
 
-    pub fn get_even_trashed(&self, id: ItemId) -> Option<&Entry> {
-        self.contents.entries.get(id as usize)?.as_ref()
+    #[inline]
+    pub fn get_even_trashed(&self, id: ItemId) -> Option<Entry<'_>> {
+        self.contents.get(id)
     }
 
     /// In id order.
-    pub fn visible(&self) -> impl Iterator<Item = (ItemId, &Entry)> {
+    pub fn visible(&self) -> impl Iterator<Item = (ItemId, Entry<'_>)> {
         self.even_trashed().filter(|(_, entry)| entry.trashed.is_none())
     }
 
-    pub fn even_trashed(&self) -> impl Iterator<Item = (ItemId, &Entry)> {
-        (0..).zip(&self.contents.entries).filter_map(|(id, entry)| Some((id, entry.as_ref()?)))
+    pub fn even_trashed(&self) -> impl Iterator<Item = (ItemId, Entry<'_>)> {
+        self.contents.pages().flat_map(entries)
     }
 
     pub fn count(&self) -> u32 {
         self.contents.counts[0]
+    }
+
+    /// How many of the visible items are of this kind.
+    pub fn count_of(&self, kind: Kind) -> u32 {
+        let labels = self.contents.pages().flat_map(|(_, page)| page.labels());
+        labels
+            .filter(|(it, _)| it.kind == kind && it.trashed.is_none())
+            .map(|(_, items)| items)
+            .sum()
     }
 
     pub fn trashed(&self) -> u32 {
@@ -127,11 +103,11 @@ impl Catalog {
         deleted: &[ItemId],
         revisions: Range<u64>,
     ) {
-        for &id in deleted {
-            self.set(id, None);
-        }
+        let contents = &mut self.contents;
+        deleted.iter().for_each(|&id| contents.set(id, None));
         for stored in puts {
-            let (item, names) = (&stored.item, &mut self.contents);
+            let item = &stored.item;
+            let tags = Vec::from_iter(item.tags.iter().map(|tag| contents.tags.number(tag)));
             let entry = Entry {
                 kind: item.kind,
                 trashed: stored.trashed,
@@ -139,47 +115,35 @@ impl Catalog {
                 imported: item.imported,
                 curated: stored.is_curated(),
                 visits: item.visits,
-                site: names.sites.number(&item.site),
+                site: contents.sites.number(&item.site),
                 revision: stored.revision,
                 fingerprint: stored.fingerprint,
-                seen: item.seen.as_slice().into(),
-                places: item.places.as_slice().into(),
-                tags: item.tags.iter().map(|tag| names.tags.number(tag)).collect(),
+                seen: &item.seen,
+                places: &item.places,
+                tags: &tags,
             };
-            self.set(item.id, Some(entry));
+            contents.set(item.id, Some(entry));
         }
-        if self.contents.revision == revisions.start {
-            self.contents.revision = revisions.end;
+        if contents.revision == revisions.start {
+            contents.revision = revisions.end;
         }
     }
 
-    fn set(&mut self, id: ItemId, entry: Option<Entry>) {
-        let Contents { entries, counts, .. } = &mut self.contents;
-        if entries.len() <= id as usize {
-            entries.resize_with(id as usize + 1, || None);
+    /// One step of saving, if a save is due or under way. Says whether one was.
+    pub fn save_step(&mut self, in_a_lull: bool) -> FileResult<bool> {
+        let scattered = self.contents.unsaved_pages.len() as u64 * BUSY_CHANGES_PER_PAGE;
+        let slack = if in_a_lull { CHANGES_PER_SAVE } else { BUSY_CHANGES_PER_SAVE.max(scattered) };
+        let unsaved = self.contents.revision - self.snapshot.revision;
+        let due = unsaved >= slack || self.snapshot.is_saving();
+        if due {
+            self.snapshot.save_step(&mut self.contents)?;
         }
-        let standing = |entry: &Entry| match entry.trashed.map(|trashed| trashed.reason) {
-            None => 0,
-            Some(TrashReason::AgedOut) => 1,
-            Some(_) => 2,
-        };
-        entry.iter().for_each(|new| counts[standing(new)] += 1);
-        let old = std::mem::replace(&mut entries[id as usize], entry);
-        old.iter().for_each(|old| counts[standing(old)] -= 1);
+        Ok(due)
     }
 
-    pub fn unsaved_changes(&self) -> u64 {
-        self.contents.revision - self.saved_revision
-    }
-
-    pub fn save(&mut self) -> FileResult<()> {
-        let Contents { entries, sites, tags, .. } = &mut self.contents;
-        sites.keep_only(entries.iter().flatten().map(|entry| entry.site));
-        tags.keep_only(entries.iter().flatten().flat_map(|entry| entry.tags.iter().copied()));
-        self.snapshot
-            .save(&postcard::to_allocvec(&self.contents).expect("it holds only plain data"))?;
-        self.saved_revision = self.contents.revision;
-        Ok(())
+    /// True while anything that is gone from the catalog remains in its file.
+    pub fn purge_step(&mut self) -> FileResult<bool> {
+        self.snapshot.purge_step(&mut self.contents)
     }
 }
 

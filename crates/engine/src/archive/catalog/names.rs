@@ -1,14 +1,18 @@
-//! Numbers for the site and tag names that many items share.
+//! Numbers for the site and tag names that many items share. They are saved a group at a time.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
-#[derive(Default, Serialize, Deserialize)]
+const GROUP_NAMES: usize = if cfg!(test) { 4 } else { 1_024 };
+
+#[derive(Default)]
 pub struct Names {
-    names: Vec<String>,
+    names: Vec<Rc<str>>,
     /// Filled on first use, since a search needs none of it.
-    #[serde(skip)]
-    numbers: FxHashMap<String, u32>,
+    numbers: FxHashMap<Rc<str>, u32>,
+    pub unsaved_groups: BTreeSet<u32>,
 }
 
 impl Names {
@@ -19,14 +23,15 @@ impl Names {
         if let Some(&number) = self.numbers.get(name) {
             return number;
         }
-        let number = self.names.len() as u32;
-        self.names.push(name.to_owned());
-        self.numbers.insert(name.to_owned(), number);
-        number
+        let (number, name) = (self.names.len(), Rc::<str>::from(name));
+        self.names.push(name.clone());
+        self.numbers.insert(name, number as u32);
+        self.unsaved_groups.insert((number / GROUP_NAMES) as u32);
+        number as u32
     }
 
     pub fn name(&self, number: u32) -> &str {
-        self.names.get(number as usize).map_or("", String::as_str)
+        self.names.get(number as usize).map_or("", |name| name)
     }
 
     /// For each number, whether its name passes.
@@ -34,12 +39,29 @@ impl Names {
         self.names.iter().map(|name| test(name)).collect()
     }
 
-    /// Blanks the other names, so that a forgotten site leaves no trace in the snapshot.
+    /// Blanks the other names, so that a forgotten site leaves no trace in the files.
     pub fn keep_only(&mut self, in_use: impl Iterator<Item = u32>) {
         let mut used = vec![false; self.names.len()];
-        in_use.for_each(|number| used[number as usize] = true);
-        for (name, _) in self.names.iter_mut().zip(used).filter(|(_, used)| !used) {
-            self.numbers.remove(&std::mem::take(name));
+        in_use
+            .for_each(|number| used.get_mut(number as usize).into_iter().for_each(|it| *it = true));
+        for (number, name) in self.names.iter_mut().enumerate() {
+            if !used[number] && !name.is_empty() {
+                self.numbers.remove(&std::mem::take(name));
+                self.unsaved_groups.insert((number / GROUP_NAMES) as u32);
+            }
         }
+    }
+
+    pub fn encode_group(&self, group: u32) -> Vec<u8> {
+        let names = self.names.iter().skip(group as usize * GROUP_NAMES).take(GROUP_NAMES);
+        let names = Vec::from_iter(names.map(|name| &**name));
+        postcard::to_allocvec(&names).expect("plain data always serialises")
+    }
+
+    /// `None` unless it is whole, and the group that comes next.
+    pub fn load_group(&mut self, group: u32, bytes: &[u8]) -> Option<()> {
+        let names: Vec<&str> = postcard::from_bytes(bytes).ok()?;
+        let is_next = (group as usize).checked_mul(GROUP_NAMES) == Some(self.names.len());
+        is_next.then(|| self.names.extend(names.into_iter().map(Rc::from)))
     }
 }

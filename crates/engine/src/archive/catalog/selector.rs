@@ -1,8 +1,8 @@
 //! Filters, resolved to numbers so that they can be asked of every item in a scan.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
+use retrace_core::greatest::Greatest;
 use retrace_core::query::{Choice, Condition, QueryFilter};
 use retrace_protocol::search::Filter;
 use retrace_protocol::{ItemId, Kind, ProjectId, RoomId, Time};
@@ -21,6 +21,7 @@ enum Test {
 }
 
 impl Test {
+    #[inline]
     fn passes(&self, entry: &Entry) -> bool {
         let marked = |marks: &[bool], number: u32| marks.get(number as usize) == Some(&true);
         match self {
@@ -43,6 +44,11 @@ pub struct Selector {
 }
 
 impl Selector {
+    pub fn everything() -> Self {
+        Self { choices: Vec::new(), period: Time::MIN..Time::MAX }
+    }
+
+    #[inline]
     pub fn admits(&self, entry: &Entry) -> bool {
         entry.seen.iter().any(|time| self.period.contains(time))
             && self.choices.iter().all(|choice| choice.holds(|test| test.passes(entry)))
@@ -58,23 +64,20 @@ impl Selector {
     }
 }
 
-impl Catalog {
-    pub fn selected<'a>(
-        &'a self,
-        selector: &'a Selector,
-    ) -> impl Iterator<Item = (ItemId, &'a Entry)> {
-        self.visible().filter(|(_, entry)| selector.admits(entry))
+/// Tells the sites that `site:wanted` means: a host with those under it, or one label of a host,
+/// since `github` is how people shorten github.com.
+pub fn site_matcher(wanted: &str) -> impl Fn(&str) -> bool + use<> {
+    let wanted = wanted.to_lowercase().trim_start_matches("www.").to_owned();
+    move |site| {
+        let is_under = |sub: &str| sub.is_empty() || sub.ends_with('.');
+        let mut labels = site.as_bytes().split(|&byte| byte == b'.');
+        site.strip_suffix(&wanted).is_some_and(is_under) || labels.any(|it| it == wanted.as_bytes())
     }
+}
 
+impl Catalog {
     fn site_test(&self, wanted: &str) -> Test {
-        let wanted = wanted.to_lowercase();
-        let wanted = wanted.trim_start_matches("www.");
-        let is_under = |site: &str| {
-            site.strip_suffix(wanted).is_some_and(|sub| sub.is_empty() || sub.ends_with('.'))
-        };
-        // `site:github` is how people shorten github.com.
-        let is_label = |site: &str| site.split('.').any(|label| label == wanted);
-        Test::Site(self.contents.sites.matching(|site| is_under(site) || is_label(site)))
+        Test::Site(self.sites_where(site_matcher(wanted)))
     }
 
     fn tag_test(&self, wanted: &str) -> Test {
@@ -86,7 +89,7 @@ impl Archive {
     /// Combines a view's filter with the operators typed in its query.
     pub(crate) fn selector(&self, filter: &Filter, typed: &[QueryFilter]) -> Selector {
         let (catalog, meta) = (self.catalog.borrow(), self.meta.borrow());
-        let mut selector = Selector { choices: Vec::new(), period: Time::MIN..Time::MAX };
+        let mut selector = Selector::everything();
         let names_project = typed
             .iter()
             .flat_map(|choice| &choice.any_of)
@@ -133,8 +136,8 @@ impl Archive {
     /// The visible items that `filter` admits, newest first.
     pub(crate) fn select(&self, filter: &Filter) -> Vec<ItemId> {
         let (selector, catalog) = (self.selector(filter, &[]), self.catalog.borrow());
-        let mut found: Vec<_> =
-            catalog.selected(&selector).map(|(id, entry)| (entry.last_seen(), id)).collect();
+        let selected = catalog.visible().filter(|(_, entry)| selector.admits(entry));
+        let mut found = Vec::from_iter(selected.map(|(id, entry)| (entry.last_seen(), id)));
         found.sort_unstable();
         found.into_iter().rev().map(|(_, id)| id).collect()
     }
@@ -149,12 +152,17 @@ impl Archive {
             .collect()
     }
 
-    /// Unsorted; sorting them puts the newest first.
-    pub(crate) fn sightings(&self, filter: &Filter) -> Vec<Reverse<(Time, ItemId)>> {
-        let (selector, catalog) = (self.selector(filter, &[]), self.catalog.borrow());
-        let days = catalog
-            .selected(&selector)
-            .flat_map(|(id, entry)| entry.seen.iter().map(move |&time| (time, id)));
-        days.filter(|(time, _)| selector.period.contains(time)).map(Reverse).collect()
+    /// The `count` latest days on which an item was seen, newest first, and how many there are in all.
+    pub(crate) fn latest_sightings(
+        &self,
+        filter: &Filter,
+        count: usize,
+    ) -> (Vec<(Time, ItemId)>, usize) {
+        let (mut latest, mut total) = (Greatest::new(count), 0);
+        self.catalog.borrow().for_each_sighting(&self.selector(filter, &[]), |time, id| {
+            latest.offer((time, id));
+            total += 1;
+        });
+        (latest.into_sorted(), total)
     }
 }
