@@ -1,6 +1,6 @@
 // Browser profiles that hold large archives. They are kept, and an interrupted fill goes on.
 
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { sha256Of } from "../../../scripts/support/download.ts";
@@ -11,6 +11,7 @@ import { mainText, rustDocPages } from "../rust-docs.ts";
 import { Writer } from "./writer.ts";
 
 const ITEMS_PER_STEP = 5_000;
+const VISITS_PER_STEP = 50_000;
 const SETTLE_MS = 3_600_000;
 const BOOKS =
   /^(book|cargo|edition-guide|embedded-book|nomicon|reference|rustc|rustdoc)\b(?!.*print)/;
@@ -18,8 +19,11 @@ const folder = join(cacheDir, "scale");
 
 export interface Shape {
   name: string;
+  /** With text. */
   items: number;
   chatEvery: number;
+  /** Title-only items beside those. They are added to a copy of the archive that has none. */
+  visits?: number;
 }
 
 export interface Archive extends Shape {
@@ -49,10 +53,7 @@ async function extensionWithSeededVectors(): Promise<string> {
   return copy;
 }
 
-async function fill(
-  { name, items, chatEvery, profile }: Archive,
-  lexicon: string[],
-): Promise<void> {
+async function fill(shape: Shape, profile: string, lexicon: string[]): Promise<void> {
   const extension = await extensionWithSeededVectors();
   const retrace = await Retrace.launch({ profile, extension });
   try {
@@ -60,12 +61,14 @@ async function fill(
     const entryPoints = [join(import.meta.dirname, "filler.ts")];
     const { outputFiles } = await build({ entryPoints, bundle: true, write: false });
     await retrace.control.evaluate(outputFiles[0]?.text ?? "");
-    for (let from = (await retrace.request("status")).items; from < items; from += ITEMS_PER_STEP) {
-      say(`Filling the archive of ${name}: ${from} so far`);
-      const range = [from, Math.min(items, from + ITEMS_PER_STEP)];
-      await retrace.control.evaluate(
-        `addItems(...${JSON.stringify([lexicon, chatEvery, ...range])})`,
-      );
+    const total = shape.items + (shape.visits ?? 0);
+    const step = shape.visits ? VISITS_PER_STEP : ITEMS_PER_STEP;
+    const { items: present } = await retrace.request("status");
+    // The default rules keep a few out, so the count can be a little behind.
+    for (let from = Math.max(present, shape.visits ? shape.items : 0); from < total; from += step) {
+      say(`Filling the archive of ${shape.name}: ${from} so far`);
+      const args = [lexicon, shape, from, Math.min(total, from + step)];
+      await retrace.control.evaluate(`addItems(...${JSON.stringify(args)})`);
     }
     await retrace.settled(SETTLE_MS);
   } finally {
@@ -74,18 +77,39 @@ async function fill(
   }
 }
 
+/** Changes when the writer makes other items, so that a kept archive is never a stale one. */
+function recipeOf(lexicon: string[], { items, chatEvery, visits }: Shape): string {
+  const writer = new Writer(lexicon, chatEvery);
+  const sample = (_: unknown, nth: number): unknown[] => [
+    writer.item(nth),
+    visits && writer.visit(nth),
+  ];
+  const hash = sha256Of(JSON.stringify(Array.from({ length: 50 }, sample)));
+  return `${items + (visits ?? 0)}-${hash.slice(0, 12)}`;
+}
+
+async function filledProfile(shape: Shape, lexicon: string[]): Promise<string> {
+  const profile = join(folder, recipeOf(lexicon, shape));
+  if (shape.visits && !existsSync(profile)) {
+    const withoutVisits = await filledProfile({ ...shape, visits: undefined }, lexicon);
+    const copy = `${profile}-partial`;
+    rmSync(copy, { recursive: true, force: true });
+    cpSync(withoutVisits, copy, { recursive: true });
+    rmSync(join(copy, "filled"));
+    renameSync(copy, profile);
+  }
+  if (!existsSync(join(profile, "filled"))) await fill(shape, profile, lexicon);
+  writeFileSync(join(profile, "filled"), "");
+  return profile;
+}
+
 export async function filledArchives(shapes: Shape[]): Promise<Archive[]> {
   const lexicon = readLexicon();
-  const recipe = sha256Of(lexicon + readFileSync(join(import.meta.dirname, "writer.ts"), "utf8"));
   mkdirSync(folder, { recursive: true });
   const archives = [];
   for (const shape of shapes) {
-    const profile = join(folder, `${shape.items}-${recipe.slice(0, 12)}`);
-    const archive = { ...shape, profile, writer: new Writer(lexicon, shape.chatEvery) };
-    const filled = join(profile, "filled");
-    if (!existsSync(filled)) await fill(archive, lexicon);
-    writeFileSync(filled, "");
-    archives.push(archive);
+    const profile = await filledProfile(shape, lexicon);
+    archives.push({ ...shape, profile, writer: new Writer(lexicon, shape.chatEvery) });
   }
   say(`The archives are kept for the next run in ${folder}`);
   return archives;

@@ -15,6 +15,13 @@ const MEAN_CHARS = 10_000;
 const SITES = 3_000;
 const FIRST_TIME = Date.UTC(2023, 0, 1);
 const MS_PER_ITEM = 600_000;
+/** A history reaches many more sites than a person reads at length. */
+const VISITED_SITES = 50_000;
+/** With this, 900,000 visits span the ten years that end where 100,000 items do. */
+const MS_PER_VISIT = 350_000;
+const FIRST_VISIT_TIME = Date.UTC(2014, 11, 1);
+const REVISITED_SHARE = 0.2;
+const DAY = 86_400_000;
 
 export class Writer {
   /** `lexicon` is real words, commonest first. Rarer ones are spliced from them. */
@@ -55,6 +62,22 @@ export class Writer {
     ]);
     const id = `00000000-0000-4000-8000-${String(number).padStart(12, "0")}`;
     return { ...head, url: `https://claude.ai/chat/${id}`, turns: turns.flat() };
+  }
+
+  /** A title and an address. Some were also seen on a few earlier days. */
+  visit(number: number): NewItem {
+    const random = new Random(~number);
+    const words = (fewest: number, most: number): string[] =>
+      random.several(fewest, most, () => this.word(random, []));
+    const site = this.wordAt(FUNCTION_WORDS + Math.floor(VISITED_SITES ** random.fraction()));
+    const time = FIRST_VISIT_TIME + number * MS_PER_VISIT;
+    const earlierDay = (): number => time - (1 + random.below(300)) * DAY;
+    return {
+      url: `https://${site}.example/${words(1, 3).join("-")}?page=${number}`,
+      title: words(3, 9).join(" "),
+      time,
+      alsoSeen: random.fraction() < REVISITED_SHARE ? random.several(1, 5, earlierDay) : [],
+    };
   }
 
   /** Two to four words from a sentence of the item, and sometimes a wrong letter. */
