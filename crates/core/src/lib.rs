@@ -6,6 +6,7 @@ pub mod files;
 pub mod greatest;
 pub mod history;
 pub mod index;
+pub mod page_text;
 pub mod paragraphs;
 pub mod passages;
 pub mod privacy;

@@ -6,6 +6,7 @@ use std::ops::Range;
 use pulldown_cmark::{
     CodeBlockKind, Event, OffsetIter, Options, Parser, Tag, TagEnd, TextMergeWithOffset,
 };
+use retrace_core::page_text::{self, Content, Section};
 use retrace_protocol::search::{Block, Run};
 
 /// Finds the byte ranges to mark in a piece of text, in order.
@@ -17,7 +18,7 @@ const MAX_DEPTH: usize = 12;
 /// Longer than this, a line of a page is a sentence rather than a heading.
 const MAX_HEADING_CHARS: usize = 80;
 
-/// A page's text keeps no markup, so code is known by its indentation.
+/// In text that came without its structure, code is known by its indentation.
 fn is_listing(paragraph: &str) -> bool {
     paragraph.lines().any(|line| line.starts_with("  ") || line.starts_with('\t'))
 }
@@ -34,7 +35,53 @@ fn is_heading(before: &str, line: &str, after: &str) -> bool {
         && is_prose(after)
 }
 
-pub fn from_plain_text(text: &str, marks: Marks) -> Vec<Block> {
+pub fn from_page_text(text: &str, marks: Marks) -> Vec<Block> {
+    if !page_text::has_marks(text) {
+        return from_plain_text(text, marks);
+    }
+    let (main, secondary) = page_text::sections(text);
+    let (mut blocks, secondary) = (from_sections(main, marks), from_sections(secondary, marks));
+    blocks.extend((!secondary.is_empty()).then_some(Block::Secondary { blocks: secondary }));
+    blocks
+}
+
+fn from_sections(sections: Vec<Section>, marks: Marks) -> Vec<Block> {
+    let runs = |text: &str| {
+        let mut runs = Vec::new();
+        push_runs(&mut runs, text, &Run::default(), marks);
+        runs
+    };
+    let mut blocks = Vec::new();
+    for Section { start, content } in sections {
+        let block = match content {
+            Content::Paragraph(text) => Block::Paragraph { start, runs: runs(text) },
+            Content::Heading(level, text) => Block::Heading { start, level, runs: runs(text) },
+            Content::Code(code) => {
+                Block::Code { start, language: String::new(), runs: runs(&code) }
+            }
+            Content::Quote(text) => {
+                let paragraph = Block::Paragraph { start, runs: runs(text) };
+                if let Some(Block::Quote { blocks }) = blocks.last_mut() {
+                    blocks.push(paragraph);
+                    continue;
+                }
+                Block::Quote { blocks: vec![paragraph] }
+            }
+            Content::Table(rows) => {
+                let cells = |row: Vec<&str>| row.into_iter().map(runs).collect();
+                Block::Table { start, rows: rows.into_iter().map(cells).collect() }
+            }
+            Content::List(first, entries) => {
+                let entries = entries.into_iter().map(|entry| from_sections(entry, marks));
+                Block::List { first, entries: entries.collect() }
+            }
+        };
+        blocks.push(block);
+    }
+    blocks
+}
+
+fn from_plain_text(text: &str, marks: Marks) -> Vec<Block> {
     let mut position = Utf16Position::new(text);
     let (mut offset, mut before) = (0, "");
     let mut blocks = Vec::new();
@@ -235,7 +282,7 @@ mod tests {
             Block::Paragraph { runs, .. }
             | Block::Heading { runs, .. }
             | Block::Code { runs, .. } => runs.clone(),
-            Block::Quote { blocks } => runs_of(blocks),
+            Block::Quote { blocks } | Block::Secondary { blocks } => runs_of(blocks),
             Block::List { entries, .. } => runs_of(&entries.concat()),
             Block::Table { rows, .. } => rows.concat().concat(),
             Block::Rule => Vec::new(),

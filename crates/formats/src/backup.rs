@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use retrace_core::exclusion::{Span, Tombstone};
+use retrace_core::page_text;
 use retrace_core::stamp::{LabelStamps, ShelfIdentity, Stamp};
 use retrace_core::versions::{Read, Version};
 use retrace_protocol::assist::SavedExchange;
 use retrace_protocol::library::{Project, Room};
+use retrace_protocol::paragraph::Form;
 use retrace_protocol::privacy::Rule;
 use retrace_protocol::trash::Trashed;
 use retrace_protocol::{FullItem, Kind, Link, Notice, Place, ProjectId, Time, Turn};
@@ -81,6 +83,11 @@ pub struct Item {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub secondary: Option<String>,
+    /// One for each paragraph of a page's `text` and then its `secondary`, or none if all are plain.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub forms: Vec<Form>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub turns: Option<Vec<Turn>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub more: More,
@@ -123,7 +130,8 @@ pub struct KeyedTombstone {
 }
 
 impl Item {
-    pub fn new(FullItem { item, text, turns, .. }: FullItem, more: More, vectors: &[u8]) -> Self {
+    pub fn new(full: FullItem, forms: Vec<Form>, more: More, vectors: &[u8]) -> Self {
+        let FullItem { item, text, secondary, turns, .. } = full;
         Self {
             kind: item.kind,
             url: item.url,
@@ -137,10 +145,28 @@ impl Item {
             imported: item.imported,
             source: item.source,
             text: text.filter(|text| !text.is_empty()),
+            secondary,
+            forms,
             turns,
             more,
             vectors: BASE64.encode(vectors),
         }
+    }
+
+    /// Its text as the archive keeps it. Forms that do not fit the paragraphs are not believed.
+    pub fn stored_text(&self) -> Option<String> {
+        if self.kind != Kind::Page {
+            return self.text.clone();
+        }
+        let [main, secondary] = [&self.text, &self.secondary]
+            .map(|text| Vec::from_iter(page_text::paragraphs(text.as_deref().unwrap_or(""))));
+        let count = main.len() + secondary.len();
+        let fitting = self.forms.iter().filter(|_| self.forms.len() == count).cloned();
+        let forms = (0..count).zip(fitting.chain(std::iter::repeat(Form::default())));
+        let forms =
+            Vec::from_iter(forms.map(|(at, it)| Form { secondary: at >= main.len(), ..it }));
+        let text = [main, secondary].concat().join(page_text::BREAK);
+        (count > 0).then(|| page_text::marked(&text, &forms))
     }
 
     /// Empty where they are damaged, since they can be made again.

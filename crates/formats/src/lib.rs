@@ -12,6 +12,7 @@ pub mod locus;
 pub mod markdown;
 mod markdown_zip;
 mod names;
+pub mod page_markdown;
 mod problem;
 
 pub use import::{Import, Record};

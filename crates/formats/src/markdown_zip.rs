@@ -13,7 +13,7 @@ use zip::{CompressionMethod, ZipWriter};
 
 use crate::backup::Item;
 use crate::locus::{self, LocusFile};
-use crate::{front_matter, markdown, names};
+use crate::{front_matter, markdown, names, page_markdown};
 
 pub struct MarkdownZip {
     zip: ZipWriter<StreamWriter<Outlet>>,
@@ -123,7 +123,7 @@ fn locus_file(id: String, item: Item) -> String {
 
 fn body(item: &Item) -> String {
     let title = format!("# {}", markdown::escape_line(&item.title));
-    let text = item.text.as_deref().map(markdown::escape);
+    let text = item.stored_text().map(|text| page_markdown::whole(&text));
     let turns = item.turns.iter().flatten().map(section);
     [title].into_iter().chain(text).chain(turns).collect::<Vec<_>>().join("\n\n") + "\n"
 }

@@ -1,5 +1,6 @@
 //! What content scripts send in: what they saw, and when.
 
+use crate::paragraph::{Form, FramedText};
 use crate::privacy::Rule;
 use crate::private_page::{PageSigns, PrivatePlace};
 use crate::{Item, Notice, Shortcut, Time, Turn};
@@ -32,6 +33,10 @@ wire! {
         /// ticking figure is, rather than taken out of view.
         pub rewritten: Option<Vec<String>>,
         pub signs: Option<PageSigns>,
+        /// One for each paragraph of `text`, the secondary ones last. Left out, all are plain.
+        pub forms: Option<Vec<Form>>,
+        /// A rule for a frame's address keeps its paragraphs out.
+        pub frames: Option<Vec<FramedText>>,
     }
 
     /// Something appeared in the page between these two times. They differ where no script was

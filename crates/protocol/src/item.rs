@@ -102,6 +102,9 @@ wire! {
         pub item: Item,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub text: Option<String>,
+        /// What else a page showed, such as comments and captions.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub secondary: Option<String>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub turns: Option<Vec<Turn>>,
         /// Newest first.

@@ -15,6 +15,7 @@ mod event;
 pub mod history;
 mod item;
 pub mod library;
+pub mod paragraph;
 pub mod privacy;
 pub mod private_page;
 mod request;

@@ -132,9 +132,11 @@ wire! {
         Quote { blocks: Vec<Block> },
         /// `first` is the number of an ordered list's first entry.
         List { first: Option<u32>, entries: Vec<Vec<Block>> },
-        /// The first row is the header.
+        /// The first row is the header, and has no cells if the table has none.
         Table { start: u32, rows: Vec<Vec<Vec<Run>>> },
         Rule,
+        /// A page's secondary text. Its `start`s count on from the end of the main text.
+        Secondary { blocks: Vec<Block> },
     }
 
     #[derive(Default)]

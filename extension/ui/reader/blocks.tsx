@@ -3,6 +3,7 @@
 import type { ComponentChild, VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Block, Run } from "../../generated/protocol.ts";
+import { t } from "../../shared/i18n.ts";
 import { isWebUrl } from "../search/open.ts";
 import "./blocks.css";
 
@@ -63,10 +64,18 @@ function block(shown: Block, renderLink: LinkRenderer): VNode {
       );
     case "rule":
       return <hr />;
+    case "secondary":
+      return (
+        <details class="secondary">
+          <summary>{t("readerSecondary")}</summary>
+          {inner(shown.blocks)}
+        </details>
+      );
   }
 }
 
-function tableRow(cells: ComponentChild[], index: number): VNode {
+function tableRow(cells: ComponentChild[], index: number): VNode | null {
+  if (cells.length === 0) return null;
   const Cell = index === 0 ? "th" : "td";
   return (
     <tr>

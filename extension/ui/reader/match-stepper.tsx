@@ -4,6 +4,7 @@ import type { RefObject, VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { t } from "../../shared/i18n.ts";
 import { IconButton, plural } from "../kit/index.ts";
+import { unfold } from "./passage.ts";
 
 interface MatchStepperProps {
   scroller: RefObject<HTMLElement | null>;
@@ -27,6 +28,7 @@ export function MatchStepper({ scroller, content }: MatchStepperProps): VNode | 
     const next = (from + by + marks.length) % marks.length;
     marks[current ?? -1]?.removeAttribute("aria-current");
     marks[next]?.setAttribute("aria-current", "true");
+    unfold(marks[next]);
     marks[next]?.scrollIntoView({ block: "center" });
     setCurrent(next);
   }

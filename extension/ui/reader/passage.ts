@@ -20,6 +20,11 @@ function textAt(block: Element, offset: number): Range {
   return range;
 }
 
+/** Opens the fold that `element` is in, if any. */
+export function unfold(element: Element | null | undefined): void {
+  element?.closest("details")?.setAttribute("open", "");
+}
+
 /** Flags the passage and scrolls to it; with no passage, to the first match. */
 export function showPassage(scroller: HTMLElement, { turn, at, to }: Place): void {
   const part = scroller.querySelector(`[data-part="${turn ?? 0}"]`);
@@ -32,8 +37,9 @@ export function showPassage(scroller: HTMLElement, { turn, at, to }: Place): voi
     old.removeAttribute("data-passage");
   for (const each of [flagged, ...rest]) each?.setAttribute("data-passage", "");
 
-  const target = block ? textAt(block, (at ?? 0) - start(block)) : flagged;
-  const box = (target ?? scroller.querySelector(".prose mark"))?.getBoundingClientRect();
+  const shown = flagged ?? scroller.querySelector(".prose mark");
+  unfold(shown);
+  const box = (block ? textAt(block, (at ?? 0) - start(block)) : shown)?.getBoundingClientRect();
   const view = scroller.getBoundingClientRect();
   // A passage that is already well in view leaves the title in view too.
   if (box && (box.top < view.top || box.top > view.top + view.height / 2)) {

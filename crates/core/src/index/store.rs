@@ -18,7 +18,7 @@ use crate::files::{FileResult, Files, Slots};
 
 /// Raise it with any change to the layout or to the product's analysis. An index of another format
 /// opens empty, and is rebuilt from the items.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const MANIFEST: &str = "words-manifest";
 const SEGMENT_PREFIX: &str = "words-segment.";
 /// About 10 ms of merging.

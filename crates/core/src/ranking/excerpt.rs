@@ -9,6 +9,7 @@ use crate::words::Mark;
 const MAX_LEAD_BYTES: usize = 90;
 /// The stretch in which marks count as standing together.
 const CLUSTER_BYTES: usize = 120;
+const CELL_BREAKS: [char; 2] = ['|', '\t'];
 const FRAGMENT_WORDS: usize = 8;
 /// A shorter line may be a heading, which a table of contents repeats further up the page.
 const MIN_FRAGMENT_LINE_BYTES: usize = 40;
@@ -53,16 +54,22 @@ pub fn shown(passage: &str, marks: &[Mark]) -> String {
     lead.to_owned() + &passage[start..].split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Adds a text fragment. It quotes from one line only, because a match cannot span two blocks.
+/// Where the table cells of `text` start, after the first of each row.
+fn cell_starts(text: &str) -> impl Iterator<Item = usize> {
+    text.match_indices(CELL_BREAKS).map(|(at, sign)| at + sign.len())
+}
+
+/// Adds a text fragment. It quotes from one line or cell, because a match cannot span two blocks.
 pub fn link_to(url: &str, passage: &str, marks: &[Mark]) -> String {
     let start = focus(marks).map_or(0, |focus| {
-        sentence_starts(passage).take_while(|&start| start <= focus).last().unwrap_or(0)
+        let starts = sentence_starts(passage).chain(cell_starts(passage));
+        starts.filter(|&start| start <= focus).max().unwrap_or(0)
     });
-    let mut lines = passage[start..].lines();
-    let first = lines.clone().next().unwrap_or("");
-    let long = lines.find(|line| line.len() >= MIN_FRAGMENT_LINE_BYTES);
-    let line = long.filter(|_| marks.is_empty()).unwrap_or(first);
-    let cell = line.split('\t').find(|cell| !cell.trim().is_empty()).unwrap_or("");
+    let cells = passage[start..].lines().flat_map(|line| line.split(CELL_BREAKS)).map(str::trim);
+    let mut cells = cells.filter(|cell| !cell.is_empty());
+    let first = cells.clone().next().unwrap_or("");
+    let long = cells.find(|cell| cell.len() >= MIN_FRAGMENT_LINE_BYTES);
+    let cell = long.filter(|_| marks.is_empty()).unwrap_or(first);
     let sentence = &cell[..sentence_starts(cell).next().unwrap_or(cell.len())];
     let words = sentence.split_whitespace().take(FRAGMENT_WORDS).collect::<Vec<_>>().join(" ");
     let quoted = words.trim_matches(|c: char| !c.is_alphanumeric());

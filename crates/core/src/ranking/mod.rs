@@ -28,6 +28,8 @@ const LOWEST_LOGIT: f32 = -12.0;
 const TITLE_COSINE_WORTH: f32 = 0.75;
 /// Each title-only visit keeps this share of what the one before it kept, down to a half.
 const VISIT_DECAY: f32 = 0.85;
+/// What is left of a word match whose best passage is secondary text.
+pub const SECONDARY_WORTH: f32 = 0.5;
 const REPEAT_WORTH: f32 = 0.6;
 /// The most that recency adds, and the most that visits add, as a share of the score.
 const HABIT: f32 = 0.02;

@@ -76,3 +76,10 @@ fn a_link_quotes_the_matching_sentence_as_text() {
     assert_eq!(link("https://a.example/"), format!("https://a.example/#{fragment}"));
     assert_eq!(link("https://a.example/#/in"), format!("https://a.example/#/in{fragment}"));
 }
+
+#[test]
+fn a_link_into_a_table_quotes_only_the_cell_that_matches() {
+    let passage = "Part | Legs\n\nBC547 | collector first | plastic case";
+    let link = excerpt::link_to("https://a.example/", passage, &marks(passage, &["first"]));
+    assert_eq!(link, "https://a.example/#:~:text=collector%20first");
+}

@@ -3,6 +3,7 @@
 //! New text never overwrites old: what the main text loses becomes a copy. The times let a stretch
 //! of reading be taken out again, and nothing else with it.
 
+mod extending;
 mod removal;
 mod taking;
 #[cfg(test)]
@@ -12,7 +13,8 @@ use retrace_protocol::{MAX_TEXT_CHARS, Time, Turn};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-pub use self::taking::PageReading;
+pub use self::extending::PageReading;
+use crate::page_text;
 
 pub const MAX_COPIES: usize = 10;
 /// A copy that holds less of its own than this, and than a twentieth of its length, is only a
@@ -64,11 +66,11 @@ impl Version {
         self.text.is_empty() && self.turns.is_empty()
     }
 
-    /// Its turns, or else its paragraphs.
+    /// Its turns, or else the words of its paragraphs.
     pub fn parts(&self) -> Vec<&str> {
         match self.text.is_empty() {
             true => self.turns.iter().map(|turn| turn.text.as_str()).collect(),
-            false => self.text.split("\n\n").collect(),
+            false => self.text.split("\n\n").map(page_text::words).collect(),
         }
     }
 
@@ -90,12 +92,16 @@ impl Version {
         self.text.len() + self.turns.iter().map(|turn| turn.text.len()).sum::<usize>()
     }
 
+    fn main_bytes(&self) -> usize {
+        self.bytes() - page_text::split(&self.text).1.len()
+    }
+
     /// The parts whose indexes pass.
     fn only(&self, keeps: impl Fn(usize) -> bool) -> Self {
         fn pick<T>(all: impl IntoIterator<Item = T>, keeps: impl Fn(usize) -> bool) -> Vec<T> {
             all.into_iter().enumerate().filter(|(at, _)| keeps(*at)).map(|it| it.1).collect()
         }
-        let paragraphs = if self.text.is_empty() { Vec::new() } else { self.parts() };
+        let paragraphs = page_text::paragraphs(&self.text);
         let mut part = Self {
             title: self.title.clone(),
             text: pick(paragraphs, &keeps).join("\n\n"),

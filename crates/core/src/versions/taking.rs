@@ -1,10 +1,10 @@
 //! Takes new text into an item's versions.
 
-use retrace_protocol::{MAX_TEXT_CHARS, Time, Turn};
+use retrace_protocol::{MAX_TEXT_CHARS, Turn};
 use rustc_hash::FxHashSet;
 
-use super::{Read, Version, Versions};
-use crate::paragraphs::{self, Context, Pick};
+use super::{PageReading, Read, Version, Versions};
+use crate::page_text;
 use crate::transcript::{self, Finder, retains};
 
 /// A page that shrinks to under this and under half its length is taken for a wall or a notice.
@@ -12,48 +12,9 @@ const WALL_BYTES: usize = 3_000;
 /// Text that is replaced on purpose is kept only if this much of it, and a third, would be lost.
 const MUCH_BYTES: usize = 400;
 
-/// What a tab showed at one moment.
-pub struct PageReading<'a> {
-    pub title: &'a str,
-    pub text: &'a str,
-    /// See [`Context::rewritten`].
-    pub rewritten: &'a [&'a str],
-    pub opened_at: Time,
-    pub now: Time,
-}
-
 impl Version {
     fn is_wall_for(&self, other: &Self) -> bool {
-        self.bytes() < WALL_BYTES && self.bytes() * 2 < other.bytes()
-    }
-
-    /// This version with `page` merged in, unless that is another version of the page.
-    fn extended(&self, page: &PageReading) -> Option<Self> {
-        if self.text.is_empty() {
-            return None;
-        }
-        let (stored, shown) = (self.parts(), Vec::from_iter(page.text.split("\n\n")));
-        let same_visit = self.time() >= page.opened_at;
-        let context = Context { same_visit, rewritten: page.rewritten };
-        let picks = paragraphs::merge(&stored, &shown, context)?;
-        let in_view = FxHashSet::from_iter(shown.iter().copied());
-        let part = |pick: &Pick| match *pick {
-            // Once a visit, so that a page which has not changed is not written again.
-            Pick::Stored(at)
-                if self.read[at].1 < page.opened_at && in_view.contains(stored[at]) =>
-            {
-                (stored[at], Read(self.read[at].0, page.now))
-            }
-            Pick::Stored(at) => (stored[at], self.read[at]),
-            Pick::Shown(at) => (shown[at], Read::at(page.now)),
-        };
-        let (parts, read): (Vec<&str>, _) = picks.iter().map(part).unzip();
-        let text = parts.join("\n\n");
-        let shows_most = page.text.len() * 2 >= text.len();
-        let title = if shows_most && !page.title.is_empty() { page.title } else { &self.title };
-        let mut merged = Self { title: title.to_owned(), text, turns: Vec::new(), read };
-        merged.fit_times(Read::at(page.now));
-        (merged.text.chars().nth(MAX_TEXT_CHARS).is_none()).then_some(merged)
+        self.main_bytes() < WALL_BYTES && self.main_bytes() * 2 < other.main_bytes()
     }
 
     /// The turns that `merged` no longer has, in any wording.
@@ -74,6 +35,7 @@ impl Versions {
     /// Says whether what the page showed is now the main text.
     pub fn take_page(&mut self, page: &PageReading) -> bool {
         let mut likeliest = Vec::from_iter(self.all_mut().enumerate());
+        likeliest.retain(|(_, it)| !it.text.is_empty());
         // The one that this visit last wrote to, and otherwise the main text before any copy.
         likeliest.sort_by_key(|(_, it)| std::cmp::Reverse(it.time().max(page.opened_at - 1)));
         let extension = likeliest.into_iter().find_map(|(at, version)| {
@@ -81,12 +43,13 @@ impl Versions {
             Some((at, std::mem::take(version), merged))
         });
         let Some((at, old, merged)) = extension else {
-            let title = if page.title.is_empty() { &self.main.title } else { page.title };
-            return self.offer(Version::new(title, page.text.into(), vec![], Read::at(page.now)));
+            let blank = Version { title: self.main.title.clone(), ..Version::default() };
+            return blank.extended(page).is_some_and(|version| self.offer(version));
         };
         let kept = FxHashSet::from_iter(merged.parts());
         let is_earlier = |at: usize| old.read[at].0 < page.opened_at;
-        if (old.parts().iter().enumerate()).any(|(at, it)| is_earlier(at) && !kept.contains(it)) {
+        let old_main = page_text::paragraphs(page_text::split(&old.text).0).map(page_text::words);
+        if old_main.enumerate().any(|(at, it)| is_earlier(at) && !kept.contains(it)) {
             self.copies.push(old.only(is_earlier));
         }
         if at > 0 {
@@ -149,7 +112,7 @@ impl Versions {
         } else {
             // It was kept as a page while its layout was not recognised.
             let said = Vec::from_iter(merged.iter().map(|turn| turn.text.as_str())).join("\n");
-            self.copies.extend((!retains(&said, &old.text)).then_some(old));
+            self.copies.extend((!retains(&said, &page_text::plain(&old.text))).then_some(old));
         }
         self.main = Version { title, text: String::new(), turns: merged, read };
         self.settle();

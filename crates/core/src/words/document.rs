@@ -12,8 +12,9 @@ pub const ADDRESS: usize = 1;
 pub const PAGE: usize = 2;
 pub const ASSISTANT: usize = 3;
 pub const USER: usize = 4;
-pub const FIELDS: usize = 5;
-pub const ALL_FIELDS: &[usize] = &[TITLE, ADDRESS, PAGE, ASSISTANT, USER];
+pub const SECONDARY: usize = 5;
+pub const FIELDS: usize = 6;
+pub const ALL_FIELDS: &[usize] = &[TITLE, ADDRESS, PAGE, ASSISTANT, USER, SECONDARY];
 
 /// The rest of a longer address is tokens and signatures.
 const MAX_ADDRESS_BYTES: usize = 400;
@@ -26,6 +27,8 @@ pub struct Document<'a> {
     pub text: &'a str,
     /// The user's turns.
     pub own_text: &'a str,
+    /// What a page shows beside its main text.
+    pub secondary: &'a str,
     pub conversation: bool,
 }
 
@@ -49,6 +52,7 @@ impl Document<'_> {
         fields[ADDRESS] = Some(address);
         fields[if self.conversation { ASSISTANT } else { PAGE }] = Some(self.text);
         fields[USER] = Some(self.own_text);
+        fields[SECONDARY] = Some(self.secondary);
         fields
     }
 }

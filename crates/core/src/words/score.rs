@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::document::{ADDRESS, TITLE};
+use super::document::{ADDRESS, SECONDARY, TITLE};
 use super::expand::Expansion;
 use super::plan::{Plan, Sought};
 use super::weights::Weights;
@@ -161,6 +161,10 @@ fn tally(
             if matches!(field, TITLE | ADDRESS) {
                 reader.postings_with_lengths(term, field, |document, frequency, length| {
                     add(document, frequency as f32 * weights.occurrence(document, field, length));
+                })?;
+            } else if field == SECONDARY {
+                reader.postings(term, field, |document, _| {
+                    add(document, weights.secondary_presence(document));
                 })?;
             } else {
                 reader.postings(term, field, |document, frequency| {

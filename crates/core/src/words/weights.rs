@@ -1,12 +1,14 @@
 //! What a match is worth in each item, worked out once for each state of the index.
 
-use super::document::{ADDRESS, ASSISTANT, PAGE, TITLE, USER};
+use super::document::{ADDRESS, ASSISTANT, PAGE, SECONDARY, TITLE, USER};
 use crate::index::{self, Bm25, Reader};
 
 const BM25: Bm25 = Bm25 { k: 1.2, b: 0.75, d: 0.0 };
 /// A word in the title counts as this many in the body.
 const TITLE_WEIGHT: f32 = 2.0;
 const ADDRESS_WEIGHT: f32 = 0.7;
+/// A word in secondary text counts as this much of one in the body, however often it is there.
+const SECONDARY_WEIGHT: f32 = 0.25;
 /// Titles and addresses longer than this many words are marked down; shorter ones gain nothing.
 const USUAL_HEADING_WORDS: f32 = 14.0;
 /// A title alone is less evidence than a text, so visits do not bury pages.
@@ -60,8 +62,16 @@ impl Weights {
         match field {
             TITLE => TITLE_WEIGHT * shortness(),
             ADDRESS => ADDRESS_WEIGHT * shortness(),
+            SECONDARY => self.secondary_presence(document),
             _ => self.body_occurrence(document),
         }
+    }
+
+    /// A short main text does not make what stands beside it count for more.
+    #[inline]
+    pub fn secondary_presence(&self, document: u32) -> f32 {
+        let of_body = if self.is_visit(document) { 1.0 } else { self.body_occurrence(document) };
+        SECONDARY_WEIGHT * of_body.min(1.0)
     }
 
     #[inline]

@@ -1,8 +1,11 @@
 //! An item's text or turns with its dated copies, and the passages that it is cut into.
 
-use retrace_core::passages;
+use std::borrow::Cow;
+
+use retrace_core::page_text::{self, plain};
 use retrace_core::versions::{Read, Version, Versions};
 use retrace_core::words::Document;
+use retrace_protocol::paragraph::Form;
 use retrace_protocol::{DatedCopy, FullItem, Item, Kind, Result, Role, Time, Turn};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -13,6 +16,7 @@ use super::{damaged, decode, encode};
 /// Holds `text` or `turns`, never both. A visit's has neither.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Body {
+    /// A page's is marked, as [`page_text`] says.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub text: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -24,6 +28,7 @@ pub struct Body {
     pub copies: Vec<Version>,
     /// Never empty: an item with no text has one empty passage, which stands for its title.
     /// They are stored so that a release which cuts differently embeds nothing again.
+    /// Those of secondary text come last.
     pub passages: Vec<Passage>,
 }
 
@@ -86,23 +91,40 @@ impl Body {
 
     /// A copy adds only the passages that hold a paragraph which is nowhere before it.
     fn cut(&self) -> Vec<Passage> {
-        let (mut cut, mut known) = (Vec::new(), FxHashSet::default());
+        let (mut cut, mut secondary, mut known) = (Vec::new(), Vec::new(), FxHashSet::default());
         let main_parts = self.parts().count();
         let copies = self.copies.iter().flat_map(|copy| parts_of(&copy.text, &copy.turns));
         for (part, text) in self.parts().chain(copies).enumerate() {
             let (mut novel, mut start) = (Vec::new(), 0);
             for paragraph in text.split("\n\n").filter(|_| !self.copies.is_empty()) {
-                novel.extend(known.insert(paragraph).then_some(start..start + paragraph.len()));
+                let is_novel = known.insert(page_text::words(paragraph));
+                novel.extend(is_novel.then_some(start..start + paragraph.len()));
                 start += paragraph.len() + 2;
             }
-            for at in passages::cut(text) {
-                let next = novel.get(novel.partition_point(|range| range.end <= at.start));
-                if part < main_parts || next.is_some_and(|range| range.start < at.end) {
-                    cut.push(Passage { part, start: at.start, end: at.end });
+            let (main, rest) = page_text::split(text);
+            let stretches = [(main, 0, &mut cut), (rest, text.len() - rest.len(), &mut secondary)];
+            for (stretch, from, passages) in stretches {
+                for at in page_text::cut(stretch) {
+                    let (start, end) = (from + at.start, from + at.end);
+                    let next = novel.get(novel.partition_point(|range| range.end <= start));
+                    if part < main_parts || next.is_some_and(|range| range.start < end) {
+                        passages.push(Passage { part, start, end });
+                    }
                 }
             }
         }
-        if cut.is_empty() { vec![Passage::default()] } else { cut }
+        cut.extend(cut.is_empty().then(Passage::default));
+        cut.extend(secondary);
+        cut
+    }
+
+    /// How many passages, from the first, are not secondary text. Only these are embedded.
+    pub fn main_passages(&self) -> usize {
+        let is_main = |&Passage { part, start, .. }: &Passage| {
+            let before = self.part(part).text.get(..start).unwrap_or("");
+            page_text::split(before).1.is_empty()
+        };
+        self.passages.partition_point(is_main)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -136,16 +158,16 @@ impl Body {
         Some(self.part(self.passages.get(passage)?.part).turn?.1.role)
     }
 
-    pub fn passage_text(&self, index: usize) -> &str {
+    pub fn passage_text(&self, index: usize) -> Cow<'_, str> {
         let Passage { part, start, end } = self.passages[index];
-        self.part(part).text.get(start..end).unwrap_or("")
+        plain(self.part(part).text.get(start..end).unwrap_or(""))
     }
 
     /// Only the first covers the title, so a renamed item has just that one embedded again.
     pub fn passage_hashes(&self, title: &str) -> Vec<u64> {
         let seed = |index| if index == 0 { xxh3_64(title.as_bytes()) } else { 0 };
         let hash = |index| xxh3_64_with_seed(self.passage_text(index).as_bytes(), seed(index));
-        (0..self.passages.len()).map(hash).collect()
+        (0..self.main_passages()).map(hash).collect()
     }
 
     pub fn fingerprint(&self, title: &str) -> u64 {
@@ -156,23 +178,32 @@ impl Body {
     }
 
     pub fn as_document<T>(&self, item: &Item, read: impl FnOnce(&Document) -> T) -> T {
-        let main_parts = self.parts().count();
+        let (main_parts, main_passages) = (self.parts().count(), self.main_passages());
+        let is_copied = |&at: &usize| self.passages[at].part >= main_parts;
         let said = |by_user: bool| {
-            let main = (0..main_parts).map(|part| self.part(part));
-            let main = main.map(|part| (part.turn.map(|(_, turn)| turn.role), part.text));
-            let copied =
-                (0..self.passages.len()).filter(|&at| self.passages[at].part >= main_parts);
+            let main = (0..main_parts).map(|part| self.part(part)).map(|part| match part.turn {
+                Some((_, turn)) => (Some(turn.role), part.text.into()),
+                None => (None, page_text::plain_main(part.text)),
+            });
+            let copied = (0..main_passages).filter(is_copied);
             let all = main.chain(copied.map(|at| (self.speaker(at), self.passage_text(at))));
             let texts = all.filter(|(role, _)| (*role == Some(Role::User)) == by_user);
             texts.map(|(_, text)| text).collect::<Vec<_>>().join("\n\n")
         };
+        let secondary = (main_passages..self.passages.len()).map(|at| self.passage_text(at));
         read(&Document {
             title: &item.title,
             url: if item.site.is_empty() { "" } else { &item.url },
             text: &said(false),
             own_text: &said(true),
+            secondary: &Vec::from_iter(secondary).join("\n\n"),
             conversation: !self.turns.is_empty(),
         })
+    }
+
+    /// Only a page has any.
+    pub fn forms(&self, item: &Item) -> Vec<Form> {
+        if item.kind == Kind::Page { page_text::forms(&self.text) } else { Vec::new() }
     }
 
     /// The date to show for a copy.
@@ -181,17 +212,25 @@ impl Body {
     }
 
     pub fn into_full(self, item: Item) -> FullItem {
+        let main = |text: String| match item.kind != Kind::Locus && page_text::has_marks(&text) {
+            true => page_text::plain_main(&text).into_owned(),
+            false => text,
+        };
         let dated = |copy: Version| DatedCopy {
             time: Self::time_of(&copy, &item),
             title: copy.title,
-            text: copy.text,
+            text: main(copy.text),
             turns: copy.turns,
         };
         let copies = self.copies.into_iter().map(dated).collect();
-        match item.kind {
-            Kind::Conversation => FullItem { item, text: None, turns: Some(self.turns), copies },
-            _ => FullItem { item, text: Some(self.text), turns: None, copies },
-        }
+        let secondary = Some(page_text::split(&self.text).1)
+            .filter(|text| item.kind == Kind::Page && !text.is_empty())
+            .map(|text| plain(text).into_owned());
+        let (text, turns) = match item.kind {
+            Kind::Conversation => (None, Some(self.turns)),
+            _ => (Some(main(self.text)), None),
+        };
+        FullItem { item, text, secondary, turns, copies }
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {

@@ -122,7 +122,7 @@ struct Earlier<'a> {
 
 fn quoted(hits: &[Hit], found: &[Found], markers: &[Marker]) -> Vec<Citation<ItemId>> {
     let opening = |Found { item, body, .. }: &Found| {
-        vec![quotes::opening(item.kind, &item.title, body.passage_text(0), OPENING_BYTES)]
+        vec![quotes::opening(item.kind, &item.title, &body.passage_text(0), OPENING_BYTES)]
     };
     let quotes = match markers.is_empty() {
         true => found.iter().map(opening).collect(),

@@ -76,7 +76,7 @@ fn edit_lines(blocks: &mut [Block], edit: &mut dyn FnMut(&mut Vec<Run>)) {
                 edit(runs);
                 runs.iter_mut().for_each(|run| run.code = false);
             }
-            Block::Quote { blocks } => edit_lines(blocks, edit),
+            Block::Quote { blocks } | Block::Secondary { blocks } => edit_lines(blocks, edit),
             Block::List { entries, .. } => entries.iter_mut().for_each(|it| edit_lines(it, edit)),
             Block::Table { rows, .. } => rows.iter_mut().flatten().for_each(&mut *edit),
             Block::Rule => {}
@@ -131,6 +131,7 @@ fn write_block(block: &Block) -> String {
             format!("{} {}", "#".repeat((*level).into()), write_runs(runs))
         }
         Block::Code { runs, .. } => fenced(&text_of(runs)),
+        Block::Secondary { blocks } => write(blocks),
         Block::Quote { blocks } => hanging("> ", "> ", &write(blocks)),
         Block::List { first, entries } => {
             let entries = (0..).zip(entries).map(|(nth, entry)| {

@@ -3,6 +3,8 @@
 //! Stored text is fenced off as data: one line of JSON an item, between tags that no line can
 //! hold, because each `<` in it is escaped.
 
+use std::borrow::Cow;
+
 use retrace_protocol::assist::{SentMessage, Speaker};
 use retrace_protocol::{Item, ItemId};
 use retrace_providers::Prompt;
@@ -31,7 +33,7 @@ pub struct Briefing {
 pub struct Entry<'a> {
     pub item: &'a Item,
     pub visited: Option<String>,
-    pub passages: Vec<&'a str>,
+    pub passages: Vec<Cow<'a, str>>,
 }
 
 #[derive(Serialize)]
@@ -42,7 +44,7 @@ struct Record<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     visited: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    passages: Vec<&'a str>,
+    passages: Vec<Cow<'a, str>>,
 }
 
 pub fn record_start(number: usize) -> String {

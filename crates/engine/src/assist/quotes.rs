@@ -1,5 +1,7 @@
 //! Chooses the sentences that answer a question when no model does.
 
+use std::borrow::Cow;
+
 use retrace_core::passages::sentence_starts;
 use retrace_core::ranking::excerpt::weight;
 use retrace_core::words::Marker;
@@ -15,7 +17,7 @@ const QUOTE_BYTES: usize = 320;
 const SHARE_OF_FIRST: f32 = 0.6;
 
 /// The passages that matched, best first; the opening, if only the title did.
-pub fn passages(found: &Found) -> Vec<&str> {
+pub fn passages(found: &Found) -> Vec<Cow<'_, str>> {
     let Found { body, passages, .. } = found;
     let role = |index: usize| body.speaker(index);
     let mut indexes = if passages.is_empty() { vec![0] } else { passages.clone() };
@@ -67,7 +69,7 @@ fn candidates(source: &Found, markers: &[Marker]) -> Vec<(f32, String)> {
         };
         (score(&quote), readable(source.item.kind, quote))
     };
-    let mut found = Vec::from_iter(passages(source).into_iter().map(best_of));
+    let mut found = Vec::from_iter(passages(source).iter().map(|passage| best_of(passage)));
     if found.is_empty() {
         found.push((score(&source.item.title), source.item.title.clone()));
     }

@@ -105,7 +105,7 @@ impl Assistant {
         let entries = sendable.iter().map(|(item, opening)| Entry {
             item,
             visited: None,
-            passages: Vec::from_iter((!opening.is_empty()).then_some(opening.as_str())),
+            passages: Vec::from_iter((!opening.is_empty()).then_some(opening.into())),
         });
         let title = running.saved.borrow().question.clone();
         let briefing = prompts::summary(&title, entries.collect(), client.is_own_server());
@@ -119,7 +119,7 @@ impl Assistant {
         let mut opened = Vec::new();
         for batch in ids.chunks(READ_BATCH) {
             let loaded = self.archive.load(batch).await?.into_iter();
-            opened.extend(loaded.map(|(item, body)| (item, body.passage_text(0).to_owned())));
+            opened.extend(loaded.map(|(item, body)| (item, body.passage_text(0).into_owned())));
         }
         Ok(opened)
     }

@@ -134,7 +134,7 @@ impl Embedding {
         let mut missing = hashes.into_iter().enumerate().filter(|&(_, hash)| known.insert(hash));
         let (passages, hashes): (Vec<usize>, Vec<u64>) = missing.by_ref().take(room).unzip();
         let inputs =
-            passages.iter().map(|&index| model_input(&item.title, body.passage_text(index)));
+            passages.iter().map(|&index| model_input(&item.title, &body.passage_text(index)));
         batch.texts.extend(inputs);
         let is_last = missing.next().is_none();
         batch.shares.push(Share { id: item.id, kind: item.kind, hashes, is_last });

@@ -2,6 +2,7 @@
 
 use retrace_core::exclusion::Span;
 use retrace_core::history::{Departure, Loads, Reading, Step, departures};
+use retrace_core::page_text;
 use retrace_core::urls;
 use retrace_protocol::history::{Navigation, NavigationCause, RecordVisits};
 use retrace_protocol::{NewItem, Result, Time};
@@ -123,7 +124,9 @@ impl History {
             };
             let as_hop = |load: &Navigation| {
                 let departure = departures.iter().find(|it| it.load == load)?;
-                departure.was_hop(&stored.item.title, &body.text).then_some(departure)
+                departure
+                    .was_hop(&stored.item.title, &page_text::plain_main(&body.text))
+                    .then_some(departure)
             };
             // A page that a sign-in leaves and returns to is no hop.
             let each: Option<Vec<_>> = navigations.iter().filter(is_load).map(as_hop).collect();

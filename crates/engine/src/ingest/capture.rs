@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use retrace_core::exclusion::tombstone_key;
-use retrace_core::urls;
+use retrace_core::{page_text, urls};
 use retrace_protocol::capture::*;
 use retrace_protocol::privacy::RuleLevel;
 use retrace_protocol::{Error, NewItem, Result, Time};
@@ -52,14 +52,17 @@ impl Ingest {
     }
 
     async fn capture_page(&self, page: CapturePage) -> Result<PageState> {
-        let CapturePage { url, title, text, opened_at, manual, notice, arrivals, rewritten, signs } =
-            page;
+        let CapturePage {
+            url, title, opened_at, manual, notice, arrivals, rewritten, signs, ..
+        } = page;
+        let text = page_text::marked(&page.text, &page.forms.unwrap_or_default());
         let notices = Some(Vec::from_iter(notice));
         let new = Incoming {
             item: NewItem { url, title, text: Some(text), notices, ..NewItem::default() },
             arrivals: arrivals.unwrap_or_default(),
             rewritten: rewritten.unwrap_or_default(),
             signs: signs.unwrap_or_default(),
+            frames: page.frames.unwrap_or_default(),
             ..Incoming::default()
         };
         let opened_at = opened_at.clamp(0, self.archive.now());

@@ -2,6 +2,7 @@
 //! rules, the ledger of pauses and sources, and what was forgotten.
 
 use retrace_core::exclusion::{Closed, Source, Span, Tombstone, Verdict, sift_turns};
+use retrace_core::page_text::{self, plain, words};
 use retrace_core::privacy::{governing_rule, mask_secrets, private_place};
 use retrace_core::urls::Address;
 use retrace_protocol::capture::{Arrival, Skip};
@@ -125,6 +126,7 @@ impl Gate<'_> {
             }
             _ => {}
         }
+        new.leave_out_ruled_frames(&self.meta.rules);
         let is_save_now = self.origin.is_save_now();
         if is_save_now
             || matches!(self.origin, Origin::Request | Origin::Note)
@@ -172,12 +174,12 @@ impl Gate<'_> {
         known: &mut Known,
     ) -> Result<(), Skip> {
         let text = new.item.text.take().unwrap_or_default();
-        let paragraphs = Vec::from_iter(text.split("\n\n").filter(|_| !text.is_empty()));
+        let mut paragraphs = Vec::from_iter(text.split("\n\n").filter(|_| !text.is_empty()));
         let times =
             arrivals(new, paragraphs.len(), Span { from: opened_at, until: self.host.now() });
         let stored = known.record.map_or("", |record| &record.body.text);
-        let stored = FxHashSet::from_iter(stored.split("\n\n"));
-        let is_stored = |paragraph: &str| stored.contains(&*mask_secrets(paragraph));
+        let stored = FxHashSet::from_iter(stored.split("\n\n").map(words));
+        let is_stored = |paragraph: &str| stored.contains(&*mask_secrets(words(paragraph)));
         if self.address.is_chat {
             // Its layout is not recognised, so any paragraph may be a turn of either side.
             let paused =
@@ -201,8 +203,13 @@ impl Gate<'_> {
         }
         if self.rule().is_none() && !self.address.is_chat {
             let (item, signs) = (&new.item, &new.signs);
-            new.private =
-                known.private().or_else(|| private_place(signs, &item.url, &item.title, &text));
+            let place = |text: &str| private_place(signs, &item.url, &item.title, &plain(text));
+            let (main, secondary) = page_text::split(&text);
+            new.private = known.private().or_else(|| place(main));
+            // Balances or messages in a sidebar stay out, though the page itself is harmless.
+            if !secondary.is_empty() && place(secondary).is_some() {
+                paragraphs.truncate(page_text::paragraphs(main).count());
+            }
         }
         if new.private.is_some() || !known.tombstone.withheld.is_empty() {
             new.keep_title_only();
@@ -212,7 +219,8 @@ impl Gate<'_> {
         let admitted =
             admitted.filter(|&(it, when)| self.shut(when, known).is_none() || is_stored(it));
         let admitted = Vec::from_iter(admitted.map(|(it, _)| it));
-        if admitted.is_empty() && !text.is_empty() {
+        let has_main = admitted.first().is_some_and(|it| page_text::split(it).1.is_empty());
+        if !has_main && !text.is_empty() {
             // The title may have come with that text.
             new.item.title.clear();
         }

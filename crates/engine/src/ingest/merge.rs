@@ -1,6 +1,7 @@
 //! Folds one sighting of an item into what is stored for it.
 
 use retrace_core::exclusion::Span;
+use retrace_core::page_text;
 use retrace_core::privacy::mask_private_title;
 use retrace_core::transcript;
 use retrace_core::urls::Address;
@@ -67,13 +68,19 @@ impl Record {
 
     fn take_text(&mut self, text: String, new: &Incoming, origin: Origin, time: Time) {
         let (mut versions, title) = (self.versions(), &new.item.title);
-        let whole = |text| Version::new(title, text, Vec::new(), Read::at(time));
+        let is_locus = self.stored.item.kind == Kind::Locus;
+        let whole = |text: String| {
+            // Only a capture gives forms, so what looks like a mark here is none.
+            let is_plain = is_locus || !page_text::has_marks(&text);
+            let text = if is_plain { text } else { page_text::marked(&text, &[]) };
+            Version::new(title, text, Vec::new(), Read::at(time))
+        };
         let is_main = match origin {
             Origin::Note => {
                 versions.main = whole(text);
                 true
             }
-            Origin::Request if self.stored.item.kind != Kind::Locus => {
+            Origin::Request if !is_locus => {
                 versions.replace(whole(text));
                 true
             }
@@ -89,7 +96,12 @@ impl Record {
                 })
             }
             // Editors change line ends.
-            _ if text.split_whitespace().eq(versions.main.text.split_whitespace()) => return,
+            _ if text
+                .split_whitespace()
+                .eq(page_text::plain(&versions.main.text).split_whitespace()) =>
+            {
+                return;
+            }
             _ => {
                 versions.supersede(whole(text));
                 true

@@ -2,6 +2,7 @@
 
 mod add;
 mod capture;
+mod frames;
 mod gate;
 mod merge;
 mod restoring;
@@ -12,6 +13,7 @@ use std::rc::Rc;
 use retrace_core::privacy::mask_private_title;
 use retrace_core::urls::{self, Address, Refusal};
 use retrace_protocol::capture::{Arrival, Skip};
+use retrace_protocol::paragraph::FramedText;
 use retrace_protocol::private_page::{PageSigns, PrivatePlace};
 use retrace_protocol::trash::TrashReason;
 use retrace_protocol::{ItemId, Kind, NewItem, Notice, Place, Result, Time};
@@ -59,10 +61,11 @@ pub struct Incoming {
     pub places: Vec<Place>,
     /// See [`retrace_protocol::Item::imported`].
     pub imported: bool,
-    /// These three are as a tab reported them: see [`retrace_protocol::capture::CapturePage`].
+    /// These four are as a tab reported them: see [`retrace_protocol::capture::CapturePage`].
     pub arrivals: Vec<Arrival>,
     pub rewritten: Vec<String>,
     pub signs: PageSigns,
+    pub frames: Vec<FramedText>,
     /// A visit to an address that a page gave itself as it loaded, with the time of that load.
     pub is_backdated: bool,
     /// Set by the gate.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use retrace_core::page_text::is_mark;
 use retrace_core::privacy::mask_secrets;
 use retrace_core::transcript::cut_to_fit;
 use retrace_core::urls::Address;
@@ -11,9 +12,9 @@ use retrace_protocol::{DAY, MAX_TEXT_CHARS, MAX_TITLE_CHARS, Notice, Time, Turn}
 
 use super::Incoming;
 
-/// Says whether there was anything to cut.
+/// Says whether there was anything to cut. A page's marks do not count.
 fn cut(text: &mut String, chars: usize) -> bool {
-    let end = text.char_indices().nth(chars).map(|(end, _)| end);
+    let end = text.char_indices().filter(|it| !is_mark(it.1)).nth(chars).map(|(end, _)| end);
     end.inspect(|&end| text.truncate(end)).is_some()
 }
 

@@ -1,7 +1,7 @@
 //! Loci: Markdown notes that outlive what they were made from.
 
 use retrace_formats::locus::{self, LocusFile};
-use retrace_formats::markdown;
+use retrace_formats::{markdown, page_markdown};
 use retrace_protocol::library::{Crystallise, SaveLocus, TextFile};
 use retrace_protocol::{
     Error, ErrorCode, Item, ItemId, Kind, Link, MAX_TEXT_CHARS, NewItem, Result, Role, Time, Turn,
@@ -41,7 +41,7 @@ impl Organiser {
     pub(super) async fn crystallise(&self, Crystallise { id, turns }: Crystallise) -> Result<Item> {
         let (item, body) = self.archive.load_one(id).await?;
         let text = match (item.kind, turns) {
-            (Kind::Page, None) => markdown::escape(&body.text),
+            (Kind::Page, None) => page_markdown::main_text(&body.text),
             (Kind::Conversation, None) => as_sections(&body.turns),
             (Kind::Page | Kind::Conversation, Some(indexes)) => {
                 as_sections(chosen_turns(&body.turns, &indexes)?)

@@ -1,7 +1,7 @@
 //! A candidate once its text has been read, and the choice of the passages that speak for it.
 
 use retrace_core::query::Query;
-use retrace_core::ranking::{BLEND, Evidence, excerpt};
+use retrace_core::ranking::{BLEND, Evidence, Likeness, SECONDARY_WORTH, excerpt};
 use retrace_core::words::WordResults;
 use retrace_protocol::search::FoundBy;
 use retrace_protocol::{Item, Role};
@@ -40,8 +40,11 @@ impl Found {
         }
     }
 
-    pub(super) fn best_text(&self) -> &str {
-        self.body.passage_text(self.passages.first().copied().unwrap_or(0))
+    /// What a site repeats beside every page is the same hit, whatever the pages' titles.
+    pub(super) fn likeness(&self) -> Likeness {
+        let best = self.passages.first().copied().unwrap_or(0);
+        let title = if best < self.body.main_passages() { self.item.title.as_str() } else { "" };
+        Likeness::of([title, &self.body.passage_text(best)])
     }
 
     pub(super) fn revise(&mut self, change: impl FnOnce(&mut Evidence)) {
@@ -72,7 +75,7 @@ impl<'a> Reader<'a> {
             evidence.cosine = None;
             evidence.has_words().then_some(())?;
         }
-        let marks = |passage| self.words.marker.find(body.passage_text(passage));
+        let marks = |passage| self.words.marker.find(&body.passage_text(passage));
         let weight = |passage| excerpt::weight(&marks(passage));
         let by_words = evidence.has_words().then(|| self.best_by_words(&body)).flatten();
         let mut passages: Vec<usize> = by_meaning.into_iter().chain(by_words).collect();
@@ -80,7 +83,7 @@ impl<'a> Reader<'a> {
             let telling = weight(worded) >= TELLING_COVERAGE * self.whole_weight
                 || evidence.bonus > 0.0
                 || !evidence.is_near();
-            let strength = |passage| self.strength(body.passage_text(passage));
+            let strength = |passage| self.strength(&body.passage_text(passage));
             if telling && strength(worded) > strength(near) {
                 passages.reverse();
             }
@@ -95,6 +98,12 @@ impl<'a> Reader<'a> {
         if evidence.cosine.is_some() {
             // Words scattered through a long text say little against a likeness.
             evidence.coverage = evidence.coverage.min(passage_coverage);
+        }
+        if by_words.is_some_and(|passage| passage >= body.main_passages()) {
+            let main = (0..body.main_passages()).flat_map(marks).chain(title_marks);
+            let in_main = (excerpt::weight(&Vec::from_iter(main)) / self.whole_weight).min(1.0);
+            let worth = SECONDARY_WORTH + (1.0 - SECONDARY_WORTH) * in_main;
+            (evidence.words, evidence.bonus) = (evidence.words * worth, evidence.bonus * worth);
         }
         let found_by = match (evidence.has_words(), evidence.is_near()) {
             (true, true) => FoundBy::Both,
@@ -127,7 +136,7 @@ impl<'a> Reader<'a> {
         let perfect = (self.whole_weight, self.words.terms.len());
         let (mut best, mut best_strength) = (None, (0.0, 0));
         for passage in (0..body.passages.len()).filter(|&passage| self.may_show(body, passage)) {
-            let strength = self.strength(body.passage_text(passage));
+            let strength = self.strength(&body.passage_text(passage));
             if strength > best_strength {
                 (best, best_strength) = (Some(passage), strength);
             }

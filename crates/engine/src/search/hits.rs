@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use pulldown_cmark::{Event, Options, Parser, TagEnd};
+use retrace_core::page_text;
 use retrace_core::ranking::excerpt;
 use retrace_protocol::Kind;
 use retrace_protocol::search::{CopyAt, Hit, PassageAt, Span};
@@ -18,8 +19,8 @@ impl Retrieval {
         let passage = found.passages.first().copied();
         let place = body.passages[passage.unwrap_or(0)];
         let part = body.part(place.part);
-        let before = part.text.get(..place.start).unwrap_or("");
-        let written = body.passage_text(passage.unwrap_or(0));
+        let before = &*page_text::plain(part.text.get(..place.start).unwrap_or(""));
+        let written = &*body.passage_text(passage.unwrap_or(0));
         let text = match item.kind {
             Kind::Conversation | Kind::Locus => Cow::Owned(without_markdown(before, written)),
             Kind::Page | Kind::Visit => Cow::Borrowed(written),

@@ -259,7 +259,7 @@ impl Searcher {
                 let Some(mut one) = candidate.and_then(|it| reader.read(it, item, body)) else {
                     continue;
                 };
-                let likeness = Likeness::of([&one.item.title, one.best_text()]);
+                let likeness = one.likeness();
                 let copies = shown.iter().filter(|other| likeness.repeats(other)).take(2).count();
                 one.revise(|evidence| evidence.standing *= ranking::nth_copy(copies));
                 originals += usize::from(copies == 0);
@@ -283,7 +283,7 @@ impl Searcher {
         for one in found.iter().take(SECOND_PASS_ITEMS) {
             let mut best = f32::MIN;
             for &passage in if one.passages.is_empty() { &[0][..] } else { &one.passages } {
-                let input = model_input(&one.item.title, one.body.passage_text(passage));
+                let input = model_input(&one.item.title, &one.body.passage_text(passage));
                 match self.embedding.rerank(text, &input, sought.patience).await? {
                     Ok(logit) => best = best.max(logit),
                     Err(Late) => return Ok(Err(Late)),

@@ -20,7 +20,7 @@ impl Searcher {
         let marks = |text: &str| marker.find(text).into_iter().map(|mark| mark.range).collect();
         let lay_out = |part: &str, is_turn: bool| match is_turn || item.kind == Kind::Locus {
             true => blocks::from_markdown(part, &marks),
-            false => blocks::from_plain_text(part, &marks),
+            false => blocks::from_page_text(part, &marks),
         };
         let parts = body.parts().map(|part| lay_out(part, !body.turns.is_empty())).collect();
         let copies = (body.copy_parts().zip(&body.copies))

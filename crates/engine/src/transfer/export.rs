@@ -225,7 +225,8 @@ impl Transfer {
             let vectors =
                 if export.vectors { self.embedding.export_vectors(item.id)? } else { Vec::new() };
             let utc_offset = self.archive.host.utc_offset(item.first_seen);
-            let item = backup::Item::new(body.into_full(item), more, &vectors);
+            let forms = body.forms(&item);
+            let item = backup::Item::new(body.into_full(item), forms, more, &vectors);
             match &mut export.writer {
                 Writer::Json(json) => json.item(&item, in_trash),
                 Writer::Markdown(zip) => zip.item(item, utc_offset).map_err(zip_failed)?,

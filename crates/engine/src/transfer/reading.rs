@@ -119,7 +119,8 @@ fn text_bytes(record: &Record) -> usize {
         Record::Item(item) => sum(&item.text, &item.turns),
         Record::BackupItem(item) => {
             let copies = item.more.copies.iter().flat_map(|copy| copy.parts()).map(str::len);
-            sum(&item.text, &item.turns) + copies.sum::<usize>()
+            let secondary = item.secondary.as_ref().map_or(0, String::len);
+            sum(&item.text, &item.turns) + secondary + copies.sum::<usize>()
         }
         Record::Locus(locus) => locus.text.len(),
         _ => 0,

@@ -74,6 +74,7 @@ impl Restore {
             .filter_map(|(project, stamp)| Some((*self.projects.get(&project)?, stamp)))
             .collect();
         let sightings = std::mem::take(&mut item.more.sightings);
+        let text = item.stored_text();
         let (exported_at, asked_for) = (self.exported_at, self.is_asked_for(&item.url));
         Incoming {
             places: item.places.iter().filter_map(place).collect(),
@@ -85,7 +86,7 @@ impl Restore {
                 time: item.seen.iter().copied().max().or(Some(item.first_seen)),
                 also_seen: Some([vec![item.first_seen], item.seen, sightings].concat()),
                 visits: Some(item.visits),
-                text: item.text,
+                text,
                 turns: item.turns,
                 tags: Some(item.tags),
                 notices: Some(item.notices),

@@ -4,7 +4,7 @@ mod admission;
 mod by_time;
 mod forgetting;
 mod full_disk;
-
+mod secondary;
 mod trash;
 mod undo;
 

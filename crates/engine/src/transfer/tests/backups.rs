@@ -233,3 +233,25 @@ proptest! {
         prop_assert_eq!(import(&engine, &file).unchanged as usize, before.0.len());
     }
 }
+
+#[test]
+fn a_page_comes_back_with_its_structure_and_its_secondary_text() {
+    let [engine, elsewhere] = [(); 2].map(|()| Rig::default().open().unwrap());
+    let forms = json!([{"shape": {"type": "heading", "level": 2}}, {}, {"secondary": true}]);
+    let page = json!({
+        "type": "capturePage", "url": "https://a.test/", "title": "Weir", "openedAt": 1,
+        "manual": true, "text": "Herons\n\nThey fish.\n\nI saw an otter.", "forms": forms,
+    });
+    ask(&engine, page);
+    let file = backup(&engine);
+    let item = &serde_json::from_slice::<Value>(&file).unwrap()["items"][0];
+    assert_eq!([&item["text"], &item["secondary"]], ["Herons\n\nThey fish.", "I saw an otter."]);
+    import(&elsewhere, &file);
+    let [ours, theirs] = [&engine, &elsewhere].map(|engine| {
+        let id = &ask(engine, json!({"type": "get", "url": "https://a.test/"}))["id"];
+        ask(engine, json!({"type": "read", "id": id}))["parts"][0].take()
+    });
+    assert_eq!([&theirs[0]["type"], &theirs[2]["type"]], ["heading", "secondary"]);
+    assert_eq!(ours, theirs);
+    assert_eq!(found(&elsewhere, "otter", "words").len(), 1);
+}

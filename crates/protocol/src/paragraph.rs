@@ -1,0 +1,48 @@
+//! What a page's paragraph is, beyond its words.
+
+/// Secondary text beyond this many characters a page is left out.
+pub const MAX_SECONDARY_CHARS: usize = 200_000;
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+wire! {
+    /// The default is a plain paragraph of the main text.
+    #[derive(Default)]
+    #[serde(default)]
+    #[ts(optional_fields)]
+    pub struct Form {
+        /// On the page but perhaps not part of its text, as comments and captions are.
+        #[serde(skip_serializing_if = "is_default")]
+        #[ts(as = "Option<bool>", optional)]
+        pub secondary: bool,
+        /// How many lists it is in.
+        #[serde(skip_serializing_if = "is_default")]
+        #[ts(as = "Option<u32>", optional)]
+        pub depth: u32,
+        /// Set when it opens an entry of the innermost list.
+        #[serde(skip_serializing_if = "is_default")]
+        pub entry: Option<ListEntry>,
+        #[serde(skip_serializing_if = "is_default")]
+        pub shape: Option<Shape>,
+    }
+
+    /// A bullet has no number.
+    #[derive(Copy)]
+    pub struct ListEntry { pub number: Option<u32> }
+
+    #[serde(tag = "type")]
+    pub enum Shape {
+        Heading { level: u32 },
+        Quote,
+        /// A listing with blank lines is several paragraphs, and all but the first `continue` it.
+        Code { continues: bool },
+        /// Its cells are joined by `|`. A cell may hold that sign too, so `cells` says how many of
+        /// the pieces between signs belong to each cell. It is empty when each has one.
+        Row { continues: bool, header: bool, cells: Vec<u32> },
+    }
+
+    /// A frame of the page, and the paragraphs `start..end` that were read in it.
+    pub struct FramedText { pub url: String, pub start: u32, pub end: u32 }
+}
