@@ -15,19 +15,12 @@ use rustc_hash::FxHashMap;
 
 use super::Transfer;
 use super::queue::Job;
+use super::restore::HashedKeys;
 use crate::archive::Removal;
 use crate::archive::{Cut, Meta, Stored, Transaction};
 use crate::platform::Table;
 
 const READ_BATCH: usize = 2_000;
-
-/// The stored items by the hashes of their keys, which is all that a tombstone says.
-#[derive(Default)]
-pub struct HashedKeys {
-    ids: FxHashMap<String, Vec<ItemId>>,
-    /// Those from this id on have not been read yet.
-    next: ItemId,
-}
 
 fn find<'a>(rules: &'a [Rule], pattern: &str) -> Option<&'a Rule> {
     rules.iter().find(|rule| rule.pattern == pattern)

@@ -8,6 +8,7 @@ mod loci;
 mod queue;
 mod reading;
 mod restore;
+mod restoring;
 mod source;
 #[cfg(test)]
 mod tests;

@@ -1,32 +1,31 @@
-//! Merges a backup's projects, rooms, rules, settings and Ask chats into the archive.
-
-use std::collections::BTreeMap;
+//! What a backup's header means for its items: their projects and rooms here, and the rules.
 
 use retrace_formats::Record;
 use retrace_formats::backup::{self, Header};
 use retrace_protocol::library::{Project, Room};
 use retrace_protocol::privacy::{Rule, RuleLevel};
-use retrace_protocol::transfer::{FileReport, RestoredSettings};
 use retrace_protocol::{
-    DEFAULT_PROJECT, DEVICE_ONLY_SETTINGS, NewItem, Place, ProjectId, Result, RoomId, Settings,
+    DEFAULT_PROJECT, DEVICE_ONLY_SETTINGS, ItemId, NewItem, Place, ProjectId, RoomId, Settings,
     Time,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value, json};
 
-use super::Transfer;
-use super::exclusions::HashedKeys;
-use super::queue::Job;
 use crate::archive::Meta;
 use crate::embedding::VectorModel;
 use crate::ingest::{FromBackup, Incoming, tidy_name};
-use crate::platform::Table;
 
 /// They never sync, but a restore applies them where the default is in force, which can only
 /// save or delete less.
 const ONLY_NARROWING: [&str; 2] = ["captureMode", "followDeletions"];
-/// In [`Table::Meta`], until the service worker has collected them.
-const SETTINGS_KEY: &str = "restoredSettings";
+
+/// The stored items by the hashes of their keys, which is all that a tombstone says.
+#[derive(Default)]
+pub struct HashedKeys {
+    pub ids: FxHashMap<String, Vec<ItemId>>,
+    /// Those from this id on have not been read yet.
+    pub next: ItemId,
+}
 
 /// What the header of the backup being read means for its items.
 #[derive(Default)]
@@ -44,6 +43,22 @@ pub struct Restore {
 }
 
 impl Restore {
+    pub fn of(header: &Header, before: Self) -> Self {
+        let vector_model = (header.vector_model.clone())
+            .map(|model| VectorModel { name: model.name, dimensions: model.dimensions });
+        Self {
+            rules: header.backup.then(|| header.rules.clone()),
+            exported_at: header.exported_at,
+            only: before.only,
+            vector_model,
+            ..Self::default()
+        }
+    }
+
+    pub fn is_of_everything(&self) -> bool {
+        self.only.is_none()
+    }
+
     pub fn only(urls: Vec<String>) -> Self {
         Self { only: Some(urls.into_iter().collect()), ..Self::default() }
     }
@@ -113,7 +128,7 @@ impl Restore {
     }
 
     /// Projects and rooms are matched by their identity, and failing that by name.
-    fn merge_shelves(&mut self, meta: &mut Meta, header: &Header) {
+    pub fn merge_shelves(&mut self, meta: &mut Meta, header: &Header) {
         let (projects, rooms) = (header.projects.clone(), header.rooms.clone());
         let by_uid =
             FxHashMap::from_iter(meta.shelves.iter().map(|(id, it)| (it.uid.clone(), *id)));
@@ -174,77 +189,4 @@ pub fn portable(settings: &Settings) -> Map<String, Value> {
         !DEVICE_ONLY_SETTINGS.contains(&name.as_str()) || ONLY_NARROWING.contains(&name.as_str())
     });
     settings
-}
-
-impl Transfer {
-    pub(super) async fn restore_header(
-        &self,
-        job: &mut Job,
-        header: Header,
-        mut report: FileReport,
-    ) -> Result<()> {
-        let mut transaction = self.begin_for(job).await?;
-        let vector_model = (header.vector_model.clone())
-            .map(|model| VectorModel { name: model.name, dimensions: model.dimensions });
-        job.restore = Restore {
-            rules: header.backup.then(|| header.rules.clone()),
-            exported_at: header.exported_at,
-            only: job.restore.only.take(),
-            vector_model,
-            ..Restore::default()
-        };
-        job.restore.merge_shelves(&mut transaction.meta, &header);
-        if header.backup && job.restore.only.is_none() {
-            report.trashed += self.restore_rules_and_pauses(&mut transaction, &header).await?;
-            let settings = self.settings_to_restore(header.settings);
-            if !settings.is_empty() {
-                transaction.set(Table::Meta, SETTINGS_KEY.into(), &settings);
-            }
-        }
-        self.commit_for(job, transaction, report).await
-    }
-
-    /// Those that the user has not changed here.
-    fn settings_to_restore(&self, mut theirs: Map<String, Value>) -> Map<String, Value> {
-        let settings = self.archive.settings.borrow();
-        let (ours, defaults) = (portable(&settings), portable(&Settings::default()));
-        theirs.retain(|name, value| {
-            ours.get(name).is_some_and(|own| own == &defaults[name] && own != value)
-                && settings.with(&Map::from_iter([(name.clone(), value.clone())])).is_ok()
-        });
-        theirs
-    }
-
-    pub(super) async fn take_restored_settings(&self) -> Result<RestoredSettings> {
-        let mut transaction = self.archive.begin().await;
-        let importing = self.pending() > 0;
-        let stored =
-            self.archive.records(Table::Meta, &[SETTINGS_KEY.into()]).await?.pop().flatten();
-        if stored.is_some() {
-            transaction.unset(Table::Meta, SETTINGS_KEY.into());
-        }
-        transaction.commit().await?;
-        Ok(RestoredSettings { settings: stored.unwrap_or_default(), importing })
-    }
-
-    pub(super) async fn restore_questions(
-        &self,
-        job: &mut Job,
-        records: Vec<Record>,
-        mut report: FileReport,
-    ) -> Result<()> {
-        let mut chats = BTreeMap::<_, Vec<_>>::new();
-        for record in records {
-            if let Record::Question(backup::Question { project, exchange }) = record {
-                let ours = job.restore.projects.get(&project).unwrap_or(&DEFAULT_PROJECT);
-                chats.entry(*ours).or_default().push(exchange);
-            }
-        }
-        for (project, exchanges) in chats {
-            self.require_no_erasure_since(job.erasures)?;
-            report.questions += self.assistant.merge_exchanges(project, exchanges).await?;
-        }
-        let transaction = self.begin_for(job).await?;
-        self.commit_for(job, transaction, report).await
-    }
 }
