@@ -24,10 +24,7 @@ impl Archive {
         if rows.is_empty() {
             return Ok(());
         }
-        let keys = self.store.scan(Table::Keys, "", LAST_KEY, u32::MAX).await?.into_iter();
-        let keys = keys.filter_map(|(slot, id)| Some((decode(&id).ok()?, slot)));
-        let mut slots: FxHashMap<ItemId, String> =
-            keys.filter(|(id, _)| rows.iter().any(|row| row.0 == *id)).collect();
+        let mut slots = self.slots_of(&rows).await?;
         for (id, json) in rows {
             let body = self.store.get(Table::Bodies, &[number_key(id)]).await?.remove(0);
             let slot = slots.remove(&id);
@@ -41,6 +38,24 @@ impl Archive {
             damage.heads.insert(id, head);
         }
         Ok(())
+    }
+
+    /// Where the table of keys has these items. It is read whole only if their addresses are lost.
+    async fn slots_of(&self, rows: &[(ItemId, &[u8])]) -> Result<FxHashMap<ItemId, String>> {
+        let key_in = |json| urls::identify(&field::<String>(json, "url")?).ok().map(|it| it.key);
+        let likely = Vec::from_iter(rows.iter().filter_map(|(_, json)| key_in(json)));
+        let ids = self.records::<ItemId>(Table::Keys, &likely).await?;
+        let mut slots = FxHashMap::from_iter(
+            ids.into_iter().zip(likely).filter_map(|(id, slot)| Some((id?, slot))),
+        );
+        let unplaced =
+            Vec::from_iter(rows.iter().map(|row| row.0).filter(|id| !slots.contains_key(id)));
+        if !unplaced.is_empty() {
+            let keys = self.store.scan(Table::Keys, "", LAST_KEY, u32::MAX).await?.into_iter();
+            let keys = keys.filter_map(|(slot, id)| Some((decode(&id).ok()?, slot)));
+            slots.extend(keys.filter(|(id, _)| unplaced.contains(id)));
+        }
+        Ok(slots)
     }
 
     fn head_from(&self, id: ItemId, json: &[u8], slot: Option<String>, body: Body) -> Stored {
