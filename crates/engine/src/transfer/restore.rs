@@ -31,7 +31,7 @@ pub struct HashedKeys {
 #[derive(Default)]
 pub struct Restore {
     /// The backup's ids to the archive's.
-    projects: FxHashMap<ProjectId, ProjectId>,
+    pub projects: FxHashMap<ProjectId, ProjectId>,
     rooms: FxHashMap<RoomId, RoomId>,
     /// `None` for an export of some items, which has none.
     rules: Option<Vec<Rule>>,
