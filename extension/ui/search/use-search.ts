@@ -59,6 +59,10 @@ function reranked(shown: Shown, results: SearchResults, mode: Mode): Shown {
   return { ...next, chosen, results: { ...results, hits: others.toSpliced(chosen, 0, kept) } };
 }
 
+function unlessCancelled(failure: unknown): undefined {
+  if (codedError(failure).code !== "cancelled") throw failure;
+}
+
 /** Searches by words at each keystroke, then by meaning too. It makes only `search` requests. */
 export function useSearch(query: string, options: SearchOptions = {}): Search {
   const { filter, limit, initial, enabled = true, onOpen = openHit } = options;
@@ -81,8 +85,10 @@ export function useSearch(query: string, options: SearchOptions = {}): Search {
         // Each search whose model is late takes a while, and brings the model's answer nearer.
         for (let isLate = true; isLate && !stopped.aborted; ) {
           const fields = { query, mode, filter, limit, searchBox };
-          const results = await request("search", fields, stopped);
+          const results = await request("search", fields, stopped).catch(unlessCancelled);
           if (stopped.aborted) return;
+          // As the engine restarts, an older search can be sent again after this one, and cancel it.
+          if (!results) continue;
           setShown((old) => reranked(old.key === key ? old : { key }, results, mode));
           isLate = results.late;
         }
