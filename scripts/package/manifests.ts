@@ -42,7 +42,7 @@ export function firefoxManifest(manifest: Manifest): object {
     browser_specific_settings: {
       gecko: {
         id: "{6f0c1f0e-8a3b-4d57-9b1e-52c7a4e9d3b8}",
-        strict_min_version: "140.0",
+        strict_min_version: "147.0",
         data_collection_permissions: { required: ["none"], optional: SENT_TO_A_PROVIDER },
       },
     },
