@@ -1,5 +1,6 @@
 // `npm run lint`: formatting, lints and types, for Rust and TypeScript.
 
+import { pdfLibrary } from "./build/pdf.ts";
 import { ensureToolchain, WASM_TARGET } from "./build/toolchain.ts";
 import { buildWasm } from "./build/wasm.ts";
 import { run, say } from "./support/run.ts";
@@ -25,4 +26,5 @@ say("Biome");
 run("biome", ["ci", "--error-on-warnings", "."]);
 say("TypeScript");
 buildWasm();
+pdfLibrary();
 run("tsc", []);

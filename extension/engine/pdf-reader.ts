@@ -68,7 +68,6 @@ export async function readPdf(url: string): Promise<PdfText> {
   const task = getDocument({
     data: await download(url, timeLimit),
     cMapUrl: chrome.runtime.getURL("pdf/cmaps/"),
-    isEvalSupported: false,
     verbosity: 0,
   });
   timeLimit.onabort = () => void task.destroy();

@@ -2,6 +2,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { pdfLibrary } from "../build/pdf.ts";
 import { WASM_TARGET } from "../build/toolchain.ts";
 import { EXTENSION_PACKAGES } from "../build/wasm.ts";
 import { root } from "../support/paths.ts";
@@ -48,7 +49,7 @@ function npmPackages(): Dependency[] {
     folder,
   });
   const reached = new Set(Object.keys(described(root).dependencies ?? {}));
-  const found: Dependency[] = [];
+  const found: Dependency[] = [described(pdfLibrary())];
   for (const name of reached) {
     const dependency = described(join(root, "node_modules", name));
     for (const further of Object.keys(dependency.dependencies ?? {})) reached.add(further);
@@ -78,5 +79,7 @@ export function thirdPartyLicences(): string {
   const sections = [...carriers].map(([text, names]) => `${names.join("\n")}\n\n${text}\n`);
   const opening =
     "Retrace includes the software below. It also holds parts of Rust's standard library\n(MIT OR Apache-2.0). The models' licence is beside them, in models/.\n";
-  return [opening, ...sections].join(`\n${"=".repeat(80)}\n\n`);
+  const dates =
+    "The names of months and time zones are from the Unicode CLDR, under the Unicode-3.0 licence\nabove, and from the IANA time zone database, which is in the public domain.\n";
+  return [opening, ...sections, dates].join(`\n${"=".repeat(80)}\n\n`);
 }
