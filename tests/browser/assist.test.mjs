@@ -165,7 +165,7 @@ test("deep search sends titles, addresses and times, and shows picks above the h
 
   mocks.script(says("yeast, I suppose"), says('{"picks": [{"id": 1, "rea', "length"));
   await page.getByLabel("Depth").selectOption("Sheerlock · 100");
-  await deep.getByText("no usable ranking").waitFor();
+  await deep.getByText("the first candidates, unranked").waitFor();
   await deep.getByText("your own words were used").waitFor();
   assert.equal(
     await deep.locator(".keywords p").textContent(),
@@ -176,6 +176,17 @@ test("deep search sends titles, addresses and times, and shows picks above the h
   await audit(page, "deep search fallbacks");
   const log = await openAsk(retrace, "panel.html");
   await log.getByText(picks[1].reason).waitFor();
+});
+
+test("a spent quota in deep search is not blamed on the model", async () => {
+  await turnOn("openai");
+  mocks.script(fails(429, { type: "insufficient_quota" }));
+  await retrace.request("deepSearch", { question: "kelp forests" });
+  const last = (await openAsk(retrace, "panel.html")).locator(".exchange-outcome", {
+    hasText: "quota or credit is used up",
+  });
+  await last.getByText("went on without the model").waitFor();
+  assert.doesNotMatch(await last.innerText(), /no usable/);
 });
 
 test("deep search falls back on segmented words in a script without spaces", async () => {

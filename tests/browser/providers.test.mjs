@@ -26,11 +26,12 @@ test("a key is added, tested, synced and removed, after the page says what is se
   const offered = () =>
     page.locator("datalist option").evaluateAll((all) => all.map((it) => it.value));
   assert.equal(await model.inputValue(), "gemini-3.5-flash-lite");
-  assert.ok((await offered()).includes("gemini-2.5-flash"));
+  assert.deepEqual(await offered(), ["gemini-3.5-flash-lite", "gemini-3.8-flash"]);
   await page.getByText("What will be sent to generativelanguage.googleapis.com").waitFor();
   await audit(page, "provider dialog");
 
   await page.getByRole("combobox", { name: "Provider" }).selectOption("OpenAI");
+  assert.deepEqual(await offered(), ["gpt-6-luna"]);
   await page.getByLabel("API key").fill("a-wrong-key");
   const mayReach = () =>
     inChrome(() => chrome.permissions.contains({ origins: ["https://api.openai.com/*"] }));
@@ -86,7 +87,7 @@ test("each provider gets its own dialect, with the key only in a header", async 
     ],
     compatible: (said) => [
       "/chat/completions",
-      { ...common, messages: turns(said), max_tokens: 1536 },
+      { ...common, messages: turns(said), max_tokens: 1536, reasoning_effort: "none" },
     ],
     anthropic: (said) => [
       "/messages",
@@ -120,6 +121,18 @@ test("each provider gets its own dialect, with the key only in a header", async 
     const keyed = Object.values(received[0].headers).filter((value) => value.includes(KEY));
     assert.equal(keyed.length, provider === "compatible" ? 0 : 1);
   }
+});
+
+test("a list of models gives Anthropic's last days, and names a wrong address", async () => {
+  await turnOn("anthropic");
+  const list = (provider, server = "") =>
+    retrace.request("listModels", { choice: { provider, model: "", server } });
+  assert.deepEqual(await list("anthropic"), [{ id: "claude-old", shutdownDate: "2027-03-01" }]);
+  retrace.sites.serve("http://models.test:8080/models", (_, response) =>
+    response.writeHead(404).end("404 page not found"),
+  );
+  await assert.rejects(list("compatible", "http://models.test:8080"), /usually ends in \/v1/);
+  mocks.take();
 });
 
 test("a key that is only tested, or used to list models, does not replace the saved one", async () => {
@@ -186,6 +199,7 @@ test("each failure has its own message beside the local answer, and only some ar
     status: "RESOURCE_EXHAUSTED",
     details: [{ violations: [{ quotaId: "PerDay" }] }],
   };
+  const answers = (status, body) => (response) => response.writeHead(status).end(body);
   const failures = [
     ["openai", /quota or credit is used up/, fails(429, { type: "insufficient_quota" })],
     ["gemini", /quota or credit is used up/, fails(429, perDay)],
@@ -193,6 +207,10 @@ test("each failure has its own message beside the local answer, and only some ar
     ["gemini", /may have been retired/, fails(404, { status: "NOT_FOUND" })],
     ["gemini", /blocked the reply/, says("", "SAFETY")],
     ["anthropic", /cut off/, says("It grows", "max_tokens")],
+    ["compatible", /used up its reply on thinking/, says("<think>Kelp is", "length")],
+    ["compatible", /more system memory/, fails(500, "model requires more system memory")],
+    ["gemini", /refused the request: Bad role/, answers(400, '{"message": "Bad role"}')],
+    ["compatible", /ends in \/v1/, answers(404, "404 page not found")],
     ["compatible", /OLLAMA_ORIGINS/, fails(403)],
     ["compatible", /could not be read/, (response) => response.end("<h1>A login page</h1>")],
   ];
@@ -204,7 +222,7 @@ test("each failure has its own message beside the local answer, and only some ar
     assert.match(answer, /60 centimetres/);
     assert.equal(mocks.take().length, replies.length, String(message));
   }
-  mocks.script(fails(503, "busy", soon), says("Fast."));
+  mocks.script(fails(503, "busy", soon), says("<think>It may be slow</think> Fast."));
   assert.equal((await retrace.request("ask", { question: ABOUT_KELP })).answer, "Fast.");
   mocks.script(hangsUp);
   const { problem } = await retrace.request("ask", { question: ABOUT_KELP });

@@ -44,7 +44,7 @@ const DIALECTS = {
   anthropic: {
     keyOf: (headers) => headers["anthropic-version"] && headers["x-api-key"],
     badKey: [401, { type: "authentication_error", message: "invalid x-api-key" }],
-    models: { data: [{ id: "claude-haiku-4-5" }] },
+    models: { data: [{ id: "claude-old", retires_at: "2027-03-01T00:00:00Z" }] },
     messagesOf: (body) => [body.system, ...body.messages.map(({ content }) => content)],
     piece: (text) => ({ type: "content_block_delta", delta: { type: "text_delta", text } }),
     ending: (stop_reason = "end_turn") => [

@@ -11,6 +11,7 @@ use crate::dialect::{self, Dialect};
 use crate::endpoint::Endpoint;
 use crate::http::{Body, Http, Request, Response, within};
 use crate::sse::EventReader;
+use crate::thinking::ThinkingFilter;
 use crate::{Cause, Failure, Prompt, embeddings};
 
 const ATTEMPTS: u32 = 3;
@@ -21,6 +22,7 @@ const SILENCE: Duration = Duration::from_secs(60);
 const LOCAL_SILENCE: Duration = Duration::from_secs(240);
 const WHOLE_REPLY: Duration = Duration::from_secs(600);
 const MAX_BODY_BYTES: usize = 32 << 20;
+const MAX_ERROR_BYTES: usize = 4 << 10;
 const MAX_TEXT_BYTES: usize = 64 << 10;
 
 /// One model at one provider.
@@ -70,7 +72,14 @@ impl Client {
 
     pub async fn models(&self) -> Result<Vec<ModelInfo>, Failure> {
         let url = self.endpoint.url(&["models"], self.dialect.models_query());
-        self.fetch_json(self.endpoint.request(url, None), |page| self.dialect.models(page)).await
+        let request = self.endpoint.request(url, None);
+        match self.fetch_json(request, |page| self.dialect.models(page)).await {
+            // No model was asked for.
+            Err(Failure { cause: Cause::NoSuchModel, .. }) => {
+                Err(self.failure(Cause::NoSuchAddress))
+            }
+            outcome => outcome,
+        }
     }
 
     /// Unit vectors, in the order of `texts`.
@@ -84,16 +93,34 @@ impl Client {
         Failure::new(cause, &self.endpoint)
     }
 
+    fn cause(&self, status: u16, reply: &Value) -> Cause {
+        match Cause::of_error(status, reply) {
+            // The other providers' addresses are fixed, and may hold the model's name.
+            Cause::NoSuchAddress if !self.is_own_server() => Cause::NoSuchModel,
+            cause => cause,
+        }
+    }
+
+    /// Asks again without an option that is refused.
     async fn start_chat(&self, prompt: &Prompt) -> Result<Body, Cause> {
-        let plain = self.dialect.chat_body(&self.endpoint, prompt);
-        let mut full = plain.clone();
-        self.dialect.add_options(&self.endpoint, prompt, &mut full);
-        let post = |body| self.send(self.endpoint.request(self.chat_url(), Some(body)));
-        match post(&full).await {
-            Err(Cause::Rejected(why)) if full != plain && dialect::names_an_option(&why) => {
-                post(&plain).await
+        let (mut schema, mut skips_thinking) = (prompt.schema.as_ref(), true);
+        loop {
+            let mut plain = self.dialect.chat_body(&self.endpoint, prompt);
+            if let Some(schema) = schema {
+                self.dialect.add_schema(schema, &mut plain);
             }
-            outcome => outcome,
+            let mut body = plain.clone();
+            if skips_thinking {
+                self.dialect.skip_thinking(&self.endpoint, &mut body);
+            }
+            match self.send(self.endpoint.request(self.chat_url(), Some(&body))).await {
+                Err(Cause::Rejected(why)) if dialect::names_the_schema(&why) => {
+                    schema.take().ok_or(Cause::Rejected(why))?;
+                }
+                // A strict server may not say which field it does not know.
+                Err(Cause::Rejected(_)) if body != plain => skips_thinking = false,
+                outcome => return outcome,
+            }
         }
     }
 
@@ -104,10 +131,12 @@ impl Client {
     ) -> Result<(), Cause> {
         let (mut reader, mut received, mut written) = (EventReader::default(), 0, 0);
         let (mut open, mut understood, mut spoke) = (true, false, false);
+        let (mut thinking, mut start) = (ThinkingFilter::default(), Vec::<u8>::new());
         while open && received <= MAX_BODY_BYTES && written <= MAX_TEXT_BYTES {
             let events = match self.patiently(body.next()).await? {
                 Some(chunk) => {
                     let chunk = chunk.map_err(|_| Cause::CutOff)?;
+                    start.extend(chunk.iter().take(MAX_ERROR_BYTES.saturating_sub(received)));
                     received += chunk.len();
                     reader.push(&chunk)
                 }
@@ -121,18 +150,20 @@ impl Client {
                     _ if data == "[DONE]" => Some(Ok(())),
                     Err(_) if understood && !open => Some(Err(Cause::CutOff)),
                     Err(_) => Some(Err(Cause::Unreadable)),
-                    Ok(event) if !event["error"].is_null() => {
-                        Some(Err(Cause::of_error(200, &event["error"])))
-                    }
+                    Ok(event) if !event["error"].is_null() => Some(Err(self.cause(200, &event))),
                     Ok(event) => {
                         let delta = self.dialect.delta(&event);
                         understood = true;
-                        spoke |= !delta.text.trim().is_empty();
-                        written += delta.text.len();
-                        if !delta.text.is_empty() {
-                            on_text(&delta.text);
+                        let text = thinking.push(&delta.text);
+                        spoke |= !text.is_empty();
+                        written += text.len();
+                        if !text.is_empty() {
+                            on_text(&text);
                         }
-                        delta.end
+                        match delta.end {
+                            Some(Err(Cause::CutOff)) if !spoke => Some(Err(Cause::OnlyThought)),
+                            end => end,
+                        }
                     }
                 };
                 if let Some(end) = end {
@@ -140,7 +171,12 @@ impl Client {
                 }
             }
         }
-        Err(if understood { Cause::CutOff } else { Cause::Unreadable })
+        Err(match serde_json::from_slice::<Value>(&start) {
+            _ if understood => Cause::CutOff,
+            // Some servers refuse with status 200 and no stream.
+            Ok(reply) if !reply["error"].is_null() => self.cause(200, &reply),
+            _ => Cause::Unreadable,
+        })
     }
 
     async fn fetch_json<T>(
@@ -148,11 +184,18 @@ impl Client {
         request: Request,
         read: impl FnOnce(&Value) -> Option<T>,
     ) -> Result<T, Failure> {
-        let reply = async { self.read_json(self.send(request).await?).await }.await;
-        reply.and_then(|json| read(&json).ok_or(Cause::Unreadable)).map_err(|why| self.failure(why))
+        let value = async {
+            let bytes = self.read_all(self.send(request).await?).await?;
+            let reply: Value = serde_json::from_slice(&bytes).map_err(|_| Cause::Unreadable)?;
+            read(&reply).ok_or_else(|| match reply["error"] {
+                Value::Null => Cause::Unreadable,
+                _ => self.cause(200, &reply),
+            })
+        };
+        value.await.map_err(|cause| self.failure(cause))
     }
 
-    async fn read_json(&self, mut body: Body) -> Result<Value, Cause> {
+    async fn read_all(&self, mut body: Body) -> Result<Vec<u8>, Cause> {
         let mut bytes = Vec::new();
         while let Some(chunk) = self.patiently(body.next()).await? {
             bytes.extend(chunk.map_err(|_| Cause::CutOff)?);
@@ -160,7 +203,7 @@ impl Client {
                 return Err(Cause::Unreadable);
             }
         }
-        serde_json::from_slice(&bytes).map_err(|_| Cause::Unreadable)
+        Ok(bytes)
     }
 
     /// Retries only before a reply has begun, so no text is ever repeated.
@@ -174,13 +217,19 @@ impl Client {
             }
             let mut asked = asked_wait(&response);
             let told = response.header("x-should-retry").map(|value| value == "true");
-            let reply = self.read_json(response.body).await.unwrap_or_default();
-            let mut cause = Cause::of_error(response.status, &reply["error"]);
+            let bytes = self.read_all(response.body).await.unwrap_or_default();
+            let reply: Value = serde_json::from_slice(&bytes)
+                .unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into());
+            let mut cause = self.cause(response.status, &reply);
             if let Cause::RateLimit { wait } = &mut cause {
                 asked = asked.or(*wait);
                 *wait = asked;
             }
-            let passing = matches!(cause, Cause::RateLimit { .. } | Cause::Overloaded);
+            let passing = match cause {
+                // A server of one's own would only load its model and fail again.
+                Cause::Failed(_) => response.status != 500 || !self.is_own_server(),
+                _ => matches!(cause, Cause::RateLimit { .. } | Cause::Overloaded),
+            };
             let backoff = f64::from(1 << attempt) * (1.0 + self.http.random()) / 4.0;
             let wait = asked.unwrap_or(Duration::from_secs_f64(backoff));
             if !told.unwrap_or(passing) || attempt == ATTEMPTS || wait > LONGEST_WAIT {

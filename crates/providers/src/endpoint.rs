@@ -21,15 +21,12 @@ fn preset(provider: Provider) -> Preset {
         Provider::Gemini => (
             "Gemini",
             "https://generativelanguage.googleapis.com/v1beta",
-            &["gemini-3.5-flash-lite", "gemini-3.8-flash", "gemini-2.5-flash"],
+            &["gemini-3.5-flash-lite", "gemini-3.8-flash"],
             &[],
         ),
-        Provider::Openai => (
-            "OpenAI",
-            "https://api.openai.com/v1",
-            &[OPENAI_DEFAULT, "gpt-4o-mini"],
-            &["text-embedding-3-small"],
-        ),
+        Provider::Openai => {
+            ("OpenAI", "https://api.openai.com/v1", &[OPENAI_DEFAULT], &["text-embedding-3-small"])
+        }
         Provider::Anthropic => (
             "Anthropic",
             "https://api.anthropic.com/v1",

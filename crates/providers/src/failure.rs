@@ -21,14 +21,20 @@ pub enum Cause {
         wait: Option<Duration>,
     },
     NoSuchModel,
+    /// Something answers there, but not with this API.
+    NoSuchAddress,
     TooLong,
     Blocked,
     CutOff,
+    /// The reply reached its limit before any of the answer.
+    OnlyThought,
     Empty,
     Unreadable,
     Unreachable,
     TimedOut,
     Overloaded,
+    /// A fault of the server's, in its own words.
+    Failed(String),
     /// Any other refusal, in the provider's words.
     Rejected(String),
 }
@@ -59,28 +65,52 @@ const TOO_LONG: [&str; 5] = [
     "exceeds the maximum number of tokens",
 ];
 const SLOW_DOWN: [&str; 3] = ["rate_limit", "slow_down", "RESOURCE_EXHAUSTED"];
-const BUSY: [&str; 4] = ["overloaded_error", "api_error", "server_error", "UNAVAILABLE"];
+const BUSY: [&str; 4] = ["overloaded", "Overloaded", "UNAVAILABLE", "busy"];
+const FAULT: [&str; 3] = ["api_error", "server_error", "INTERNAL"];
 
 impl Cause {
-    /// `error` is the reply's `error` member: an object, a string or null. Within a stream the
-    /// status is 200, so the codes in the body must be enough.
-    pub(crate) fn of_error(status: u16, error: &Value) -> Self {
+    /// `reply` is the body, as a string if it is not JSON. Within a stream the status is 200, so
+    /// the codes in the body must be enough.
+    pub(crate) fn of_error(status: u16, reply: &Value) -> Self {
+        let reply = reply.get(0).unwrap_or(reply);
+        let error = reply.get("error").unwrap_or(reply);
+        // A proxy's page says nothing that can be used.
+        let is_page = error.as_str().is_some_and(|text| text.trim_start().starts_with('<'));
+        let error = if is_page { &Value::Null } else { error };
         let text = error.to_string();
         let says = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
+        let message = Some(reply).filter(|_| !is_page).and_then(message_of);
         match status {
             401 if says(&["CORS"]) => Self::BrowserRefused,
             _ if status == 401 || says(&BAD_KEY) => Self::BadKey,
-            403 if error.is_null() => Self::OriginRefused,
+            403 if message.is_none() => Self::OriginRefused,
             _ if status == 402 || says(&SPENT) => Self::Quota,
-            _ if status == 404 || says(&RETIRED) => Self::NoSuchModel,
+            _ if says(&RETIRED) || (status == 404 && says(&["model", "Model"])) => {
+                Self::NoSuchModel
+            }
+            _ if matches!(status, 404 | 405) || says(&["Unexpected endpoint"]) => {
+                Self::NoSuchAddress
+            }
             _ if status == 413 || says(&TOO_LONG) => Self::TooLong,
             _ if status == 429 || says(&SLOW_DOWN) => Self::RateLimit { wait: retry_delay(error) },
-            _ if matches!(status, 408 | 409 | 500..) || says(&BUSY) => Self::Overloaded,
-            _ => Self::Rejected(match error.as_str().or(error["message"].as_str()) {
-                Some(message) => message.to_owned(),
-                None => format!("HTTP {status}"),
-            }),
+            _ if matches!(status, 408 | 409) || says(&BUSY) => Self::Overloaded,
+            _ if status >= 500 || (status == 200 && says(&FAULT)) => {
+                message.map_or(Self::Overloaded, Self::Failed)
+            }
+            _ => Self::Rejected(message.unwrap_or_else(|| format!("HTTP {status}"))),
         }
+    }
+}
+
+/// The explanation, wherever the server puts it.
+fn message_of(reply: &Value) -> Option<String> {
+    match reply {
+        Value::String(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),
+        Value::Array(entries) => entries.iter().find_map(message_of),
+        Value::Object(fields) => ["message", "error", "detail", "msg"]
+            .iter()
+            .find_map(|&name| fields.get(name).and_then(message_of)),
+        _ => None,
     }
 }
 
@@ -94,7 +124,9 @@ fn retry_delay(error: &Value) -> Option<Duration> {
 impl Failure {
     pub(crate) fn new(mut cause: Cause, endpoint: &Endpoint) -> Self {
         // Some servers quote the key back.
-        if let (Cause::Rejected(message), Some(key)) = (&mut cause, &endpoint.key) {
+        if let (Cause::Rejected(message) | Cause::Failed(message), Some(key)) =
+            (&mut cause, &endpoint.key)
+        {
             *message = message.replace(key, "[key]");
         }
         Self { cause, provider: endpoint.name.clone(), model: endpoint.model.clone() }
@@ -135,6 +167,17 @@ impl fmt::Display for Failure {
                 "{provider} has no model “{model}” at this address. It may have been retired; \
                  choose another in Settings."
             ),
+            Cause::NoSuchAddress => write!(
+                out,
+                "{provider} answers, but has no model service at this address. Check the address: \
+                 it usually ends in /v1."
+            ),
+            Cause::OnlyThought => write!(
+                out,
+                "{model} used up its reply on thinking, and gave no answer. Choose a model that \
+                 thinks less, or turn its thinking off."
+            ),
+            Cause::Failed(why) => write!(out, "{provider} could not answer: {why:.300}"),
             Cause::TooLong => write!(out, "The text is longer than {model} can read at once."),
             Cause::Blocked => write!(out, "{provider} blocked the reply under its content rules."),
             Cause::CutOff => write!(out, "The reply from {provider} was cut off before its end."),

@@ -11,6 +11,7 @@ mod http;
 mod prompt;
 pub mod scripted;
 mod sse;
+mod thinking;
 
 pub use client::Client;
 pub use endpoint::{presets, trial_keys};

@@ -76,6 +76,19 @@ proptest! {
         let (text, outcome) = chat(&client);
         prop_assert!(pieces.concat().starts_with(&text) && outcome.is_err());
     }
+
+    #[test]
+    fn thinking_is_dropped_however_it_is_split_and_a_tag_in_the_answer_stays(
+        thought in "[a-z<>/語 \n]{0,12}",
+        answer in "(<b>|\\[1\\]|[a-z語])(<think>|</think>|[a-z \n]){0,4}",
+        size in 1usize..12,
+    ) {
+        let whole = Vec::from_iter(format!("\n<think>{thought}</think>\n\n{answer}").chars());
+        let pieces = whole.chunks(size).map(|text| piece(Compatible, &String::from_iter(text)));
+        let (http, client) = client(Compatible);
+        http.stream(&Vec::from_iter(pieces.chain([ending(Compatible, "stop")])));
+        prop_assert_eq!(chat(&client), (answer, Ok(())));
+    }
 }
 
 #[test]
@@ -146,6 +159,62 @@ fn a_rejected_option_is_dropped_once() {
     let asked =
         Vec::from_iter(http.bodies().iter().map(|body| body["response_format"].is_object()));
     assert_eq!(asked, [true, false]);
+}
+
+#[test]
+fn an_own_server_is_asked_not_to_think_and_keeps_the_schema_if_it_refuses_that() {
+    let (http, client) = client(Compatible);
+    http.reply(422, &[], json!({"detail": [{"msg": "Extra inputs are not permitted"}]}));
+    http.say("Done");
+    assert_eq!(chat(&client), ("Done".into(), Ok(())));
+    let options =
+        |body: Value| (body["reasoning_effort"].clone(), body["response_format"].is_object());
+    let asked = Vec::from_iter(http.bodies().into_iter().map(options));
+    assert_eq!(asked, [(json!("none"), true), (Value::Null, true)]);
+}
+
+#[test]
+fn a_reply_that_is_all_thinking_says_so() {
+    let reasoning = json!({"choices": [{"delta": {"reasoning": "Hmm"}}]});
+    for thought in [reasoning, piece(Compatible, "<think>Hmm")] {
+        let (http, client) = client(Compatible);
+        http.stream(&[thought, ending(Compatible, "length")]);
+        let (text, outcome) = chat(&client);
+        assert_eq!((text.as_str(), outcome.unwrap_err().cause), ("", Cause::OnlyThought));
+    }
+}
+
+#[test]
+fn a_servers_own_explanation_is_shown_wherever_it_puts_it() {
+    let memory = r#"{"error": {"type": "api_error", "message": "needs more memory"}}"#;
+    for (status, body, shown, attempts) in [
+        (500, memory, "could not answer: needs more memory", 1),
+        (502, "no upstream\n", "could not answer: no upstream", 3),
+        (502, "<html>Bad gateway</html>", "busy or down", 3),
+        (400, r#"{"object": "error", "message": "bad role"}"#, "request: bad role", 2),
+        (400, r#"[{"error": {"message": "bad role"}}]"#, "request: bad role", 2),
+        (403, r#"{"detail": "no seat"}"#, "request: no seat", 2),
+        (404, r#"{"error": "model 'm' not found"}"#, "has no model “m”", 1),
+        (404, "404 page not found", "ends in /v1", 1),
+        (200, r#"{"error": "Unexpected endpoint or method."}"#, "ends in /v1", 1),
+    ] {
+        let (http, client) = client(Compatible);
+        (0..4).for_each(|_| http.reply(status, &[], body));
+        let message = chat(&client).1.unwrap_err().to_string();
+        assert!(message.contains(shown), "{message}");
+        assert_eq!(http.requests.borrow().len(), attempts, "{message}");
+    }
+}
+
+#[test]
+fn a_list_of_models_gives_their_last_days_and_never_blames_one() {
+    let (http, client) = client(Anthropic);
+    let entries = json!([{"id": "a", "retires_at": "2027-03-01T00:00:00Z"}, {"id": "b"}]);
+    http.reply(200, &[], json!({"data": entries}));
+    let days = block_on(client.models()).unwrap().into_iter().map(|model| model.shutdown_date);
+    assert_eq!(Vec::from_iter(days), [Some("2027-03-01".into()), None]);
+    http.reply(404, &[], json!({"error": "no route /models"}));
+    assert_eq!(block_on(client.models()).unwrap_err().cause, Cause::NoSuchAddress);
 }
 
 #[test]

@@ -91,17 +91,19 @@ function WrittenView({ written, exchange }: { written: Written; exchange: Exchan
 function FindingsView({ findings, exchange, inLog }: Props & { findings: Findings }): VNode {
   const { keywords, ownKeywords, picks, unranked, local, candidates } = findings;
   const query = exchange.question;
+  // A failure has its own message above, and is not the model's choice.
+  const cause = exchange.problem ? "AfterFailure" : "";
   const others = local.filter(({ id }) => !picks.some((pick) => pick.id === id));
   return (
     <>
-      {ownKeywords && <p class="muted small">{t("assistOwnKeywords")}</p>}
+      {ownKeywords && <p class="muted small">{t(`assistOwnKeywords${cause}`)}</p>}
       {keywords.length > 0 && (
         <details class="keywords muted small">
           <summary>{plural("assistKeywords", keywords.length)}</summary>
           <p dir="auto">{keywords.join(" · ")}</p>
         </details>
       )}
-      {unranked && <p class="muted small">{t("assistUnranked")}</p>}
+      {unranked && <p class="muted small">{t(`assistUnranked${cause}`)}</p>}
       {exchange.stage === "done" && picks.length === 0 && !exchange.scrubbed && (
         <p>{t(candidates.length > 0 ? "assistNoPicks" : "assistNoCandidates")}</p>
       )}

@@ -23,7 +23,7 @@ pub struct ProviderEmbedder {
 /// Some local servers answer a passage that they cannot take with a 500, or with a vector of NaN.
 fn may_be_the_text(failure: &Failure) -> bool {
     use Cause::*;
-    matches!(failure.cause, Rejected(_) | TooLong | Blocked | Unreadable | Overloaded)
+    matches!(failure.cause, Rejected(_) | TooLong | Blocked | Unreadable | Overloaded | Failed(_))
 }
 
 async fn embed_one(client: &Client, mut text: &str) -> Result<Vec<Vec<f32>>, Failure> {

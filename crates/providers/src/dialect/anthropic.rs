@@ -24,10 +24,8 @@ impl Dialect for Anthropic {
         })
     }
 
-    fn add_options(&self, _: &Endpoint, prompt: &Prompt, body: &mut Value) {
-        if let Some(schema) = &prompt.schema {
-            body["output_config"] = json!({"format": {"type": "json_schema", "schema": schema}});
-        }
+    fn add_schema(&self, schema: &Value, body: &mut Value) {
+        body["output_config"] = json!({"format": {"type": "json_schema", "schema": schema}});
     }
 
     fn delta(&self, event: &Value) -> Delta {

@@ -29,11 +29,9 @@ impl Dialect for Gemini {
         })
     }
 
-    fn add_options(&self, _: &Endpoint, prompt: &Prompt, body: &mut Value) {
-        if let Some(schema) = &prompt.schema {
-            body["generationConfig"]["responseMimeType"] = json!("application/json");
-            body["generationConfig"]["responseJsonSchema"] = schema.clone();
-        }
+    fn add_schema(&self, schema: &Value, body: &mut Value) {
+        body["generationConfig"]["responseMimeType"] = json!("application/json");
+        body["generationConfig"]["responseJsonSchema"] = schema.clone();
     }
 
     fn delta(&self, event: &Value) -> Delta {

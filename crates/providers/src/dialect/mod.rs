@@ -24,8 +24,11 @@ pub(crate) trait Dialect {
 
     fn chat_body(&self, endpoint: &Endpoint, prompt: &Prompt) -> Value;
 
-    /// Adds the parameters that a model may reject, and that a reply can do without.
-    fn add_options(&self, endpoint: &Endpoint, prompt: &Prompt, body: &mut Value);
+    /// Asks for JSON of this shape. A model may reject that, and a reply can do without.
+    fn add_schema(&self, schema: &Value, body: &mut Value);
+
+    /// Asks the model not to think first, where it is known how. A model may reject that too.
+    fn skip_thinking(&self, _endpoint: &Endpoint, _body: &mut Value) {}
 
     fn delta(&self, event: &Value) -> Delta;
 
@@ -35,7 +38,9 @@ pub(crate) trait Dialect {
     fn models(&self, page: &Value) -> Option<Vec<ModelInfo>> {
         let entries = page["data"].as_array()?.iter();
         let models = entries.filter_map(|entry| {
-            let shutdown_date = entry["shutdown_date"].as_str().map(str::to_owned);
+            // OpenAI gives a day, and Anthropic a time.
+            let ends = entry["shutdown_date"].as_str().or(entry["retires_at"].as_str());
+            let shutdown_date = ends.and_then(|time| time.split('T').next()).map(str::to_owned);
             Some(ModelInfo { id: entry["id"].as_str()?.to_owned(), shutdown_date })
         });
         Some(models.collect())
@@ -50,10 +55,10 @@ pub(crate) fn of(provider: Provider) -> &'static dyn Dialect {
     }
 }
 
-/// Whether a refusal is about something that `add_options` adds.
-pub(crate) fn names_an_option(message: &str) -> bool {
+/// Whether a refusal is about something that `add_schema` adds.
+pub(crate) fn names_the_schema(message: &str) -> bool {
     let message = message.to_lowercase().replace('_', "");
-    ["reasoningeffort", "responseformat", "schema", "responsemimetype", "outputconfig", "grammar"]
+    ["responseformat", "schema", "responsemimetype", "outputconfig", "grammar"]
         .iter()
         .any(|option| message.contains(option))
 }

@@ -35,16 +35,17 @@ impl Dialect for OpenAi {
         body
     }
 
-    fn add_options(&self, endpoint: &Endpoint, prompt: &Prompt, body: &mut Value) {
-        // The values allowed differ from model to model.
-        if endpoint.model == OPENAI_DEFAULT {
+    fn add_schema(&self, schema: &Value, body: &mut Value) {
+        body["response_format"] = json!({
+            "type": "json_schema",
+            "json_schema": {"name": "reply", "strict": true, "schema": schema},
+        });
+    }
+
+    fn skip_thinking(&self, endpoint: &Endpoint, body: &mut Value) {
+        // Ollama thinks by default, within the small cap. OpenAI's values differ by model.
+        if endpoint.provider == Provider::Compatible || endpoint.model == OPENAI_DEFAULT {
             body["reasoning_effort"] = json!("none");
-        }
-        if let Some(schema) = &prompt.schema {
-            body["response_format"] = json!({
-                "type": "json_schema",
-                "json_schema": {"name": "reply", "strict": true, "schema": schema},
-            });
         }
     }
 
