@@ -109,6 +109,12 @@ impl MarkdownZip {
     }
 }
 
+/// Whether a file is one of these that is not a locus, and so lacks what an import needs.
+pub(crate) fn is_page_or_chat(file: &str) -> bool {
+    let fields = front_matter::split(file).and_then(|(yaml, _)| front_matter::read(yaml).ok());
+    fields.is_some_and(|all| ["url", "kind", "firstSeen"].iter().all(|&it| all.contains_key(it)))
+}
+
 fn locus_file(id: String, item: Item) -> String {
     locus::write(&LocusFile {
         id,

@@ -25,6 +25,23 @@ pub enum Problem {
     NothingInside,
     #[error("This file holds account details, so it was left unread.")]
     AccountFile,
+    #[error("Not opened: pictures, sound, video and other attachments.")]
+    Attachment,
+    #[error(
+        "The file’s text encoding is not UTF-8, and it does not say which it is. Import the \
+         original file, or save it again as UTF-8."
+    )]
+    Encoding,
+    #[error(
+        "Pages and chats that Retrace exported as Markdown are for other programs. To bring them \
+         back, import a JSON export or a backup."
+    )]
+    OwnMarkdown,
+    #[error(
+        "This export holds the chats of several accounts, as a team’s does, and does not say which \
+         are yours. Import an export of your own account."
+    )]
+    SeveralAccounts,
     #[error("This is a .tgz or .gz archive. Export it as a zip, or unpack it first.")]
     Gzip,
     #[error("The zip is encrypted or packed in an unusual way. Unpack it and choose its files.")]

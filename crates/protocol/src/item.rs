@@ -58,12 +58,14 @@ wire! {
         LayoutNotRecognised,
         /// A PDF kept as title only.
         UnreadablePdf,
-        /// The site gave no date, so `firstSeen` is only when Retrace first saw the chat.
+        /// The site or the file gave no date, so `firstSeen` is only when Retrace first saw it.
         Undated,
         /// A chat that lacks turns first seen during a pause, or forgotten. "Save now" keeps them.
         Withheld,
         /// A part of its record could not be read. Saving it again mends it.
         Damaged,
+        /// An imported chat that showed more than text: pictures, files, or code that was run.
+        PartsOmitted,
     }
 
     #[derive(Eq)]

@@ -74,7 +74,17 @@ wire! {
         pub skipped: u32,
         /// The first of the `skipped`.
         pub named: Vec<SkippedRecord>,
+        /// The files in a zip that gave nothing.
+        pub unread: Vec<UnreadFiles>,
         pub problem: Option<Error>,
+    }
+
+    #[derive(Eq)]
+    pub struct UnreadFiles {
+        pub reason: String,
+        pub count: u32,
+        /// The first of them, each with its folders.
+        pub names: Vec<String>,
     }
 
     #[derive(Eq)]

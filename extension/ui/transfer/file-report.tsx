@@ -1,7 +1,7 @@
 // The progress and outcome of each imported file.
 
 import type { VNode } from "preact";
-import type { FileReport, ImportStage } from "../../generated/protocol.ts";
+import type { FileReport, ImportStage, UnreadFiles } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { Badge, formatBytes, Progress, plural, type Tone } from "../kit/index.ts";
 import { isActive } from "./imports.ts";
@@ -41,6 +41,38 @@ function Skipped({ file }: { file: FileReport }): VNode {
   );
 }
 
+function UnreadGroup({ group }: { group: UnreadFiles }): VNode {
+  const { reason, count, names } = group;
+  const unnamed = count - names.length;
+  return (
+    <details class="import-unread" open={count <= 10}>
+      <summary>
+        {reason} <span class="muted">{plural("importFileCount", count)}</span>
+      </summary>
+      <ul>
+        {names.map((name, index) => (
+          <li key={index}>
+            <bdi>{name}</bdi>
+          </li>
+        ))}
+        {unnamed > 0 && <li>{t("importMore", unnamed.toLocaleString())}</li>}
+      </ul>
+    </details>
+  );
+}
+
+function Unread({ groups }: { groups: UnreadFiles[] }): VNode {
+  const total = groups.reduce((sum, { count }) => sum + count, 0);
+  return (
+    <>
+      <p>{plural("importUnread", total)}</p>
+      {groups.map((group) => (
+        <UnreadGroup key={group.reason} group={group} />
+      ))}
+    </>
+  );
+}
+
 function FileRow({ file, index }: { file: FileReport; index: number }): VNode {
   const { name, stage, problem } = file;
   const formats = file.formats.map((format) => t(`importFormat_${format}`));
@@ -66,6 +98,7 @@ function FileRow({ file, index }: { file: FileReport; index: number }): VNode {
       )}
       {stage === "interrupted" && <p class="muted">{t("importResume")}</p>}
       {file.skipped > 0 && <Skipped file={file} />}
+      {file.unread.length > 0 && !isActive(file) && <Unread groups={file.unread} />}
       {file.trashed > 0 && <p>{plural("restoreTrashed", file.trashed)}</p>}
       {file.formats.includes("backup") && !isActive(file) && (
         <LeftOutOffer file={file} index={index} />

@@ -35,11 +35,11 @@ impl Record {
         let has_gaps = |turns: &[Turn]| turns.iter().any(|turn| turn.gap_before);
         let read = if origin == Origin::Import { Read::IMPORTED } else { Read::at(time) };
         let incoming = Version::new("", String::new(), turns, read);
-        notices.retain(|notice| matches!(notice, Notice::Cut | Notice::Withheld));
+        notices.retain(|it| matches!(it, Notice::Cut | Notice::Withheld | Notice::PartsOmitted));
         let lasting = |notice: &&Notice| match notice {
             Notice::Undated => true,
             Notice::Withheld => !origin.is_save_now(),
-            Notice::Cut => origin != Origin::Request,
+            Notice::Cut | Notice::PartsOmitted => origin != Origin::Request,
             _ => false,
         };
         notices.extend(before.iter().filter(lasting));
@@ -83,6 +83,15 @@ impl Record {
             Origin::Request if !is_locus => {
                 versions.replace(whole(text));
                 true
+            }
+            // A bookmark's note never takes the place of what was read there.
+            Origin::Import if !new.item.url.starts_with("retrace:locus/") => {
+                let note = Version::new("", whole(text).text, Vec::new(), Read::IMPORTED);
+                match versions.main.turns.is_empty() && versions.main.time() == 0 {
+                    true => versions.supersede(note),
+                    false => versions.absorb(Versions { main: note, copies: Vec::new() }),
+                }
+                false
             }
             _ if !versions.main.turns.is_empty() => return,
             Origin::Page { opened_at, .. } => {
@@ -180,6 +189,8 @@ impl Ingest {
         let is_latest = is_new || new.item.time.is_some_and(|time| time >= before.last_seen());
         let is_later = is_new || time > before.last_seen();
         let has_turns = new.item.turns.is_some();
+        // An import leaves an item where it is, unless only the history had put it there.
+        let is_filed = origin == Origin::Import && (before.imported || !was_visit);
         let may_retitle = match origin {
             Origin::History => is_latest && was_visit,
             // A bookmark's name, say, should not replace the title of a page that was read.
@@ -216,7 +227,7 @@ impl Ingest {
         let is_past = origin == Origin::History && now - time > LIVE_VISIT;
         let projects = &transaction.meta.projects;
         places.retain(|place| projects.iter().any(|project| project.id == place.project));
-        if places.is_empty() && (is_new || !is_past) {
+        if places.is_empty() && (is_new || !(is_past || is_filed)) {
             let project = if is_past { DEFAULT_PROJECT } else { self.archive.active_project() };
             places.push(Place { project, room: None });
         }
@@ -286,6 +297,14 @@ impl Ingest {
                 sightings.retain(|time| Some(time) > last_opened);
                 item.notices.retain(|notice| *notice != Notice::Undated);
             }
+        } else if origin == Origin::Import && is_new && times.is_empty() {
+            item.notices.push(Notice::Undated);
+        } else if item.kind != Kind::Conversation && (is_now || !times.is_empty()) {
+            // A real date replaces the day on which an undated bookmark was imported.
+            if item.notices.contains(&Notice::Undated) {
+                sightings.retain(|time| *time != item.first_seen);
+            }
+            item.notices.retain(|notice| *notice != Notice::Undated);
         }
         if let Origin::Page { opened_at, manual: false } = origin {
             let is_superseded = |last: &mut Time| *last > opened_at && now - *last < ONE_SIGHTING;

@@ -35,7 +35,8 @@ fn count(report: &mut FileReport, outcome: &Outcome, title: &str) {
 
 impl Transfer {
     pub(super) async fn import_step(&self, job: &mut Job) -> Result<()> {
-        let mut records = job.reading.next_batch(&*self.archive.host)?;
+        let batch = job.reading.next_batch();
+        let mut records = batch.inspect_err(|_| job.report.unread = job.reading.unread())?;
         let mut report = job.reading.reached(&job.report);
         if records.is_empty() && report.stage.is_active() {
             // Only a commit moves it on to importing, so by then a backup's rules are in force.

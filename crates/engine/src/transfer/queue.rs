@@ -84,11 +84,7 @@ impl Transfer {
             }
             let file = &mut report[index];
             (file.stage, file.problem) = (ImportStage::Waiting, None);
-            let reading = Reading::new(
-                source,
-                file.records,
-                self.archive.host.utc_offset(self.archive.now()),
-            );
+            let reading = Reading::new(source, file.records, self.archive.host.clone());
             let restore = Restore::default();
             jobs.push(Job { index, erasures, report: file.clone(), reading, restore });
         }

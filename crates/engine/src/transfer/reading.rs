@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use retrace_core::privacy::mask_secrets;
 use retrace_formats::{Import, Record};
-use retrace_protocol::transfer::{FileReport, ImportStage};
+use retrace_protocol::transfer::{FileReport, ImportStage, UnreadFiles};
 use retrace_protocol::{Notice, Result, Time, Turn};
 
 use super::source::{Blocks, Source};
@@ -17,7 +18,7 @@ const BATCH_TIME: Time = 40;
 
 pub struct Reading {
     source: Rc<dyn Source>,
-    utc_offset: i64,
+    host: Rc<dyn Host>,
     /// Opened when the file's turn comes.
     import: Option<Import>,
     /// Records that an interrupted attempt has already stored.
@@ -27,8 +28,8 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub fn new(source: Rc<dyn Source>, to_pass: u64, utc_offset: i64) -> Self {
-        Self { source, utc_offset, import: None, to_pass, ahead: VecDeque::new(), at_end: false }
+    pub fn new(source: Rc<dyn Source>, to_pass: u64, host: Rc<dyn Host>) -> Self {
+        Self { source, host, import: None, to_pass, ahead: VecDeque::new(), at_end: false }
     }
 
     pub fn source(&self) -> Rc<dyn Source> {
@@ -36,9 +37,9 @@ impl Reading {
     }
 
     /// Records that can share a transaction. Empty while the file is checked, and at its end.
-    pub fn next_batch(&mut self, host: &dyn Host) -> Result<Vec<Record>> {
+    pub fn next_batch(&mut self) -> Result<Vec<Record>> {
         if self.ahead.is_empty() {
-            self.read_ahead(host)?;
+            self.read_ahead()?;
         }
         let company = self.ahead.front().and_then(company_of);
         let alike = |record: &&Record| company.is_some() && company_of(record) == company;
@@ -57,16 +58,28 @@ impl Reading {
             },
             progress: progress.unwrap_or(0.0).max(report.progress),
             formats: self.import.as_ref().map(Import::formats).unwrap_or_default(),
+            unread: self.unread(),
             ..report.clone()
         }
     }
 
-    fn read_ahead(&mut self, host: &dyn Host) -> Result<()> {
+    pub fn unread(&self) -> Vec<UnreadFiles> {
+        let mut groups = Vec::from_iter(self.import.iter().flat_map(Import::unread).cloned());
+        for name in groups.iter_mut().flat_map(|group| &mut group.names) {
+            *name = mask_secrets(name).into_owned();
+        }
+        groups
+    }
+
+    fn read_ahead(&mut self) -> Result<()> {
+        let host = &self.host;
         let import = match &mut self.import {
             Some(import) => import,
             unopened => {
                 let blocks = Blocks::new(self.source.clone());
-                unopened.insert(Import::new(&self.source.name(), blocks, self.utc_offset)?)
+                let host = host.clone();
+                let utc_offset = Rc::new(move |at| host.utc_offset(at));
+                unopened.insert(Import::new(&self.source.name(), blocks, utc_offset)?)
             }
         };
         let (started, mut bytes, mut records) = (host.now(), 0, Vec::new());

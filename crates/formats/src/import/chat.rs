@@ -1,12 +1,10 @@
-//! What the three chat exports have in common.
-
-use std::collections::HashSet;
-use std::hash::Hash;
+//! What the chat exports have in common.
 
 use retrace_protocol::{NewItem, Notice, Role, Time, Turn};
 use url::form_urlencoded::byte_serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::fields::Text;
 use super::record::{Parsed, Record};
 
 const MAX_DERIVED_TITLE_CHARS: usize = 80;
@@ -26,17 +24,35 @@ pub fn address(prefix: &str, id: &str, first: &Turn) -> String {
     format!("retrace:conversation/{:016x}", xxh3_64(start.as_bytes()))
 }
 
-/// Adds a message that has text. A reply in several messages is one turn, as on the page.
-pub fn push_turn(turns: &mut Vec<Turn>, role: Role, text: &str, id: &str, time: Option<Time>) {
-    let text = text.trim_end().trim_start_matches(['\n', '\r']);
-    match turns.last_mut() {
-        _ if text.is_empty() => {}
-        Some(last) if role == Role::Assistant && last.role == role => {
-            last.text.extend(["\n\n", text]);
-        }
-        _ => {
-            let id = (!id.is_empty()).then(|| id.to_owned());
-            turns.push(Turn { id, time, ..Turn::new(role, text) });
+/// The parts of a message that have text, as paragraphs.
+pub fn joined(parts: impl IntoIterator<Item = Text>) -> String {
+    let parts = parts.into_iter().map(|part| part.0).filter(|part| !part.trim().is_empty());
+    parts.reduce(|text, part| text + "\n\n" + &part).unwrap_or_default()
+}
+
+#[derive(Default)]
+pub struct Transcript {
+    pub turns: Vec<Turn>,
+    /// Something that the person wrote or was shown is not in the turns.
+    pub omits: bool,
+    /// Messages are missing before the next one.
+    pub gap: bool,
+}
+
+impl Transcript {
+    /// Adds a message that has text. A reply in several messages is one turn, as on the page.
+    pub fn push(&mut self, role: Role, text: &str, id: &str, time: Option<Time>) {
+        let text = text.trim_end().trim_start_matches(['\n', '\r']);
+        match self.turns.last_mut() {
+            _ if text.is_empty() => {}
+            Some(last) if role == Role::Assistant && last.role == role && !self.gap => {
+                last.text.extend(["\n\n", text]);
+            }
+            _ => {
+                let id = (!id.is_empty()).then(|| id.to_owned());
+                let gap_before = std::mem::take(&mut self.gap);
+                self.turns.push(Turn { id, time, gap_before, ..Turn::new(role, text) });
+            }
         }
     }
 }
@@ -44,7 +60,7 @@ pub fn push_turn(turns: &mut Vec<Turn>, role: Role, text: &str, id: &str, time: 
 pub fn item<const N: usize>(
     url: String,
     title: Option<&str>,
-    turns: Vec<Turn>,
+    Transcript { turns, omits, gap }: Transcript,
     times: [Option<Time>; N],
 ) -> NewItem {
     let opening = turns.first().and_then(|turn| turn.text.trim().lines().next()).unwrap_or("");
@@ -56,7 +72,9 @@ pub fn item<const N: usize>(
     seen.sort_unstable();
     seen.dedup();
     let time = seen.pop();
-    let notices = time.is_none().then(|| vec![Notice::Undated]);
+    let notices = [(time.is_none(), Notice::Undated), (omits || gap, Notice::PartsOmitted)];
+    let notices = Vec::from_iter(notices.iter().filter(|it| it.0).map(|it| it.1));
+    let notices = Some(notices).filter(|notices| !notices.is_empty());
     let (turns, also_seen) = (Some(turns), Some(seen));
     NewItem { url, title, time, turns, also_seen, notices, ..NewItem::default() }
 }
@@ -65,18 +83,9 @@ pub fn item<const N: usize>(
 pub fn whole(
     (prefix, id): (&str, &str),
     title: &str,
-    turns: Vec<Turn>,
+    transcript: Transcript,
     times: [Option<Time>; 2],
 ) -> Result<Parsed, String> {
-    let url = address(prefix, id, turns.first().ok_or("it has no messages with text")?);
-    Ok(Parsed::Whole(Record::Item(item(url, Some(title), turns, times))))
-}
-
-/// The messages from the root down to `leaf`. The rest of the tree is abandoned edits and retries.
-pub fn branch<K: Copy + Eq + Hash>(leaf: Option<K>, parent: impl Fn(K) -> Option<K>) -> Vec<K> {
-    let mut seen = HashSet::new();
-    let ancestors = std::iter::successors(leaf, |&key| parent(key));
-    let mut branch: Vec<K> = ancestors.take_while(|&key| seen.insert(key)).collect();
-    branch.reverse();
-    branch
+    let url = address(prefix, id, transcript.turns.first().ok_or("it has no messages with text")?);
+    Ok(Parsed::Whole(Record::Item(item(url, Some(title), transcript, times))))
 }

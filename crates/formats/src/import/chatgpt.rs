@@ -1,16 +1,33 @@
 //! ChatGPT's `conversations.json`: each conversation is a tree of messages.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use retrace_protocol::Role;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::chat;
+use super::branch::{self, Parent};
+use super::chat::{self, Transcript};
+use super::chatgpt_marks::without_marks;
 use super::fields::{Moment, Text, parse, text};
 use super::record::Parsed;
 
 const ADDRESS: &str = "https://chatgpt.com/c/";
+/// Reasoning, instructions and the pages that a search read, which are no part of a reply.
+const BACKGROUND: [&str; 9] = [
+    "thoughts",
+    "reasoning_recap",
+    "user_editable_context",
+    "model_editable_context",
+    "tether_quote",
+    "tether_browsing_display",
+    "tether_browsing_code",
+    "sonic_webpage",
+    "system_error",
+];
+/// The page shows what is sent to these.
+const CODE_TOOLS: [&str; 3] = ["python", "container", "jupyter"];
 
 #[derive(Deserialize)]
 struct Conversation<'a> {
@@ -42,7 +59,8 @@ struct Message<'a> {
     create_time: Moment,
     #[serde(borrow)]
     content: Option<Content<'a>>,
-    metadata: Option<Metadata>,
+    #[serde(borrow)]
+    metadata: Option<Metadata<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -51,8 +69,11 @@ struct Author {
 }
 
 #[derive(Deserialize)]
-struct Metadata {
+struct Metadata<'a> {
     is_visually_hidden_from_conversation: Option<bool>,
+    attachments: Option<Vec<IgnoredAny>>,
+    #[serde(borrow)]
+    chatgpt_sdk: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -63,143 +84,124 @@ struct Content<'a> {
     text: Option<&'a RawValue>,
 }
 
-#[derive(Deserialize)]
+/// A document as it is created, edited or commented on.
+#[derive(Default, Deserialize)]
 struct Canvas {
-    content: Text,
+    content: Option<Text>,
+    updates: Option<Vec<CanvasChange>>,
+    comments: Option<Vec<CanvasChange>>,
+}
+
+#[derive(Deserialize)]
+struct CanvasChange {
+    #[serde(alias = "comment")]
+    replacement: Text,
+}
+
+/// An app inside the chat, such as deep research, or its state.
+#[derive(Deserialize)]
+struct Widget<'a> {
+    #[serde(borrow)]
+    widget_state: Option<&'a RawValue>,
+    #[serde(borrow)]
+    report_message: Option<Message<'a>>,
 }
 
 pub fn conversation(json: &str) -> Result<Parsed, String> {
     let conversation: Conversation = parse(json)?;
-    let nodes = &conversation.mapping;
-    let known = |id: &Option<String>| Some(nodes.get_key_value(id.as_ref()?)?.0);
-    let leaf = known(&conversation.current_node).or_else(|| newest_leaf(nodes));
-    let mut turns = Vec::new();
-    for id in chat::branch(leaf, |id| known(&nodes[id].parent)) {
-        if let Some(message) = &nodes[id].message
-            && let Some((role, words)) = message.visible()
+    let (ids, nodes): (Vec<_>, Vec<_>) = conversation.mapping.into_iter().unzip();
+    let place = |id: &String| ids.binary_search(id).ok();
+    let link = |node: &Node| match (&node.parent, &node.message) {
+        (Some(id), Some(message)) => (Parent::named(id, place(id)), message.create_time.0),
+        (Some(id), None) => (place(id).map_or(Parent::None, Parent::At), None),
+        (None, message) => (Parent::None, message.as_ref().and_then(|it| it.create_time.0)),
+    };
+    let leaf = conversation.current_node.as_ref().and_then(place);
+    let mut transcript = Transcript::default();
+    for (at, gap) in branch::shown(&Vec::from_iter(nodes.iter().map(link)), leaf) {
+        transcript.gap |= gap;
+        if let Some(message) = &nodes[at].message
+            && let Some((role, words)) = message.shown(&mut transcript.omits)
         {
-            chat::push_turn(&mut turns, role, &words, text(&message.id), message.create_time.0);
+            let words = if role == Role::Assistant { without_marks(&words) } else { words };
+            transcript.push(role, &words, text(&message.id), message.create_time.0);
         }
     }
     let id = conversation.conversation_id.or(conversation.id);
     let times = [conversation.create_time.0, conversation.update_time.0];
-    chat::whole((ADDRESS, text(&id)), text(&conversation.title), turns, times)
-}
-
-fn newest_leaf<'a>(nodes: &'a BTreeMap<String, Node>) -> Option<&'a String> {
-    let parents: HashSet<_> = nodes.values().filter_map(|node| node.parent.as_ref()).collect();
-    let leaves = nodes.iter().filter(|(id, _)| !parents.contains(id));
-    let time = |node: &Node| node.message.as_ref().map(|message| message.create_time.0);
-    leaves.max_by_key(|(_, node)| time(node)).map(|(id, _)| id)
+    chat::whole((ADDRESS, text(&id)), text(&conversation.title), transcript, times)
 }
 
 impl Message<'_> {
-    fn visible(&self) -> Option<(Role, String)> {
-        let role = match text(&self.author.as_ref()?.role) {
-            "user" => Role::User,
-            "assistant" => Role::Assistant,
-            _ => return None,
-        };
-        let metadata = self.metadata.as_ref();
-        if metadata.and_then(|data| data.is_visually_hidden_from_conversation) == Some(true) {
-            return None;
+    /// Sets `omits` if the page showed something that is not in the text.
+    fn shown(&self, omits: &mut bool) -> Option<(Role, String)> {
+        if let Some(metadata) = &self.metadata {
+            if let Some(report) = metadata.chatgpt_sdk.and_then(|sdk| report(sdk, omits)) {
+                return Some((Role::Assistant, report));
+            }
+            if metadata.is_visually_hidden_from_conversation == Some(true) {
+                return None;
+            }
+            *omits |= metadata.attachments.as_ref().is_some_and(|files| !files.is_empty());
         }
         let content = self.content.as_ref()?;
-        let words = match (text(&self.recipient), text(&content.content_type)) {
-            ("" | "all", "" | "text" | "multimodal_text") => content.words(),
-            ("canmore.create_textdoc", _) => parse::<Canvas>(&content.words()).ok()?.content.0,
+        let (kind, recipient) = (text(&content.content_type), text(&self.recipient));
+        let role = match text(&self.author.as_ref()?.role) {
+            _ if BACKGROUND.contains(&kind) => return None,
+            "user" => Role::User,
+            "assistant" => Role::Assistant,
+            "tool" => {
+                // Of what tools answer, only pictures and the output of code are shown.
+                *omits |= kind == "execution_output";
+                content.words(omits);
+                return None;
+            }
             _ => return None,
         };
-        Some((role, if role == Role::Assistant { without_marks(&words) } else { words }))
+        let words = match (recipient, kind) {
+            // Recent exports leave the recipient out.
+            _ if recipient.starts_with("canmore.") || (recipient, kind) == ("", "code") => {
+                canvas(&content.words(omits))
+            }
+            ("" | "all", "" | "text" | "multimodal_text") => Some(content.words(omits)),
+            ("" | "all", _) => Some(content.words(omits)).filter(|words| !words.is_empty()),
+            _ if CODE_TOOLS.iter().any(|tool| recipient.starts_with(tool)) => None,
+            _ => return None,
+        };
+        *omits |= words.is_none();
+        Some((role, words?))
     }
 }
 
 impl Content<'_> {
     /// A part is a string, a voice transcript with its own `text`, or a pointer to a file.
-    fn words(&self) -> String {
+    fn words(&self, omits: &mut bool) -> String {
         let string = |json: &RawValue| serde_json::from_str::<Text>(json.get()).ok();
-        let transcript = |json: &RawValue| string(parse::<Content>(json.get()).ok()?.text?);
-        let parts = self.parts.iter().flatten().chain(&self.text);
-        let parts = parts.filter_map(|part| string(part).or_else(|| transcript(part)));
-        parts.map(|part| part.0).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
-    }
-}
-
-/// Removes citations and the other marks that ChatGPT's page turns into widgets.
-fn without_marks(reply: &str) -> String {
-    let reply = replace_enclosed(reply, ('\u{e200}', '\u{e201}'), |mark| Some(shown_text(mark)));
-    let mut reply =
-        replace_enclosed(&reply, ('【', '】'), |mark| mark.contains('†').then(String::new));
-    reply.retain(|c| !('\u{e200}'..='\u{e206}').contains(&c));
-    let mut in_document = false;
-    let is_prose = |line: &&str| {
-        let opens = line.starts_with(":::writing");
-        let closes = in_document && line.trim_end() == ":::";
-        in_document = opens || (in_document && !closes);
-        !opens && !closes
-    };
-    reply.split_inclusive('\n').filter(is_prose).collect()
-}
-
-/// Names and links are part of the sentence; citations, images and navigation are not.
-fn shown_text(mark: &str) -> String {
-    let mut fields = mark.split('\u{e202}');
-    match (fields.next(), fields.next()) {
-        (Some("url" | "link_title"), Some(label)) => label.into(),
-        (Some("entity" | "product_entity"), Some(list)) => {
-            let list: serde_json::Value = serde_json::from_str(list).unwrap_or_default();
-            list[1].as_str().unwrap_or_default().into()
-        }
-        _ => String::new(),
-    }
-}
-
-fn replace_enclosed(
-    text: &str,
-    (open, close): (char, char),
-    replacement: impl Fn(&str) -> Option<String>,
-) -> String {
-    let mut pieces = text.split(open);
-    let mut result = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let mark = piece.split_once(close);
-        let Some((shown, rest)) = mark.and_then(|(mark, rest)| Some((replacement(mark)?, rest)))
-        else {
-            result.push(open);
-            result.push_str(piece);
-            continue;
+        let mut read = |part: &RawValue| {
+            let Ok(object) = parse::<Content>(part.get()) else { return string(part) };
+            let words = object.text.and_then(string);
+            // A recording comes beside its transcript.
+            *omits |= words.is_none() && !text(&object.content_type).contains("audio");
+            words
         };
-        let ends_clause = |c: char| c.is_whitespace() || ".,;:!?)".contains(c);
-        if shown.is_empty() && rest.starts_with(ends_clause) {
-            result.truncate(result.trim_end_matches(' ').len());
-        }
-        result.extend([&shown, rest]);
+        chat::joined(self.parts.iter().flatten().chain(&self.text).filter_map(|part| read(part)))
     }
-    result
 }
 
-#[cfg(test)]
-mod tests {
-    use super::without_marks;
+/// An edit gives its new text alone, after the earlier state in an earlier turn.
+fn canvas(json: &str) -> Option<String> {
+    let Canvas { content, updates, comments } = parse(json.trim_start()).unwrap_or_default();
+    let changes = [updates, comments].into_iter().flatten().flatten().map(|it| it.replacement);
+    let parts = Vec::from_iter(content.into_iter().chain(changes));
+    (!parts.is_empty()).then(|| chat::joined(parts))
+}
 
-    #[test]
-    fn marks_leave_clean_text_with_its_spaces() {
-        let cite = "\u{e200}cite\u{e202}turn0search3\u{e201}";
-        for (marked, clean) in [
-            (
-                format!("\u{e203}Tides lag the moon.\u{e204} {cite} So do I."),
-                "Tides lag the moon. So do I.",
-            ),
-            (format!("Tides lag {cite}{cite}, then {cite}turn."), "Tides lag, then turn."),
-            (
-                "See \u{e200}entity\u{e202}[\"city\",\"Brest\"]\u{e201} first".into(),
-                "See Brest first",
-            ),
-            ("Old【7†source】 and 【注意】".into(), "Old and 【注意】"),
-            ("Never \u{e200}closed".into(), "Never closed"),
-            (":::writing{id=\"1\"}\nDear Sir\n:::\n:::\n".into(), "Dear Sir\n:::\n"),
-        ] {
-            assert_eq!(without_marks(&marked), clean);
-        }
-    }
+/// The state is an object, or JSON in a string.
+fn report(sdk: &RawValue, omits: &mut bool) -> Option<String> {
+    let state = parse::<Widget>(sdk.get()).ok()?.widget_state?.get();
+    let unquoted = serde_json::from_str::<Text>(state).ok();
+    let widget = parse::<Widget>(unquoted.as_ref().map_or(state, |state| &state.0)).ok();
+    let report = widget.and_then(|widget| Some(widget.report_message?.content?.words(omits)));
+    *omits |= report.is_none();
+    report
 }

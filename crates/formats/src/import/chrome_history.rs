@@ -6,8 +6,6 @@ use serde::Deserialize;
 use super::fields::{Moment, Text, is_web_address, parse, text};
 use super::record::Parsed;
 
-pub const LIST: &str = "Browser History";
-
 #[derive(Deserialize)]
 struct Visit {
     url: Text,

@@ -1,6 +1,6 @@
 //! Claude's `conversations.json`, whose message lists mix all branches, and its download manifest.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use retrace_core::transcript::attach;
 use retrace_protocol::Role;
@@ -8,13 +8,20 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::chat;
+use super::branch::{self, Parent};
+use super::chat::{self, Transcript};
 use super::fields::{Moment, Text, parse, text};
 use super::record::Parsed;
 use crate::Problem;
 
 const ADDRESS: &str = "https://claude.ai/chat/";
 pub const MANIFEST_LIST: &str = "data_files";
+/// Reasoning, context and what tools answered, which are no part of a reply.
+const BACKGROUND: [&str; 5] =
+    ["thinking", "redacted_thinking", "tool_result", "injected_prompt_block", "token_budget"];
+/// In the names of tools that only look something up, or show a file that another tool wrote.
+const LOOKUP_WORDS: [&str; 8] =
+    ["search", "fetch", "view", "read", "recent_chats", "skill", "present_files", "artifact"];
 
 #[derive(Deserialize)]
 struct Conversation<'a> {
@@ -40,21 +47,39 @@ struct Message<'a> {
     text: Option<&'a RawValue>,
     content: Option<Vec<&'a RawValue>>,
     attachments: Option<Vec<Attachment>>,
+    files: Option<Vec<&'a RawValue>>,
 }
 
 #[derive(Deserialize)]
-struct Block {
+struct Block<'a> {
     r#type: Option<Text>,
+    title: Option<Text>,
     text: Option<Text>,
     name: Option<Text>,
-    input: Option<Artifact>,
+    hidden_in_chat: Option<bool>,
+    #[serde(borrow)]
+    input: Option<&'a RawValue>,
 }
 
-#[derive(Deserialize)]
-struct Artifact {
+/// What a tool writes into an artifact or a file. Tools are renamed more often than these fields.
+#[derive(Default, Deserialize)]
+struct Writing {
     content: Option<Text>,
     file_text: Option<Text>,
     new_str: Option<Text>,
+    new_string: Option<Text>,
+    widget_code: Option<Text>,
+    edits: Option<Vec<Writing>>,
+}
+
+#[derive(Deserialize)]
+struct Owned {
+    account: Account,
+}
+
+#[derive(Deserialize)]
+struct Account {
+    uuid: Text,
 }
 
 #[derive(Deserialize)]
@@ -63,68 +88,102 @@ struct Attachment {
     extracted_content: Option<Text>,
 }
 
-pub fn conversation(json: &str) -> Result<Parsed, String> {
-    let mut conversation: Conversation = parse(json)?;
-    let mut turns = Vec::new();
-    for index in shown_messages(&conversation) {
-        let message = &mut conversation.chat_messages[index];
-        let (role, words) = match text(&message.sender) {
-            "human" | "user" => (Role::User, message.words()),
-            "assistant" => (Role::Assistant, without_tags(&message.words())),
-            _ => continue,
-        };
-        chat::push_turn(&mut turns, role, &words, text(&message.uuid), message.created_at.0);
-    }
-    let times = [conversation.created_at.0, conversation.updated_at.0];
-    chat::whole((ADDRESS, text(&conversation.uuid)), text(&conversation.name), turns, times)
+pub fn owner(json: &str) -> Option<String> {
+    Some(parse::<Owned>(json).ok()?.account.uuid.0)
 }
 
-fn shown_messages(conversation: &Conversation) -> Vec<usize> {
-    let messages = &conversation.chat_messages;
-    let by_id: HashMap<_, _> = (0..)
-        .zip(messages)
-        .filter_map(|(at, message)| Some((message.uuid.as_ref()?, at)))
-        .collect();
-    let parent = |at: usize| match &messages[at].parent_message_uuid {
-        Some(parent) => by_id.get(parent).copied(),
-        // Older exports have no parent ids and no branches.
-        None => at.checked_sub(1),
-    };
-    let parents: HashSet<_> = (0..messages.len()).filter_map(parent).collect();
-    let leaves = (0..messages.len()).filter(|at| !parents.contains(at));
+pub fn conversation(json: &str) -> Result<Parsed, String> {
+    let mut conversation: Conversation = parse(json)?;
+    let mut transcript = Transcript::default();
+    for (at, gap) in shown_messages(&conversation) {
+        transcript.gap |= gap;
+        let message = &mut conversation.chat_messages[at];
+        let words = message.words(&mut transcript.omits);
+        let (role, words) = match text(&message.sender) {
+            "human" | "user" => (Role::User, words),
+            "assistant" => (Role::Assistant, without_tags(&words)),
+            _ => {
+                transcript.omits |= !words.is_empty();
+                continue;
+            }
+        };
+        transcript.push(role, &words, text(&message.uuid), message.created_at.0);
+    }
+    let times = [conversation.created_at.0, conversation.updated_at.0];
+    chat::whole((ADDRESS, text(&conversation.uuid)), text(&conversation.name), transcript, times)
+}
+
+/// An export does not say which branch was last seen, so there it is the newest.
+fn shown_messages(conversation: &Conversation) -> Vec<(usize, bool)> {
+    let messages = conversation.chat_messages.iter().enumerate();
+    let by_id: HashMap<_, _> =
+        messages.clone().filter_map(|(at, message)| Some((message.uuid.as_ref()?, at))).collect();
+    let links = messages.map(|(at, message)| {
+        let parent = match &message.parent_message_uuid {
+            Some(id) => Parent::named(&id.0, by_id.get(id).copied()),
+            // Older exports have no parent ids and no branches.
+            None => at.checked_sub(1).map_or(Parent::None, Parent::At),
+        };
+        (parent, message.created_at.0)
+    });
     let current = conversation.current_leaf_message_uuid.as_ref().and_then(|id| by_id.get(id));
-    chat::branch(current.copied().or(leaves.max_by_key(|&at| messages[at].created_at.0)), parent)
+    branch::shown(&Vec::from_iter(links), current.copied())
 }
 
 impl Message<'_> {
-    fn words(&mut self) -> String {
-        let blocks = self.content.take().unwrap_or_default();
-        // With blocks present, `text` repeats them mixed with thinking and placeholders.
-        let flat = self.text.filter(|_| blocks.is_empty());
-        let flat = flat.and_then(|json| serde_json::from_str::<Text>(json.get()).ok());
-        let shown = blocks.iter().filter_map(|block| parse::<Block>(block.get()).ok()?.words());
-        let parts = flat.into_iter().chain(shown).map(|part| part.0);
-        let parts = parts.filter(|part| !part.trim().is_empty());
-        let mut words = parts.reduce(|words, part| words + "\n\n" + &part).unwrap_or_default();
-        for file in self.attachments.take().into_iter().flatten() {
-            let content = text(&file.extracted_content);
-            if !content.trim().is_empty() {
-                attach(&mut words, text(&file.file_name), content);
-            }
+    /// Sets `omits` if the page showed something that is not in the text.
+    fn words(&mut self, omits: &mut bool) -> String {
+        let (mut parts, mut is_plain) = (Vec::new(), true);
+        for json in self.content.take().into_iter().flatten() {
+            let block = parse::<Block>(json.get()).ok();
+            is_plain &= block.as_ref().is_some_and(|block| text(&block.r#type) == "text");
+            let shown = block.and_then(Block::shown);
+            *omits |= shown.is_none();
+            parts.extend(shown.into_iter().flatten());
         }
+        let mut words = chat::joined(parts);
+        // Beside other blocks, `text` repeats them mixed with thinking and placeholders.
+        if let Some(flat) = self.text.filter(|_| is_plain && words.is_empty()) {
+            words = chat::joined(serde_json::from_str::<Text>(flat.get()));
+        }
+        let mut attached = Vec::new();
+        for file in self.attachments.take().into_iter().flatten() {
+            match text(&file.extracted_content) {
+                content if content.trim().is_empty() => *omits = true,
+                content => attach(&mut words, text(&file.file_name), content),
+            }
+            attached.push(file.file_name);
+        }
+        let is_attached = |file: &&RawValue| {
+            parse::<Attachment>(file.get()).is_ok_and(|file| attached.contains(&file.file_name))
+        };
+        *omits |= !self.files.iter().flatten().all(is_attached);
         words
     }
 }
 
-impl Block {
-    fn words(self) -> Option<Text> {
-        match (text(&self.r#type), text(&self.name)) {
-            ("text", _) => self.text,
-            ("tool_use", "artifacts" | "create_file" | "str_replace") => {
-                self.input.and_then(|input| input.content.or(input.file_text).or(input.new_str))
+impl Block<'_> {
+    /// `None` if it shows something that is not text.
+    fn shown(self) -> Option<Vec<Text>> {
+        match text(&self.r#type) {
+            kind if BACKGROUND.contains(&kind) || self.hidden_in_chat == Some(true) => Some(vec![]),
+            "text" => Some(Vec::from_iter(self.text)),
+            "tool_use" => {
+                let input = self.input.and_then(|input| parse::<Writing>(input.get()).ok());
+                let (written, name) = (input.unwrap_or_default().texts(), text(&self.name));
+                let looks_up = LOOKUP_WORDS.iter().any(|word| name.to_lowercase().contains(word));
+                (looks_up || !written.is_empty()).then_some(written)
             }
-            _ => None,
+            _ => Some(self.title.into_iter().chain([self.text?]).collect()),
         }
+    }
+}
+
+impl Writing {
+    fn texts(self) -> Vec<Text> {
+        let own = [self.content, self.file_text, self.new_str, self.new_string, self.widget_code];
+        let edits = self.edits.into_iter().flatten().flat_map(Self::texts);
+        own.into_iter().flatten().chain(edits).collect()
     }
 }
 

@@ -1,18 +1,17 @@
 //! One JSON, HTML or Markdown document, as the survey and then the import read it.
 
-use std::io::{BufReader, Cursor, Read};
+use std::io::{BufReader, Read};
 
-use encoding_rs_io::DecodeReaderBytes;
 use retrace_protocol::transfer::{ImportFormat, SkippedRecord};
 
 use super::html_document::HtmlDocument;
 use super::json_document::JsonDocument;
-use super::record::{Parsed, Record, Step};
+use super::record::{Parsed, Record, Step, UtcOffset};
 use super::survey::Survey;
+use crate::input::text::{Decoded, decode};
 use crate::limits::MAX_RECORD_BYTES;
 use crate::{Problem, locus};
 
-const SNIFFED_BYTES: u64 = 1_024;
 const BUFFER_BYTES: usize = 64 << 10;
 
 enum Syntax {
@@ -28,18 +27,24 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn open(bytes: Box<dyn Read>, survey: Survey, utc_offset_ms: i64) -> Result<Self, Problem> {
-        let mut text = DecodeReaderBytes::new(bytes);
-        let mut start = Vec::new();
-        (&mut text).take(SNIFFED_BYTES).read_to_end(&mut start)?;
-        let text = Cursor::new(start.clone()).chain(text);
+    pub fn open(
+        bytes: Box<dyn Read>,
+        survey: Survey,
+        utc_offset: &UtcOffset,
+    ) -> Result<Self, Problem> {
+        let Decoded { start, text } = decode(bytes)?;
         let syntax = match start.trim_ascii_start() {
             [] => return Err(Problem::Empty),
+            // Wide characters, with no mark that says how to read them.
+            [0, b'[' | b'{' | b'<' | b'-', 0, ..]
+            | [b'[' | b'{' | b'<' | b'-', 0, ..]
+            | [0, 0, 0, b'[' | b'{' | b'<' | b'-', 0, ..]
+            | [0, 0, 0xfe, 0xff, ..] => return Err(Problem::Encoding),
             [b'[' | b'{', ..] => {
                 let text = Box::new(BufReader::with_capacity(BUFFER_BYTES, text));
-                Syntax::Json(Box::new(JsonDocument::new(text)))
+                Syntax::Json(Box::new(JsonDocument::new(text, &survey)))
             }
-            [b'<', ..] => Syntax::Html(Box::new(HtmlDocument::new(Box::new(text), utc_offset_ms))),
+            [b'<', ..] => Syntax::Html(Box::new(HtmlDocument::new(text, utc_offset.clone()))),
             [b'-', b'-', b'-', ..] => {
                 let mut file = String::new();
                 if text.take(MAX_RECORD_BYTES as u64).read_to_string(&mut file)? == MAX_RECORD_BYTES
@@ -97,15 +102,19 @@ impl Document {
     fn step(&mut self, surveying: bool) -> Result<Step, Problem> {
         match &mut self.syntax {
             Syntax::Json(json) if surveying => json.survey(&mut self.survey),
-            Syntax::Json(json) => json.read(self.survey.format),
+            Syntax::Json(json) => json.read(&self.survey),
             Syntax::Html(html) => html.step(&mut self.survey.format),
             Syntax::Markdown(file) => {
                 let Some(file) = file.take() else { return Ok(Step::End) };
-                if file.contains("\ncreatedAt:") {
-                    self.survey.format = Some(ImportFormat::Locus);
+                if crate::markdown_zip::is_page_or_chat(&file) {
+                    return Err(Problem::OwnMarkdown);
                 }
-                let locus = locus::read(&file).map_err(Problem::BadLocus)?;
+                let locus = locus::read(&file);
+                if locus.is_err() && !file.contains("\ncreatedAt:") {
+                    return Err(Problem::Unknown);
+                }
                 self.survey.format = Some(ImportFormat::Locus);
+                let locus = locus.map_err(Problem::BadLocus)?;
                 Ok(Step::Record(Parsed::Whole(Record::Locus(locus))))
             }
         }

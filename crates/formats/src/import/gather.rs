@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use retrace_protocol::{NewItem, Time, Turn};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::chat;
+use super::chat::{self, Transcript};
 use crate::Problem;
 use crate::limits::MAX_GATHERED_BYTES;
 
@@ -27,6 +27,7 @@ impl Gatherer {
         let key = xxh3_64(part.url.as_bytes());
         let turns = part.turns.iter().flatten();
         let mut bytes = size_of::<Time>()
+            + part.text.as_ref().map_or(0, String::len)
             + turns.map(|turn| size_of::<Turn>() + turn.text.len()).sum::<usize>();
         let item = match self.waiting.remove(&key) {
             Some((mut item, charged)) => {
@@ -60,6 +61,12 @@ fn join(item: &mut NewItem, part: NewItem) {
     item.also_seen.get_or_insert_default().extend(item.time.min(part.time));
     item.time = item.time.max(part.time);
     item.visits = item.visits.map(|visits| visits + 1);
+    item.notices = item.notices.take().or(part.notices);
+    match (&mut item.text, part.text) {
+        (Some(text), Some(more)) if !text.contains(&more) => text.extend(["\n\n", &more]),
+        (text @ None, more) => *text = more,
+        _ => {}
+    }
     if let Some(tags) = part.tags {
         item.tags.get_or_insert_default().extend(tags);
     }
@@ -75,7 +82,9 @@ fn finish(mut item: NewItem) -> NewItem {
     }
     let Some(turns) = item.turns.take() else { return item };
     // Takeout lists the newest exchange first, which decides between equal times.
-    let mut exchanges: Vec<_> = turns.chunk_by(|_, next| !chat::is_prompt(next)).rev().collect();
+    let is_reply = |turn: &Turn, next: &Turn| !chat::is_prompt(next) && next.time == turn.time;
+    let mut exchanges: Vec<_> = turns.chunk_by(is_reply).rev().collect();
     exchanges.sort_by_key(|exchange| exchange[0].time);
-    chat::item(item.url, None, exchanges.concat(), [])
+    let omits = item.notices.is_some();
+    chat::item(item.url, None, Transcript { turns: exchanges.concat(), omits, gap: false }, [])
 }

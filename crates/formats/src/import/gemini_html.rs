@@ -2,12 +2,12 @@
 //! a content cell with the prompt, the date and the reply, then cells that may link to the chat.
 
 use super::html_text::{self, is_block};
-use super::record::Parsed;
+use super::record::{HtmlReader, Parsed, UtcOffset};
 use super::{gemini, takeout_date};
 use crate::input::html::Node;
 
-pub struct ActivityCards {
-    utc_offset_ms: i64,
+struct ActivityCards {
+    utc_offset: UtcOffset,
     is_gemini: bool,
     card: Option<Card>,
 }
@@ -21,6 +21,7 @@ struct Card {
     product: String,
     content: Vec<Node>,
     chat_id: Option<String>,
+    has_image: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -29,18 +30,24 @@ enum Cell {
     Content,
 }
 
-impl ActivityCards {
-    pub fn new(utc_offset_ms: i64) -> Self {
-        Self { utc_offset_ms, is_gemini: false, card: None }
-    }
+fn opens_card(node: &Node) -> bool {
+    matches!(node, Node::Open(tag) if tag.name == "div" && tag.has_class("outer-cell"))
+}
 
-    /// Whether any card so far was Gemini's.
-    pub fn is_gemini(&self) -> bool {
+pub fn start(node: &Node, utc_offset: &UtcOffset) -> Option<Box<dyn HtmlReader>> {
+    let utc_offset = opens_card(node).then(|| utc_offset.clone())?;
+    Some(Box::new(ActivityCards { utc_offset, is_gemini: false, card: None }))
+}
+
+impl HtmlReader for ActivityCards {
+    /// Every product's activity has such cards.
+    fn is_recognised(&self) -> bool {
         self.is_gemini
     }
 
-    pub fn feed(&mut self, node: Node) -> Option<Parsed> {
-        if matches!(&node, Node::Open(tag) if tag.name == "div" && tag.has_class("outer-cell")) {
+    fn feed(&mut self, node: Option<Node>) -> Option<Parsed> {
+        let node = node?;
+        if opens_card(&node) {
             self.card = Some(Card::default());
         }
         let card = self.card.as_mut()?;
@@ -48,12 +55,13 @@ impl ActivityCards {
         let is_gemini = gemini::names_gemini(&card.product);
         self.is_gemini |= is_gemini;
         let card = self.card.take_if(|card| card.depth == 0)?;
-        Some(if is_gemini { card.exchange(self.utc_offset_ms) } else { Parsed::Ignored })
+        Some(if is_gemini { card.exchange(&self.utc_offset) } else { Parsed::Ignored })
     }
 }
 
 impl Card {
     fn feed(&mut self, node: Node) {
+        self.has_image |= matches!(&node, Node::Open(tag) if tag.name == "img");
         match (&node, self.cell) {
             (Node::Open(tag), cell) if tag.name == "div" => {
                 self.depth += 1;
@@ -83,7 +91,7 @@ impl Card {
         }
     }
 
-    fn exchange(mut self, utc_offset_ms: i64) -> Parsed {
+    fn exchange(mut self, utc_offset: &UtcOffset) -> Parsed {
         let opens_block = |node: &Node| matches!(node, Node::Open(tag) if is_block(&tag.name));
         let reply_start = self.content.iter().position(opens_block).unwrap_or(self.content.len());
         let reply = html_text::markdown(self.content.split_off(reply_start));
@@ -92,12 +100,13 @@ impl Card {
         let lines: Vec<_> = opening.lines().collect();
         // A prompt can quote dates too, so the last one is the record's.
         let dated = lines.iter().rposition(|line| takeout_date::looks_like_one(line));
-        let time = dated.and_then(|at| takeout_date::parse(lines[at], utc_offset_ms));
+        let time = dated.and_then(|at| takeout_date::parse(lines[at], &**utc_offset));
         let (prompt, rest) = lines.split_at(dated.unwrap_or(lines.len()));
         let lists_files = |line: &str| line.starts_with("Attached ") && line.contains(" file");
+        let has_files = self.has_image || prompt.iter().any(|line| lists_files(line));
         let prompt: Vec<_> = prompt.iter().copied().take_while(|line| !lists_files(line)).collect();
         let bare_reply = rest.get(1..).unwrap_or_default().join("\n");
-        gemini::exchange(&prompt.join("\n"), [bare_reply, reply], chat_id, time)
+        gemini::exchange(&prompt.join("\n"), [bare_reply, reply], chat_id, time, has_files)
     }
 }
 

@@ -1,15 +1,17 @@
 //! Recognises a JSON export by its content and hands each record to that format's parser.
 
+use std::collections::HashMap;
 use std::io::BufRead;
 
-use retrace_protocol::transfer::ImportFormat::{self, *};
+use retrace_protocol::transfer::ImportFormat::Backup;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::claude;
 use super::fields::{Text, parse};
+use super::importers::{self, JsonImporter, ReadRecord, Sign};
 use super::record::{Parsed, Record, Step};
-use super::survey::Survey;
-use super::{chatgpt, chrome_history, claude, gemini};
+use super::survey::{JsonLayout, Survey};
 use crate::input::json::{JsonStep, Records};
 use crate::{Problem, backup};
 
@@ -21,12 +23,17 @@ pub struct JsonDocument {
     foreign_records: u64,
     header: backup::HeaderReader,
     claude_downloads: Option<Vec<String>>,
+    owner: Option<String>,
 }
 
 impl JsonDocument {
-    pub fn new(input: Box<dyn BufRead>) -> Self {
+    pub fn new(input: Box<dyn BufRead>, survey: &Survey) -> Self {
+        let records = match &survey.layout {
+            Some(JsonLayout { list: None, .. }) => Records::whole(input),
+            _ => Records::new(input),
+        };
         let header = backup::HeaderReader::default();
-        Self { records: Records::new(input), foreign_records: 0, header, claude_downloads: None }
+        Self { records, foreign_records: 0, header, claude_downloads: None, owner: None }
     }
 
     pub fn survey(&mut self, survey: &mut Survey) -> Result<Step, Problem> {
@@ -35,25 +42,29 @@ impl JsonDocument {
             Some(JsonStep::NothingYet) => return Ok(Step::NothingYet),
             None => return self.conclude(survey),
         };
-        match &json {
-            Ok(json) if member == claude::MANIFEST_LIST => {
-                self.claude_downloads.get_or_insert_default().extend(claude::listed_zip(json));
-            }
-            Ok(json) => {
-                self.header.offer(member, json);
-                survey.format = survey.format.or_else(|| recognise(member, json));
-            }
-            Err(_) => self.header.offer(member, ""),
+        let text = json.as_deref().unwrap_or_default();
+        self.header.offer(member, text);
+        if member == claude::MANIFEST_LIST {
+            self.claude_downloads.get_or_insert_default().extend(claude::listed_zip(text));
         }
         // A backup re-saved with sorted keys names its format late.
         if survey.format.is_none() && !backup::LISTS.contains(&member) {
+            survey.layout = recognise(member, text);
+            let own = backup::is_signature(member, text).then_some(Backup);
+            survey.format = own.or(survey.layout.as_ref().map(|layout| layout.importer.format));
             self.foreign_records += 1;
-            if self.foreign_records > MAX_FOREIGN_RECORDS {
+            if self.foreign_records > MAX_FOREIGN_RECORDS && survey.format.is_none() {
                 return Err(Problem::Unknown);
             }
         }
-        Ok(match survey.format {
-            Some(Gemini | ChromeHistory) => parse_record(survey.format, member, json),
+        let importer = survey.layout.as_ref().map(|layout| layout.importer);
+        if let Some(owner) = importer.and_then(|importer| (importer.owner?)(text))
+            && *self.owner.get_or_insert_with(|| owner.clone()) != owner
+        {
+            return Err(Problem::SeveralAccounts);
+        }
+        Ok(match importer {
+            Some(JsonImporter { has_parts: true, .. }) => parse_record(survey, member, json),
             _ => Step::Record(Parsed::Ignored),
         })
     }
@@ -67,59 +78,56 @@ impl JsonDocument {
             (None, None) if survey.records > 0 => return Err(Problem::Unknown),
             _ => {}
         }
+        if let Some(JsonLayout { list: None, .. }) = survey.layout {
+            survey.records = 1;
+        }
         Ok(Step::End)
     }
 
-    pub fn read(&mut self, format: Option<ImportFormat>) -> Result<Step, Problem> {
+    pub fn read(&mut self, survey: &Survey) -> Result<Step, Problem> {
         Ok(match self.records.step()? {
-            Some(JsonStep::Record { member, json }) => parse_record(format, member, json),
+            Some(JsonStep::Record { member, json }) => parse_record(survey, member, json),
             Some(JsonStep::NothingYet) => Step::NothingYet,
             None => Step::End,
         })
     }
 }
 
-/// The fields that tell chat exports apart, and name a bad record.
+fn recognise(member: &str, json: &str) -> Option<JsonLayout> {
+    let fields: HashMap<String, Option<IgnoredAny>> = parse(json).unwrap_or_default();
+    importers::JSON.iter().find_map(|importer| {
+        let is_listed = match importer.sign {
+            Sign::Field(name) if name == member && !fields.is_empty() => {
+                return Some(JsonLayout { importer, list: None });
+            }
+            Sign::Field(name) => fields.get(name).is_some_and(Option::is_some),
+            Sign::List(name) => name == member,
+            Sign::Test(passes) => member.is_empty() && passes(json),
+        };
+        is_listed.then(|| JsonLayout { importer, list: Some(member.into()) })
+    })
+}
+
+/// What a bad record is called in the report.
 #[derive(Deserialize)]
-struct Signs {
-    mapping: Option<IgnoredAny>,
-    chat_messages: Option<IgnoredAny>,
+struct Names {
     title: Option<Text>,
     name: Option<Text>,
 }
 
-fn recognise(member: &str, json: &str) -> Option<ImportFormat> {
-    match member {
-        chrome_history::LIST => Some(ChromeHistory),
-        "" => match parse(json).ok()? {
-            Signs { mapping: Some(_), .. } => Some(Chatgpt),
-            Signs { chat_messages: Some(_), .. } => Some(Claude),
-            _ => gemini::is_activity(json).then_some(Gemini),
-        },
-        _ => backup::is_signature(member, json).then_some(Backup),
-    }
-}
-
-fn parse_record(format: Option<ImportFormat>, member: &str, json: Result<&str, String>) -> Step {
-    let parser: fn(&str) -> Result<Parsed, String> = match (format, member) {
-        (Some(Chatgpt), "") => chatgpt::conversation,
-        (Some(Claude), "") => claude::conversation,
-        (Some(Gemini), "") => gemini::activity,
-        (Some(ChromeHistory), chrome_history::LIST) => chrome_history::visit,
-        (Some(Backup), backup::TOMBSTONES) => {
-            |json| Ok(Parsed::Whole(Record::Tombstone(parse(json)?)))
-        }
-        (Some(Backup), backup::ITEMS | backup::TRASH) => {
+fn parse_record(survey: &Survey, member: &str, json: Result<&str, String>) -> Step {
+    let read: ReadRecord = match (&survey.layout, member) {
+        (Some(layout), _) if layout.list.as_deref().unwrap_or("") == member => layout.importer.read,
+        (None, backup::TOMBSTONES) => |json| Ok(Parsed::Whole(Record::Tombstone(parse(json)?))),
+        (None, backup::ITEMS | backup::TRASH) => {
             |json| Ok(Parsed::Whole(Record::BackupItem(parse(json)?)))
         }
-        (Some(Backup), backup::QUESTIONS) => {
-            |json| Ok(Parsed::Whole(Record::Question(parse(json)?)))
-        }
+        (None, backup::QUESTIONS) => |json| Ok(Parsed::Whole(Record::Question(parse(json)?))),
         _ => return Step::Record(Parsed::Ignored),
     };
-    Step::Record(json.clone().and_then(parser).unwrap_or_else(|reason| {
-        let signs = json.and_then(parse::<Signs>).ok();
-        let title = signs.and_then(|signs| signs.title.or(signs.name)).map(|title| title.0);
+    Step::Record(json.clone().and_then(read).unwrap_or_else(|reason| {
+        let names = json.and_then(parse::<Names>).ok();
+        let title = names.and_then(|names| names.title.or(names.name)).map(|title| title.0);
         Parsed::Bad { title, reason }
     }))
 }

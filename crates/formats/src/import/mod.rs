@@ -4,8 +4,10 @@
 //! giving out nothing, so a wrong or cut-off document never reaches the archive.
 
 mod bookmarks;
+mod branch;
 mod chat;
 mod chatgpt;
+mod chatgpt_marks;
 mod chrome_history;
 mod claude;
 mod document;
@@ -13,20 +15,23 @@ mod fields;
 mod gather;
 mod gemini;
 mod gemini_html;
+mod gemini_workspace;
 mod html_document;
 mod html_text;
+mod importers;
 mod json_document;
 mod record;
 mod survey;
 mod takeout_date;
+mod unread;
 
 use std::collections::VecDeque;
 
-use retrace_protocol::transfer::{ImportFormat, SkippedRecord};
+use retrace_protocol::transfer::{ImportFormat, SkippedRecord, UnreadFiles};
 
 use self::document::Document;
-pub use self::record::Record;
 use self::record::Step;
+pub use self::record::{Record, UtcOffset};
 use self::survey::Survey;
 use crate::input::{Section, Walk, WalkStep, holds_conversations};
 use crate::{Problem, Source};
@@ -34,24 +39,25 @@ use crate::{Problem, Source};
 pub struct Import {
     name: String,
     file: Section,
-    utc_offset_ms: i64,
+    utc_offset: UtcOffset,
     walk: Walk,
     open: Option<(String, Document)>,
     /// One for each document that the walk finds; `None` for those that are not imported.
     surveys: VecDeque<Option<Survey>>,
     surveyed: bool,
     problems: Vec<(String, Problem)>,
+    unread: Vec<UnreadFiles>,
     formats: Vec<ImportFormat>,
     records_read: u64,
     records: u64,
 }
 
 impl Import {
-    /// `utc_offset_ms` is used for local times whose zone is unknown.
+    /// `utc_offset` is used for local times whose zone is unknown.
     pub fn new(
         name: &str,
         mut source: impl Source + 'static,
-        utc_offset_ms: i64,
+        utc_offset: UtcOffset,
     ) -> Result<Self, Problem> {
         let size = source.seek(std::io::SeekFrom::End(0))?;
         let file = Section::new(source, size);
@@ -59,11 +65,12 @@ impl Import {
             name: name.into(),
             walk: Walk::new(name, file.clone())?,
             file,
-            utc_offset_ms,
+            utc_offset,
             open: None,
             surveys: VecDeque::new(),
             surveyed: false,
             problems: Vec::new(),
+            unread: Vec::new(),
             formats: Vec::new(),
             records_read: 0,
             records: 0,
@@ -75,6 +82,12 @@ impl Import {
         let open = self.open.as_ref().and_then(|(_, document)| document.format());
         let open = open.filter(|format| !self.formats.contains(format));
         self.formats.iter().copied().chain(open).collect()
+    }
+
+    /// The files of a zip that the survey has so far found to give nothing. One that was meant to
+    /// give something, and is broken, comes as a [`Record::Skipped`] instead.
+    pub fn unread(&self) -> &[UnreadFiles] {
+        &self.unread
     }
 
     /// From 0 to 1, once the survey has counted the records.
@@ -111,12 +124,13 @@ impl Import {
         }
         match self.walk.step()? {
             Some(WalkStep::Document { path, bytes }) => {
-                match Document::open(bytes, Survey::default(), self.utc_offset_ms) {
+                match Document::open(bytes, Survey::default(), &self.utc_offset) {
                     Ok(document) => self.open = Some((path, document)),
                     Err(problem) => self.reject(path, problem, false),
                 }
             }
             Some(WalkStep::Broken { path, problem }) => self.problems.push((path, problem)),
+            Some(WalkStep::Closed { path, why }) => unread::add(&mut self.unread, &path, &why),
             Some(WalkStep::NothingYet) => {}
             None => return Ok(false),
         }
@@ -131,14 +145,19 @@ impl Import {
 
     fn reject(&mut self, path: String, problem: Problem, recognised: bool) {
         self.surveys.push_back(None);
-        // Zips hold many files that are no concern of ours.
-        let is_foreign = problem == Problem::Unknown || !(recognised || holds_conversations(&path));
-        if path.is_empty() || !is_foreign {
+        let is_export = recognised || holds_conversations(&path);
+        if path.is_empty() || (is_export && problem != Problem::Unknown) {
             self.problems.push((path, problem));
+        } else {
+            unread::add(&mut self.unread, &path, &problem);
         }
     }
 
+    /// Why nothing can be imported.
     fn take_cause(&mut self) -> Problem {
+        for (path, problem) in self.problems.iter().filter(|(path, _)| !path.is_empty()) {
+            unread::add(&mut self.unread, path, problem);
+        }
         self.problems.drain(..).next().map_or(Problem::NothingInside, |(_, problem)| problem)
     }
 
@@ -156,7 +175,7 @@ impl Import {
             && let Some(mut survey) = self.surveys.pop_front().flatten()
         {
             records.extend(survey.backup.take().map(Record::BackupHeader));
-            self.open = Some((path, Document::open(bytes, survey, self.utc_offset_ms)?));
+            self.open = Some((path, Document::open(bytes, survey, &self.utc_offset)?));
         }
         Ok(true)
     }

@@ -1,10 +1,16 @@
 //! What the parsers hand to a document, and what an import hands out.
 
-use retrace_protocol::NewItem;
+use std::rc::Rc;
+
 use retrace_protocol::transfer::SkippedRecord;
+use retrace_protocol::{NewItem, Time};
 
 use crate::backup;
+use crate::input::html::Node;
 use crate::locus::LocusFile;
+
+/// Local time minus UTC at a given time, in milliseconds.
+pub type UtcOffset = Rc<dyn Fn(Time) -> Time>;
 
 #[derive(Debug, PartialEq)]
 pub enum Record {
@@ -23,6 +29,16 @@ pub enum Step<T = Parsed> {
     Record(T),
     NothingYet,
     End,
+}
+
+pub trait HtmlReader {
+    /// Gives a record when this node ends one. `None` is the end of the document.
+    fn feed(&mut self, node: Option<Node>) -> Option<Parsed>;
+
+    /// False while the document may still be another export of the same look.
+    fn is_recognised(&self) -> bool {
+        true
+    }
 }
 
 pub enum Parsed {

@@ -3,12 +3,22 @@
 use retrace_protocol::transfer::ImportFormat;
 
 use super::gather::Gatherer;
+use super::importers::JsonImporter;
 use crate::backup;
 
 #[derive(Default)]
 pub struct Survey {
     pub format: Option<ImportFormat>,
+    /// For JSON that is not a backup.
+    pub layout: Option<JsonLayout>,
     pub records: u64,
     pub backup: Option<Box<backup::Header>>,
     pub gatherer: Gatherer,
+}
+
+pub struct JsonLayout {
+    pub importer: &'static JsonImporter,
+    /// The member that holds the records, which is empty for a top-level array. `None` when the
+    /// document is itself one record.
+    pub list: Option<String>,
 }

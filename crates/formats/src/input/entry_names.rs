@@ -1,44 +1,85 @@
-//! Decides from names alone which files of an export are opened, so that account and billing
-//! files are never read. What an opened file is, its content decides.
+//! Decides from names alone which files of an export stay closed: account and billing files, and
+//! the attachments that make up most of its size. What any other file is, its content decides.
 
-const ACCOUNT_FILES: [&str; 3] = ["user.json", "users.json", "login_history.json"];
-const ACCOUNT_WORDS: &str = "account accounts addresses autofill billing contact contacts financial \
-    invoice invoices login pay payment payments profile subscription subscriptions user users wallet";
+use crate::Problem;
 
-fn file_name(path: &str) -> String {
-    path.rsplit(['/', '\\']).next().unwrap_or(path).to_lowercase()
+/// Private in the name of a file or of any folder above it.
+const BILLING_WORDS: &str = "addresses autofill billing financial invoice invoices login logins \
+    password passwords pay payment payments subscription subscriptions wallet";
+/// Private in a file's name, or as the whole name of its folder: "Work profile" is not.
+const ACCOUNT_WORDS: &str = "account accounts card cards contact contacts profile user users";
+/// These do not change what such a name means.
+const FILLER_WORDS: &str = "and credit data google history info more my settings";
+const MEDIA_EXTENSIONS: &str = "3gp aac avi avif bmp dng flac gif heic heif ico jpeg jpg m4a m4v \
+    mkv mov mp3 mp4 ogg opus png svg tif tiff wav webm webp";
+/// No importer reads these, and a table may be a list of passwords under a translated name.
+const CLOSED_EXTENSIONS: &str = "csv doc docx ics mbox pdf ppt pptx vcf xls xlsx";
+
+fn is_in(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
 }
 
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// The name before its last full stop, and the rest in lower case.
+fn stem_and_extension(path: &str) -> (&str, String) {
+    let (stem, extension) = file_name(path).rsplit_once('.').unwrap_or((file_name(path), ""));
+    (stem, extension.to_lowercase())
+}
+
+/// In lower case. `PaymentCards` is two.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for c in name.chars() {
+        let starts_word = c.is_uppercase() && spaced.ends_with(char::is_lowercase);
+        spaced.extend(starts_word.then_some(' ').into_iter().chain([c]));
+    }
+    let words = spaced.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    words.map(str::to_lowercase).collect()
+}
+
+fn says_only_account(name: &str) -> bool {
+    let mut words = words(name);
+    words.retain(|word| !is_in(FILLER_WORDS, word));
+    let is_private = |word: &String| is_in(BILLING_WORDS, word) || is_in(ACCOUNT_WORDS, word);
+    !words.is_empty() && words.iter().all(is_private)
+}
+
+/// For a file that was chosen by itself, and so is refused only if its name can mean nothing else.
 pub fn is_account_file(path: &str) -> bool {
-    ACCOUNT_FILES.contains(&file_name(path).as_str())
+    let (stem, extension) = stem_and_extension(path);
+    is_in("csv json", &extension) && says_only_account(stem)
 }
 
 pub fn is_zip(path: &str) -> bool {
-    file_name(path).ends_with(".zip")
+    stem_and_extension(path).1 == "zip"
 }
 
 /// As ChatGPT and Claude name their conversation files and the zips that hold them.
 pub fn holds_conversations(path: &str) -> bool {
-    let name = file_name(path);
-    name.starts_with("conversations") && (name.ends_with(".json") || name.ends_with(".zip"))
+    let (stem, extension) = stem_and_extension(path);
+    stem.to_lowercase().starts_with("conversations") && is_in("json zip", &extension)
 }
 
-/// In a chat export, all but the conversations is account data or an attachment. Takeout
-/// translates its names, so there any document that does not look private is opened.
-pub fn is_opened(path: &str, in_chat_export: bool) -> bool {
-    let (name, lower) = (file_name(path), path.to_lowercase());
-    let mut words = lower.split(|c: char| !c.is_alphabetic());
-    if holds_conversations(path) {
-        return true;
-    }
-    if name.starts_with('.') || (in_chat_export && !lower.contains("takeout")) {
-        return false;
-    }
-    match name.rsplit('.').next() {
-        Some("md") => true,
-        Some("json" | "html" | "htm" | "zip") => {
-            !words.any(|word| ACCOUNT_WORDS.split(' ').any(|private| private == word))
-        }
-        _ => false,
+/// Why a file in a zip is not opened, if it is not.
+pub fn why_closed(path: &str) -> Option<Problem> {
+    let (stem, extension) = stem_and_extension(path);
+    let has = |list, name| words(name).iter().any(|word| is_in(list, word));
+    let folder = path.rsplit(['/', '\\']).nth(1).unwrap_or_default();
+    // An upload to ChatGPT, named by its id, may itself be somebody's export.
+    let id = stem.strip_prefix("file-").or(stem.strip_prefix("file_")).unwrap_or_default();
+    let is_upload = id.bytes().take_while(u8::is_ascii_alphanumeric).count() >= 20;
+    if file_name(path).starts_with('.') {
+        Some(Problem::Unknown)
+    } else if is_upload || is_in(MEDIA_EXTENSIONS, &extension) {
+        Some(Problem::Attachment)
+    } else if holds_conversations(path) || extension == "md" || has("bookmarks", stem) {
+        None
+    } else if has(BILLING_WORDS, path) || has(ACCOUNT_WORDS, stem) || says_only_account(folder) {
+        Some(Problem::AccountFile)
+    } else {
+        is_in(CLOSED_EXTENSIONS, &extension).then_some(Problem::Unknown)
     }
 }

@@ -7,7 +7,6 @@ use std::rc::Rc;
 use html5gum::{DefaultEmitter, IoReader, Token, Tokenizer};
 
 use crate::Problem;
-use crate::limits::MAX_RECORD_BYTES;
 
 pub enum Node {
     Open(Tag),
@@ -36,7 +35,8 @@ impl Tag {
 fn node(token: Token) -> Result<Node, Problem> {
     let text = |bytes: &[u8]| match str::from_utf8(bytes) {
         Ok(text) => Ok(text.to_owned()),
-        Err(_) => Err(Problem::Damaged("it is not saved as UTF-8 text".into())),
+        // What is read has been checked, but for a last character that is cut short.
+        Err(_) => Err(Problem::CutOff),
     };
     Ok(match token {
         Token::StartTag(tag) => Node::Open(Tag {
@@ -64,25 +64,29 @@ pub fn fragment(html: &str) -> impl Iterator<Item = Node> {
 
 pub struct Nodes {
     tokens: Tokenizer<IoReader<Metered>>,
-    record_bytes: Rc<Cell<usize>>,
+    limit: usize,
+    bytes_left: Rc<Cell<usize>>,
     /// Of the elements that exports always close.
     open_elements: usize,
 }
 
 impl Nodes {
-    pub fn new(input: Box<dyn Read>) -> Self {
-        let record_bytes = Rc::<Cell<usize>>::default();
-        let input = IoReader::new(Metered { input, bytes: record_bytes.clone() });
+    /// Fails once it has read more than `limit` bytes.
+    pub fn new(input: Box<dyn Read>, limit: usize) -> Self {
+        let bytes_left = Rc::new(Cell::new(limit));
+        let input = IoReader::new(Metered { input, bytes_left: bytes_left.clone() });
         let tokens = Tokenizer::new_with_emitter(input, emitter());
-        Self { tokens, record_bytes, open_elements: 0 }
+        Self { tokens, limit, bytes_left, open_elements: 0 }
     }
 
-    pub fn bytes_since_record(&self) -> usize {
-        self.record_bytes.get()
+    pub fn limit(&self) -> usize {
+        self.limit
     }
 
-    pub fn end_record(&mut self) {
-        self.record_bytes.set(0);
+    /// Sets a new limit, counted from here.
+    pub fn allow(&mut self, limit: usize) {
+        self.limit = limit;
+        self.bytes_left.set(limit);
     }
 
     pub fn step(&mut self) -> Result<Option<Node>, Problem> {
@@ -105,16 +109,16 @@ impl Nodes {
 /// The tokeniser buffers a whole token, however long, so the limit is enforced beneath it.
 struct Metered {
     input: Box<dyn Read>,
-    bytes: Rc<Cell<usize>>,
+    bytes_left: Rc<Cell<usize>>,
 }
 
 impl Read for Metered {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.bytes.get() > MAX_RECORD_BYTES {
+        if self.bytes_left.get() == 0 {
             return Err(io::Error::other(Problem::RecordTooLarge));
         }
         let read = self.input.read(buffer)?;
-        self.bytes.set(self.bytes.get() + read);
+        self.bytes_left.set(self.bytes_left.get().saturating_sub(read));
         Ok(read)
     }
 }

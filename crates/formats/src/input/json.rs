@@ -23,6 +23,8 @@ pub enum JsonStep<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Expect {
     Document,
+    /// The document, as one record.
+    Whole,
     Name,
     MemberValue,
     Element,
@@ -41,6 +43,11 @@ impl Records {
     pub fn new(input: Box<dyn BufRead>) -> Self {
         let (member, value) = Default::default();
         Self { input, expect: Expect::Document, in_object: false, member, value }
+    }
+
+    /// For a document that is itself one record.
+    pub fn whole(input: Box<dyn BufRead>) -> Self {
+        Self { expect: Expect::Whole, ..Self::new(input) }
     }
 
     /// Reads at most one buffer.
@@ -70,6 +77,7 @@ impl Records {
                 return Ok(Some(JsonStep::NothingYet));
             }
             Expect::MemberValue => self.expect = Expect::Name,
+            Expect::Whole => self.expect = Expect::End,
             _ => {}
         }
         Ok(Some(JsonStep::Record { member: &self.member, json: self.value.json() }))

@@ -4,6 +4,7 @@ mod entry_names;
 pub mod html;
 pub mod json;
 mod section;
+pub mod text;
 mod unpack;
 mod walk;
 

@@ -21,6 +21,11 @@ pub enum WalkStep {
         path: String,
         problem: Problem,
     },
+    /// An entry that is not opened, because of its name.
+    Closed {
+        path: String,
+        why: Problem,
+    },
     NothingYet,
 }
 
@@ -47,6 +52,7 @@ struct ZipEntry {
     offset: u64,
     size: u64,
     packed_size: u64,
+    why_closed: Option<Problem>,
 }
 
 impl Walk {
@@ -84,11 +90,14 @@ impl Walk {
             self.zips.pop();
             return Ok(Some(WalkStep::NothingYet));
         };
+        let path = format!("{}{}", zip.path, entry.name);
+        if let Some(why) = entry.why_closed {
+            return Ok(Some(WalkStep::Closed { path, why }));
+        }
         if !zip.bytes.approach(entry.offset)? {
             zip.entries.push(entry);
             return Ok(Some(WalkStep::NothingYet));
         }
-        let path = format!("{}{}", zip.path, entry.name);
         Ok(Some(match zip.locate(&entry) {
             Err(problem) => WalkStep::Broken { path, problem },
             Ok(_) if entry_names::is_zip(&path) && self.zips.len() == MAX_ZIP_DEPTH => {
@@ -103,7 +112,7 @@ impl Walk {
     }
 
     fn enter(&mut self, zip: Zip) -> Result<(), Problem> {
-        for entry in &zip.entries {
+        for entry in zip.entries.iter().filter(|entry| entry.why_closed.is_none()) {
             self.unpacked_bytes = self.unpacked_bytes.saturating_add(entry.size);
             if self.unpacked_bytes > MAX_UNPACKED_BYTES {
                 return Err(Problem::UnpacksTooLarge);
@@ -131,16 +140,17 @@ impl Zip {
         let (metadata, mut entries) = (archive.metadata(), Vec::new());
         for index in 0..metadata.len() {
             let entry = metadata.entry(index)?;
+            let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
             entries.push(ZipEntry {
                 index,
-                name: String::from_utf8_lossy(entry.name_raw()).into(),
+                why_closed: entry_names::why_closed(&name),
+                name,
                 offset: entry.header_start(),
                 size: entry.size(),
                 packed_size: entry.compressed_size(),
             });
         }
-        let chat_export = entries.iter().any(|entry| entry_names::holds_conversations(&entry.name));
-        entries.retain(|entry| entry_names::is_opened(&entry.name, chat_export));
+        entries.retain(|entry| !entry.name.ends_with(['/', '\\']));
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.offset));
         let path = if path.is_empty() { String::new() } else { format!("{path}/") };
         Ok(Some(Self { path, bytes: bytes.clone(), archive, entries }))

@@ -26,10 +26,9 @@ fn claiming(mut zip: Vec<u8>, size: u32) -> Vec<u8> {
 fn shards_are_read_from_nested_and_zip64_archives() {
     let (a, b) = (shard("a"), shard("b"));
     let shards = [("conversations-000.json", &a[..]), ("conversations-001.json", &b[..])];
-    let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-    let inner = zip_with(stored.large_file(true), &shards);
+    let inner = zip_with(stored().large_file(true), &shards);
     let nested = [("User Online Activity/Conversations__1-chatgpt-0001.zip", &inner[..])];
-    for file in [zip(&shards), inner.clone(), zip(&nested), zip_with(stored, &nested)] {
+    for file in [zip(&shards), inner.clone(), zip(&nested), zip_with(stored(), &nested)] {
         assert_eq!(titles(file), ["a", "b"]);
     }
 }
@@ -47,7 +46,7 @@ fn account_and_billing_files_are_not_read_even_when_they_hold_chats() {
         ]);
         assert_eq!(titles(file), ["wanted"]);
     }
-    let alone = Import::new("users.json", Cursor::new(private), 0);
+    let alone = open("users.json", &private);
     assert_eq!(alone.err(), Some(Problem::AccountFile));
 }
 

@@ -1,21 +1,29 @@
 //! Whole files through the importer.
 
+mod blocks;
 mod chats;
+mod encodings;
 mod files;
 mod properties;
 mod takeout;
+mod unread;
 
 use std::io::{Cursor, Write};
+use std::rc::Rc;
 
 use retrace_formats::{Import, Problem, Record};
-use retrace_protocol::{NewItem, Role};
+use retrace_protocol::{NewItem, Notice, Role};
 use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
+fn open(name: &str, file: &[u8]) -> Result<Import, Problem> {
+    Import::new(name, Cursor::new(file.to_vec()), Rc::new(|_| 0))
+}
+
 /// Also checks that a refused file has given out nothing.
 fn read(file: impl AsRef<[u8]>) -> Result<Vec<Record>, Problem> {
-    let mut import = Import::new("chosen", Cursor::new(file.as_ref().to_vec()), 0)?;
+    let mut import = open("chosen", file.as_ref())?;
     let mut records = Vec::new();
     while import.step(&mut records).inspect_err(|_| assert_eq!(records, []))? {}
     Ok(records)
@@ -47,6 +55,10 @@ fn zip_with(options: SimpleFileOptions, files: &[(&str, &[u8])]) -> Vec<u8> {
         zip.write_all(bytes).unwrap();
     }
     zip.finish().unwrap().into_inner()
+}
+
+fn stored() -> SimpleFileOptions {
+    SimpleFileOptions::default().compression_method(CompressionMethod::Stored)
 }
 
 fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {

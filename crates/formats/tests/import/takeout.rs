@@ -101,3 +101,29 @@ fn bookmark_folders_become_tags_in_each_browsers_dialect() {
         ]
     );
 }
+
+#[test]
+fn a_note_belongs_to_the_link_above_it_and_a_folders_to_none() {
+    let file = r#"<!DOCTYPE NETSCAPE-Bookmark-file-1><DL><p>
+        <DT><A HREF="https://a.test/">A</A><DD>Rye &amp; <A HREF="https://x.test/">spelt</A>
+          second line
+        <DT><A HREF="https://b.test/">B</A>
+        <DT><H3>Folder</H3><DD>About the folder<DL><p>
+          <DT><A HREF="place:1">Query</A><DD>About the query
+          <DT><A HREF="https://a.test/">A</A><DD>Oats
+        </DL></DL><DT><A HREF="https://c.test/">C</A><DD>Last"#;
+    let notes = Vec::from_iter(items(file).into_iter().map(|item| item.text.unwrap_or_default()));
+    assert_eq!(notes, ["", "Rye & spelt\nsecond line\n\nOats", "Last"]);
+}
+
+#[test]
+fn an_unknown_zone_takes_the_offset_that_held_here_on_that_day() {
+    const JULY: i64 = 1_782_864_000_000;
+    let dated = |date| card("Gemini Apps", &format!("Prompted&nbsp;{date}?<br>{date}<br>"), "");
+    let file = ["1 Jul 2026, 02:00:00 XYZ", "1 Jan 2026, 01:00:00 XYZ"].map(dated).concat();
+    let own = Rc::new(|at: i64| if at > JULY - 86_400_000 { 7_200_000 } else { 3_600_000 });
+    let (mut import, mut records) = (Import::new("a", Cursor::new(file), own).unwrap(), Vec::new());
+    while import.step(&mut records).unwrap() {}
+    let [Record::Item(july), Record::Item(january)] = &records[..] else { panic!("{records:?}") };
+    assert_eq!((july.time, january.time), (Some(JULY), Some(1_767_225_600_000)));
+}

@@ -162,3 +162,95 @@ fn a_locus_file_updates_an_untouched_note_and_never_overwrites_an_edited_one() {
         assert_eq!(texts(), ["here", "elsewhere again"]);
     }
 }
+
+fn bookmark(attributes: &str, note: &str) -> String {
+    format!(
+        "<!DOCTYPE NETSCAPE-Bookmark-file-1><DL>\
+         <DT><A HREF=\"https://a.test/rye\" {attributes}>Saved</A><DD>{note}</DL>"
+    )
+}
+
+#[test]
+fn a_bookmarks_note_is_found_and_never_replaces_the_page() {
+    for page_first in [true, false] {
+        let engine = Rig::default().open().unwrap();
+        if !page_first {
+            import(&engine, bookmark("", "older remark"));
+        }
+        add(&engine, page("rye", "Feed the starter"));
+        import(&engine, bookmark("", "hydration"));
+        assert_eq!(import(&engine, bookmark("", "hydration")).unchanged, 1);
+        let [rye] = &contents(&engine)[..] else { panic!("one page is expected") };
+        assert_eq!((&*rye.item.title, rye.text.as_deref()), ("rye", Some("Feed the starter")));
+        assert_eq!(found(&engine, "hydration", "words").len(), 1);
+    }
+}
+
+#[test]
+fn a_bookmark_with_no_date_is_marked_until_it_has_one() {
+    let engine = Rig::default().open().unwrap();
+    import(&engine, bookmark("", ""));
+    assert_eq!(contents(&engine)[0].item.notices, [retrace_protocol::Notice::Undated]);
+    import(&engine, bookmark("ADD_DATE=1400000000", ""));
+    let item = contents(&engine).remove(0).item;
+    assert_eq!((item.notices, item.seen), (vec![], vec![1_400_000_000_000]));
+}
+
+#[test]
+fn importing_again_in_another_project_copies_nothing_into_it() {
+    let engine = Rig::default().open().unwrap();
+    import(&engine, claude(&[("old", &["otter"])]));
+    let project = ask(&engine, json!({"type": "createProject", "name": "Boats"}))["id"].clone();
+    engine.archive.settings.borrow_mut().active_project = project.as_u64().unwrap() as u32;
+    let again = import(&engine, claude(&[("old", &["otter"]), ("new", &["heron"])]));
+    assert_eq!((again.added, again.unchanged), (1, 1));
+    let projects =
+        |full: &FullItem| json!(Vec::from_iter(full.item.places.iter().map(|it| it.project)));
+    let filed = Vec::from_iter(contents(&engine).iter().map(projects));
+    assert_eq!(filed, [json!([retrace_protocol::DEFAULT_PROJECT]), json!([project])]);
+}
+
+#[test]
+fn the_pages_of_a_markdown_export_are_named_and_its_loci_imported() {
+    let source = Rig::default().open().unwrap();
+    add(&source, page("rye", "Feed the starter"));
+    let engine = Rig::default().open().unwrap();
+    for (stage, added) in [(ImportStage::Failed, 0), (ImportStage::Done, 1)] {
+        let file = import(&engine, export(&source, json!({"format": "markdown"})));
+        assert_eq!((file.stage, file.added, file.unread.len()), (stage, added, 1));
+        assert!(file.unread[0].names[0].ends_with("rye.md"));
+        assert!(file.unread[0].reason.contains("JSON export or a backup"));
+        ask(&source, json!({"type": "saveLocus", "title": "Plan", "text": "first"}));
+    }
+}
+
+#[test]
+fn the_outside_inputs_that_were_once_misread_give_their_results() {
+    let beside = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data");
+    let data = std::env::var("RETRACE_DATA").unwrap_or(beside.into());
+    let folder = std::path::Path::new(&data).join("failing-inputs");
+    if !folder.exists() {
+        return eprintln!("skipped: needs the outside data \"failing-inputs\" (RETRACE_DATA)");
+    }
+    for (name, turns, notices, words) in [
+        ("claude-newer-blocks.json", 4, json!([]), "crampons bivvy snowshoes"),
+        ("chatgpt-canvas-edit.json", 4, json!([]), "ombudsman"),
+        ("chatgpt-deep-research.json", 2, json!([]), "oversized"),
+        ("claude-missing-parent.json", 4, json!(["partial"]), "slowly quicker"),
+        ("claude-single-chat.json", 2, json!([]), "kiln"),
+        ("bookmarks-notes.html", 0, json!([]), "hydration"),
+        ("gemini-dates.html", 2, json!([]), "locale"),
+    ] {
+        let engine = Rig::default().open().unwrap();
+        let added = import(&engine, std::fs::read(folder.join(name)).unwrap()).added as usize;
+        assert_eq!(added, if name == "gemini-dates.html" { 7 } else { 1 });
+        for full in contents(&engine) {
+            let kept = (full.turns.unwrap_or_default().len(), json!(full.item.notices));
+            assert_eq!(kept, (turns, notices.clone()), "{name}");
+            assert!(added == 1 || full.item.seen == [1_747_494_249_000], "{:?}", full.item);
+        }
+        for word in words.split(' ') {
+            assert_eq!(found(&engine, word, "words").len(), added, "{word}");
+        }
+    }
+}
