@@ -18,7 +18,15 @@ export function spanOf(arrivals: Arrival[]): Arrival {
 }
 
 function parentOf(node: Node): Node | null {
-  return node.parentNode ?? (node instanceof ShadowRoot ? node.host : null);
+  if (node.parentNode || node === document) return node.parentNode;
+  if (node.nodeType === Node.DOCUMENT_NODE)
+    return (node as Document).defaultView?.frameElement ?? null;
+  return node.nodeType === Node.DOCUMENT_FRAGMENT_NODE ? ((node as ShadowRoot).host ?? null) : null;
+}
+
+/** A frame's nodes are not instances of this window's classes. */
+function isText(node: Node | undefined): node is Text {
+  return node?.nodeType === Node.TEXT_NODE;
 }
 
 function later(one: Arrival, other: Arrival | undefined): Arrival {
@@ -54,10 +62,15 @@ export class Clock {
     stop.addEventListener("abort", () => this.observer.disconnect());
   }
 
-  /** A shadow root is found only by reading, and may have filled at any time since its host came. */
-  watch(root: ShadowRoot): void {
+  /**
+   * A shadow root or a frame is found only by reading, and may have filled at any time since its
+   * host came, or since the frame began to load this document.
+   */
+  watch(root: ShadowRoot | Document): void {
     if (this.added.has(root)) return;
-    this.added.set(root, [this.timeOf(root.host)[0], Date.now()]);
+    const loadedAt = "defaultView" in root ? (root.defaultView?.performance.timeOrigin ?? 0) : 0;
+    const from = Math.max(this.timeOf(root)[0], Math.floor(loadedAt));
+    this.added.set(root, [Math.min(from, Date.now()), Date.now()]);
     this.observer.observe(root, WATCHED);
   }
 
@@ -117,7 +130,7 @@ export class Clock {
         }
         for (const node of addedNodes) this.added.set(node, moment);
         const [old, next] = [removedNodes[0], addedNodes[0]];
-        if (old instanceof Text && next instanceof Text && old !== next) {
+        if (isText(old) && isText(next) && old !== next) {
           this.noteEdit(next, old.data, this.timeOf(old));
         }
       }
@@ -136,7 +149,7 @@ export class Clock {
     const stack: [Node, Arrival][] = [[root, time]];
     for (let top = stack.pop(); top && this.unread.size < MAX_UNREAD; top = stack.pop()) {
       const [node, since] = top;
-      if (node instanceof Text) this.remember(node.data, since);
+      if (isText(node)) this.remember(node.data, since);
       for (let child = node.firstChild; child; child = child.nextSibling) {
         stack.push([child, later(since, this.added.get(child))]);
       }

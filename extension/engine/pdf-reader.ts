@@ -16,7 +16,8 @@ const PARAGRAPH_STEP = 1.7;
 GlobalWorkerOptions.workerSrc = chrome.runtime.getURL("pdf/worker.js");
 
 async function download(url: string, signal: AbortSignal): Promise<ArrayBuffer> {
-  const options = { redirect: "error", credentials: "include", cache: "force-cache" } as const;
+  // The tab's cached copy is out of reach, and one of our own would go stale and outlive forgetting.
+  const options = { redirect: "error", credentials: "include", cache: "no-store" } as const;
   const response = await fetch(url, { ...options, signal });
   if (!response.ok) throw new Error(`The server answered ${response.status}`);
   let received = 0;

@@ -244,6 +244,25 @@ describe("PDFs", { concurrency: 2 }, () => {
     );
   });
 
+  test("an untitled one is named after its file", async (t) => {
+    const url = "https://papers.test/C++%20&%20you%20100%.pdf";
+    retrace.sites.serve(url, makePdf([["Templates"]]), headers);
+    await visit(t, url);
+    assert.equal((await captured(retrace, url)).title, "C++ & you 100%.pdf");
+  });
+
+  test("one that has changed is read anew", async (t) => {
+    // Browsers cache nothing that came with an untrusted certificate.
+    const url = "http://papers.test/rota.pdf";
+    for (const edition of ["First", "Second"]) {
+      const cached = { ...headers, "cache-control": "max-age=0" };
+      retrace.sites.serve(url, makePdf([[`${edition} edition`]]), cached);
+      const page = await visit(t, url);
+      await captured(retrace, url, edition);
+      await page.close();
+    }
+  });
+
   test("a redirect is not followed", async (t) => {
     const url = "https://papers.test/once.pdf";
     retrace.sites.serve(url, (_, response) =>
@@ -317,8 +336,14 @@ test("a 12 MB page is cut at the limit, and says so", async (t) => {
 
 test("the extension asked the network for nothing but the PDFs", async () => {
   await retrace.quit();
-  const expected = ["ledger.pdf", "ledger.pdf?again", "once.pdf", "torn%20up.pdf"].map(
-    (name) => `https://papers.test/${name}`,
-  );
+  const expected = [
+    "C++%20&%20you%20100%.pdf",
+    "ledger.pdf",
+    "ledger.pdf?again",
+    "once.pdf",
+    "torn%20up.pdf",
+  ]
+    .map((name) => `https://papers.test/${name}`)
+    .toSpliced(0, 0, "http://papers.test/rota.pdf");
   assert.deepEqual([...new Set(retrace.networkRequests())].sort(), expected);
 });

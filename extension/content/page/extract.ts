@@ -1,52 +1,124 @@
-// A page's main text: plain, with a blank line between blocks and the lines of code kept.
+// A page's text: plain, with a blank line between blocks and the lines of code kept. The main text
+// comes first, and then the secondary text.
 
-import { MAX_TEXT_CHARS } from "../../generated/protocol.ts";
-import { type Block, readOutline } from "./outline.ts";
-import { selectMainText } from "./select.ts";
+import {
+  type Form,
+  type FramedText,
+  MAX_SECONDARY_CHARS,
+  MAX_TEXT_CHARS,
+} from "../../generated/protocol.ts";
+import { formsOf } from "./forms.ts";
+import { type Block, type Outline, readOutline } from "./outline.ts";
+import { selectText } from "./select.ts";
 import type { Work } from "./slices.ts";
 
-export interface PageText {
-  text: string;
-  /** What `text` was joined from, before any cut. */
+export interface PageText extends Pick<Outline, "roots" | "cut"> {
+  /** The paragraphs of each text. */
+  main: string[];
+  secondary: string[];
+  /** For those of both, counted through. */
+  forms: Form[];
+  frames: FramedText[];
+  /** What they were made from, before any cut. */
   blocks: Block[];
   /** The short blocks of the page that are not in its main text. */
   labels: string[];
-  cut: boolean;
-  /** Changes inside these are not seen by an observer of the document. */
-  shadowRoots: ShadowRoot[];
+}
+
+export interface ExtractOptions {
+  /** The contents of the user's fields. A block that only repeats part of one is left out. */
+  typed?: string[];
+  /** Asked of each block that is not main text. */
+  keepsSecondary?(text: string): boolean;
 }
 
 /** Anything shorter could be on the page by chance. */
 const MIN_ECHO_LETTERS = 8;
 const MAX_LABEL_CHARS = 60;
+const BREAK = "\n\n";
 
 function letters(text: string): string {
   return text.replace(/[^\p{L}\p{N}]+/gu, "");
 }
 
-/** Leaves out any block that only repeats part of `typed`, the contents of the user's fields. */
-export function* extract(document: Document, typed: string[] = []): Work<PageText> {
-  const { body } = document;
-  if (!body || body.isContentEditable)
-    return { text: "", blocks: [], labels: [], cut: false, shadowRoots: [] };
-  const outline = yield* readOutline(body);
-  const selected = yield* selectMainText(outline, document);
+function echoTest(typed: string[]): (block: Block) => boolean {
   const drafts = typed.map(letters).filter((draft) => draft.length >= MIN_ECHO_LETTERS);
-  const isEcho = (block: string): boolean =>
+  return ({ text }) =>
     drafts.some((draft) => {
-      const shown = block.length <= draft.length * 3 ? letters(block) : "";
+      const shown = text.length <= draft.length * 3 ? letters(text) : "";
       return shown.length >= MIN_ECHO_LETTERS && draft.includes(shown);
     });
-  const blocks = selected.filter((block) => !isEcho(block.text));
-  const text = blocks.map((block) => block.text).join("\n\n");
-  const chosen = new Set(selected);
+}
+
+function joined(blocks: Block[]): string {
+  return blocks.map((block) => block.text).join(BREAK);
+}
+
+function paragraphsOf(text: string): string[] {
+  return text === "" ? [] : text.toWellFormed().split(BREAK);
+}
+
+function fitting(blocks: Block[], chars: number): Block[] {
+  let room = chars;
+  return blocks.filter(({ text }) => {
+    const fits = text.length + BREAK.length <= room;
+    if (fits) room -= text.length + BREAK.length;
+    return fits;
+  });
+}
+
+/** A frame that its parent wrote has no address of its own, and goes by the parent's. */
+function addressOf(framed: Document): string {
+  const parent = framed.defaultView?.frameElement?.ownerDocument;
+  return framed.URL.startsWith("http") || !parent ? framed.URL : addressOf(parent);
+}
+
+function framesOf(blocks: Block[], top: Document): FramedText[] {
+  const frames: FramedText[] = [];
+  let end = 0;
+  for (const { text, region } of blocks) {
+    const start = end;
+    end += text.split(BREAK).length;
+    // Text in a frame within a frame is under the rules of both.
+    let framed: Document | undefined = region.element.ownerDocument;
+    for (; framed && framed !== top; framed = framed.defaultView?.frameElement?.ownerDocument) {
+      const url = addressOf(framed);
+      const open = frames.findLast((frame) => frame.url === url);
+      if (open && open.end >= start) open.end = end;
+      else frames.push({ url, start, end });
+    }
+  }
+  return frames;
+}
+
+export function* extract(document: Document, options: ExtractOptions = {}): Work<PageText> {
+  const { body } = document;
+  const { typed = [], keepsSecondary = () => true } = options;
+  const none = { blocks: [], regions: [], controls: [], roots: [], cut: false };
+  const outline: Outline = !body || body.isContentEditable ? none : yield* readOutline(body);
+  const selected = yield* selectText(outline, document);
+  const isEcho = echoTest(typed);
+  const main = selected.main.filter((block) => !isEcho(block));
+  const text = joined(main);
+  const secondary = fitting(
+    selected.secondary.filter((block) => keepsSecondary(block.text) && !isEcho(block)),
+    text === "" ? 0 : Math.min(MAX_SECONDARY_CHARS, MAX_TEXT_CHARS - text.length - BREAK.length),
+  );
+  const paragraphs = paragraphsOf(text.slice(0, MAX_TEXT_CHARS));
+  // The browser shows a text file as one listing, whatever it is.
+  const mainForms = document.contentType.includes("html") ? yield* formsOf(main) : [];
+  const secondaryForms = (yield* formsOf(secondary)).map((form) => ({ ...form, secondary: true }));
+  const [blocks, chosen] = [[...main, ...secondary], new Set(selected.main)];
   const isLabel = (block: Block): boolean =>
     block.text.length <= MAX_LABEL_CHARS && !chosen.has(block);
   return {
-    text: text.slice(0, MAX_TEXT_CHARS).toWellFormed(),
+    main: paragraphs,
+    secondary: paragraphsOf(joined(secondary)),
+    forms: [...paragraphs.map((_, at) => mainForms[at] ?? {}), ...secondaryForms],
+    frames: outline.roots.length > 0 ? framesOf(blocks, document) : [],
     blocks,
     labels: outline.blocks.filter(isLabel).map((block) => block.text),
     cut: outline.cut || text.length > MAX_TEXT_CHARS,
-    shadowRoots: outline.shadowRoots,
+    roots: outline.roots,
   };
 }

@@ -5,9 +5,10 @@ import { WATCHED, whenParsed } from "../clock.ts";
 import { captureIsOn, isRetired } from "../link.ts";
 import { arrivalTime, samePath, type Visit } from "../visits.ts";
 import { Dating } from "./dating.ts";
-import { extract, type PageText } from "./extract.ts";
+import { type ExtractOptions, extract, type PageText } from "./extract.ts";
+import { isErrorPage, isFrame } from "./frames.ts";
 import { deliverAtOnce } from "./outbox.ts";
-import { type Cause, Rewrites } from "./rewrites.ts";
+import { type Cause, type Change, Rewrites } from "./rewrites.ts";
 import { Sender } from "./sender.ts";
 import { readSigns } from "./signs.ts";
 import { atOnce, inIdleTime, inSlices, timed, type Work } from "./slices.ts";
@@ -37,20 +38,22 @@ export interface FollowOptions {
 /** The sender that last had text to send from this document, under whatever address. */
 let lastSender: Sender | undefined;
 
-function fieldsOf({ text, cut }: PageText, openedAt: number, notice?: Notice): CapturePage {
-  const title = document.title.toWellFormed();
+function fieldsOf(page: PageText, openedAt: number, notice?: Notice): CapturePage {
+  const { main, secondary, forms, frames, cut } = page;
+  const [title, text] = [document.title.toWellFormed(), [...main, ...secondary].join("\n\n")];
   const signs = readSigns(document);
   notice ??= cut ? "cut" : undefined;
-  return { url: location.href, title, text, openedAt, notice, signs };
+  return { url: location.href, title, text, forms, frames, openedAt, notice, signs };
+}
+
+/** What stands beside a chat is the titles of other chats. */
+function extractOptions(notice: Notice | undefined, stale?: Set<string>): ExtractOptions {
+  const isChat = notice === "layoutNotRecognised";
+  return { typed: typedText(), keepsSecondary: (text) => !isChat && !stale?.has(text) };
 }
 
 export async function readPageNow(notice?: Notice): Promise<CapturePage> {
-  return fieldsOf(await inSlices(extract(document, typedText())), arrivalTime(), notice);
-}
-
-function isErrorPage(): boolean {
-  const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  return (load?.responseStatus ?? 0) >= 400;
+  return fieldsOf(await inSlices(extract(document, extractOptions(notice))), arrivalTime(), notice);
 }
 
 /** Until its styles come, a page shows the menus and dialogs that they hide. */
@@ -65,16 +68,30 @@ function stillShows(old: string[], paragraphs: string[]): boolean {
   return old.length > 0 && kept.join("").length >= old.join("").length * 0.9;
 }
 
+function isSame(one: string[], other: string[], key = (text: string) => text): boolean {
+  return one.length === other.length && one.every((text, at) => key(text) === key(other[at] ?? ""));
+}
+
+function withoutFigures(text: string): string {
+  return text.replace(/[-+−]?\p{N}[\p{N}.,:]*/gu, "0");
+}
+
 class Follower {
   private readonly observer = new MutationObserver(() => this.onChange());
   private readonly sender: Sender;
   private readonly dating: Dating;
   private readonly rewrites = new Rewrites();
+  private readonly secondaryRewrites = new Rewrites();
   private readonly stopped: AbortSignal;
   /** The text of the address before, and what the first reading still showed of it. */
   private readonly previous: string[];
   private leftovers = new Set<string>();
+  /** All that the address before showed. Beside this one's text, it is left over or the site's. */
+  private readonly stale: Set<string>;
   private shown: string[] | undefined;
+  private shownSecondary: string[] = [];
+  private shownTitle = "";
+  private readonly watched = new WeakSet<Node>();
   private graceEnds = Number.POSITIVE_INFINITY;
   private reading: AbortController | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -87,7 +104,9 @@ class Follower {
     private readonly visit: Visit,
     private readonly options: FollowOptions,
   ) {
-    this.previous = (visit.inApp && lastSender?.posted?.paragraphs) || [];
+    const last = visit.inApp ? lastSender?.posted : undefined;
+    this.previous = last?.main ?? [];
+    this.stale = new Set(last?.paragraphs);
     this.sender = new Sender(visit.left);
     this.dating = new Dating(visit);
     this.stopped = AbortSignal.any([visit.left, this.sender.refused.signal]);
@@ -99,25 +118,38 @@ class Follower {
 
   private start(): void {
     // A server's error is not the page, and must not join the text of an earlier visit.
-    if (!this.visit.inApp && isErrorPage()) return;
+    if (!this.visit.inApp && isErrorPage(window)) return;
     const signal = this.stopped;
     this.graceEnds = performance.now() + GRACE_MS;
-    this.observer.observe(document, WATCHED);
+    this.watch(document);
     document.addEventListener("visibilitychange", () => this.onVisibility(), { signal });
     globalThis.navigation?.addEventListener("navigate", (to) => this.onNavigate(to), { signal });
-    for (const kind of ["scroll", "click"] as const) {
-      const onAction = (): void => {
-        this.actedAt[kind] = performance.now();
-        if (this.changedSince !== undefined) this.onChange();
-      };
-      for (const type of ACTIONS[kind])
-        addEventListener(type, onAction, { signal, capture: true, passive: true });
-    }
     if (!document.hidden) this.changedSince = performance.now();
     addEventListener("load", () => this.shown || this.readIn(0), { signal });
     // Without the last route's text, there is no telling whether it has gone.
     if (this.visit.inApp) this.readIn(this.previous.length > 0 ? QUIET_MS : GRACE_MS);
     else this.readIn(document.readyState === "complete" ? 0 : QUIET_MS);
+  }
+
+  private watch(root: Document | ShadowRoot): void {
+    if (this.watched.has(root) || this.stopped.aborted) return;
+    this.watched.add(root);
+    this.observer.observe(root, WATCHED);
+    const options = { signal: this.stopped, capture: true, passive: true };
+    // A frame that loads changes nothing in the document around it.
+    const onLoad = ({ target }: Event): void => {
+      const frame = target as HTMLIFrameElement;
+      if (isFrame(frame) && frame.contentDocument) this.onChange();
+    };
+    root.addEventListener("load", onLoad, options);
+    const view = "defaultView" in root ? root.defaultView : null;
+    for (const kind of ["scroll", "click"] as const) {
+      const onAction = (): void => {
+        this.actedAt[kind] = performance.now();
+        if (this.changedSince !== undefined) this.onChange();
+      };
+      for (const type of ACTIONS[kind]) view?.addEventListener(type, onAction, options);
+    }
   }
 
   private stop(): void {
@@ -216,35 +248,52 @@ class Follower {
     const { clock, openedAt } = this.visit;
     const [startedAt, startTime] = [performance.now(), Date.now()];
     this.changedSince = undefined;
-    const page = yield* extract(document, typedText());
-    for (const root of page.shadowRoots) {
-      this.observer.observe(root, WATCHED);
+    const page = yield* extract(document, extractOptions(this.options.notice, this.stale));
+    for (const root of page.roots) {
+      this.watch(root);
       clock.watch(root);
     }
-    const paragraphs = page.text === "" ? [] : page.text.split("\n\n");
-    if (!this.shown && !this.isReady(paragraphs)) return;
+    const { main, secondary } = page;
+    if (!this.shown && !this.isReady(main)) return;
     const before = this.shown ?? [];
-    if (onlyIfAdded && !stillShows(before, paragraphs)) return;
+    if (onlyIfAdded && !stillShows(before, main)) return;
+    const paragraphs = [...main, ...secondary];
     const arrivals = yield* this.dating.date(page.blocks, startTime);
     const fields = fieldsOf(page, openedAt, this.options.notice);
     fields.arrivals = arrivals.slice(0, paragraphs.length);
     yield;
     const cause = this.causeSince(this.last.startedAt);
-    const change = yield* this.rewrites.between(before, paragraphs, cause);
+    const ofMain = yield* this.rewrites.between(before, main, cause);
+    const beside = yield* this.secondaryRewrites.between(this.shownSecondary, secondary, cause);
+    this.last.startedAt = startedAt;
+
+    // A clock or a counter beside an unchanged text is not worth storing the page again.
+    const isUnchanged = this.shown && fields.title === this.shownTitle && isSame(before, main);
+    const onlyTicked = beside.away.length === 0 && beside.rewritten.length > 0;
+    if (isUnchanged && onlyTicked && isSame(this.shownSecondary, secondary, withoutFigures)) {
+      this.dating.forget(secondary, [...main, ...this.shownSecondary]);
+      return this.restLonger();
+    }
 
     // A page still without its content has only its menus to offer as the main text.
-    const isLoading = change.grew && performance.now() < this.graceEnds + GRACE_MS;
+    const isLoading = ofMain.grew && performance.now() < this.graceEnds + GRACE_MS;
     const menus = new Set(isLoading ? page.labels : []);
     const wasMistaken = (text: string): boolean => this.leftovers.has(text) || menus.has(text);
-    change.rewritten = change.rewritten.concat(change.away.filter(wasMistaken));
-    change.away = change.away.filter((text) => !wasMistaken(text));
+    const change: Change = {
+      rewritten: [...ofMain.rewritten, ...ofMain.away.filter(wasMistaken), ...beside.rewritten],
+      away: [...ofMain.away.filter((text) => !wasMistaken(text)), ...beside.away],
+      grew: ofMain.grew || beside.grew,
+    };
     this.dating.forget(change.rewritten, paragraphs);
-    const isNews = change.grew || change.away.length > 0;
-    this.rest = isNews ? 0 : Math.min(Math.max(this.rest * 2, QUIET_MS), MAX_REST_MS);
-    this.last.startedAt = startedAt;
-    this.shown = paragraphs;
+    if (change.grew || change.away.length > 0) this.rest = 0;
+    else this.restLonger();
+    [this.shown, this.shownSecondary, this.shownTitle] = [main, secondary, fields.title];
     lastSender = this.sender;
-    this.sender.add({ fields, paragraphs }, change);
+    this.sender.add({ fields, paragraphs, main }, change);
+  }
+
+  private restLonger(): void {
+    this.rest = Math.min(Math.max(this.rest * 2, QUIET_MS), MAX_REST_MS);
   }
 }
 

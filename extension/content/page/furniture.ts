@@ -1,65 +1,137 @@
-// Recognises the parts of a page that surround its content, by the names that sites give them.
+// What an element's tag, role and names suggest that it is. A hint is only a suspicion: verdicts.ts
+// tests it against what the element holds.
 
 /**
- * `furniture` is never content. `trimming` is what a publisher puts in and around an article, and
- * `comments` what readers add below it; on any other page both may be the point.
+ * `navigation` is declared by a tag or role, where `links` and `menu` are only names. A `margin`
+ * stands beside the content, an `appeal` asks for consent or an address, and `trimming` is what a
+ * publisher puts in and around an article.
  */
-export type Part = "furniture" | "trimming" | "comments";
+export type Hint =
+  | "navigation"
+  | "dialog"
+  | "links"
+  | "menu"
+  | "teasers"
+  | "advert"
+  | "appeal"
+  | "margin"
+  | "comments"
+  | "trimming";
 
 function anyWord(words: string): RegExp {
   return new RegExp(` (?:${words.trim().split(/\s+/).join("|")})s? `);
 }
 
-const FURNITURE_WORDS = anyWord(`nav navbar navigation menu submenu breadcrumb sidebar rail footer
-  masthead toolbar pagination pager toc cookie consent gdpr modal popup ad advert advertisement
-  advertising sponsor sponsored promo newsletter subscribe signup share sharing social related
-  recommended recommendation trending popular skip`);
-const TRIMMING_WORDS = anyWord(`caption credit byline author bio meta metadata date dateline
-  timestamp tag category categories gallery slideshow carousel widget banner teaser cta copyright
-  disclaimer disclosure login print next prev previous`);
-const COMMENT_WORDS = anyWord("comment commentlist disqus discussion respond replies");
-/** A class such as `has-sidebar` or `tag-social` describes the content; it does not name it. */
-const DESCRIPTIVE = /(?<!\S)(?:has|with|no|is|tag|category|format|status)[-_]\S*/g;
-
-const FURNITURE_TAGS = new Set(["nav", "footer", "dialog", "menu", "search"]);
-const FURNITURE_ROLES = anyWord(`navigation banner contentinfo complementary dialog alertdialog
-  menu menubar search toolbar tooltip`);
-const TRIMMING_TAGS = new Set(["aside", "header", "figcaption", "form"]);
-
-/** Documentation makes ids from its headings, so "#sharing" may be a chapter. */
-function namesOf(element: Element): string {
-  const isChapter =
-    /^h\d$/.test(element.localName) || /^h\d$/.test(element.firstElementChild?.localName ?? "");
-  const id = isChapter && element.id !== "comments" ? "" : element.id;
-  const names = `${id} ${element.getAttribute("class") ?? ""}`.replace(DESCRIPTIVE, "");
-  return ` ${names.replace(/(?<=[a-z])(?=[A-Z])|[^a-zA-Z]+/g, " ").toLowerCase()} `;
+function table(words: Partial<Record<Hint, string>>): Map<string, Hint> {
+  const entries = Object.entries(words) as [Hint, string][];
+  return new Map(
+    entries.flatMap(([hint, all]) => all.split(" ").map((word) => [word, hint] as const)),
+  );
 }
 
-export function partOf(element: Element): Part | undefined {
-  const tag = element.localName;
-  if (tag === "main" || tag === "body" || element.role === "main") return undefined;
-  if (FURNITURE_TAGS.has(tag) || FURNITURE_ROLES.test(` ${element.role} `)) return "furniture";
-  const names = namesOf(element);
-  if (FURNITURE_WORDS.test(names)) return "furniture";
-  if (COMMENT_WORDS.test(names)) return "comments";
-  // Inside the content these are its heading and its call-outs.
-  const framesPage = tag === "header" || tag === "aside";
-  if (framesPage && !element.closest("article, main, section, [role=main]")) return "furniture";
-  return TRIMMING_TAGS.has(tag) || TRIMMING_WORDS.test(names) ? "trimming" : undefined;
+const BY_ROLE = table({
+  navigation: "navigation menu menubar search toolbar",
+  dialog: "dialog alertdialog tooltip",
+  margin: "banner",
+});
+const BY_TAG = table({
+  navigation: "nav search",
+  dialog: "dialog",
+  menu: "menu",
+  margin: "header footer aside",
+  trimming: "figcaption form",
+});
+const BY_NAME: [Hint, RegExp][] = [
+  ["teasers", anyWord("related recommended recommendation trending popular")],
+  [
+    "links",
+    anyWord(`nav navbar navigation submenu breadcrumb toolbar pagination pager toc share sharing
+      social skip`),
+  ],
+  ["menu", anyWord("menu")],
+  ["advert", anyWord("ad advert advertisement advertising sponsor sponsored promo")],
+  ["appeal", anyWord("cookie consent gdpr modal popup newsletter subscribe signup")],
+  ["margin", anyWord("sidebar rail footer masthead contentinfo complementary")],
+  ["comments", anyWord("comment commentlist disqus discussion respond replies")],
+  [
+    "trimming",
+    anyWord(`caption credit byline author bio meta metadata date dateline timestamp tag category
+      categories gallery slideshow carousel widget banner teaser cta copyright disclaimer disclosure login
+      print next prev previous`),
+  ],
+];
+const FOOTNOTES = anyWord("footnote endnote sidenote");
+const CALL_OUT = anyWord("admonition callout note caution warning tip important");
+/** A class such as `has-sidebar` or `tag-social` describes the content; it does not name it. */
+const DESCRIPTIVE = /(?<!\S)(?:has|with|no|is|tag|category|format|status)[-_]\S*/g;
+/** Documentation makes the ids of these from their own words. */
+const NAMED_BY_TEXT = /^(h\d|dt)$/;
+
+const MAX_KNOWN_NAMES = 5000;
+
+interface Meaning {
+  hint?: Hint;
+  isFootnotes?: boolean;
+  isCallOut?: boolean;
+}
+
+/** A page uses the same few classes over and over. */
+const meanings = new Map<string, Meaning>();
+
+function meaningOf(element: Element): Meaning {
+  if (!element.hasAttributes()) return {};
+  let names = element.getAttribute("class") ?? "";
+  const id = element.getAttribute("id");
+  const isOwnWords = (one: Element | null): boolean => NAMED_BY_TEXT.test(one?.localName ?? "");
+  if (id === "comments" || (id && !isOwnWords(element) && !isOwnWords(element.firstElementChild)))
+    names += ` ${id}`;
+  if (element.role) names += ` ${element.role}`;
+  let meaning = meanings.get(names);
+  if (!meaning) {
+    const parted = names.replace(DESCRIPTIVE, "").replace(/(?<=[a-z])(?=[A-Z])|[^a-zA-Z]+/g, " ");
+    const words = ` ${parted.toLowerCase()} `;
+    const hint = BY_NAME.find(([, known]) => known.test(words))?.[0];
+    meaning = { hint, isFootnotes: FOOTNOTES.test(words), isCallOut: CALL_OUT.test(words) };
+    if (meanings.size > MAX_KNOWN_NAMES) meanings.clear();
+    meanings.set(names, meaning);
+  }
+  return meaning;
+}
+
+export function hintOf(element: Element): Hint | undefined {
+  const { localName: tag, role } = element;
+  if (tag === "main" || tag === "body" || role === "main") return undefined;
+  const declared = role ? BY_ROLE.get(role) : undefined;
+  const byTag = BY_TAG.get(tag);
+  if (declared || byTag === "navigation" || byTag === "dialog") return declared ?? byTag;
+  const named = meaningOf(element).hint;
+  return (tag === "footer" && named === "trimming" ? undefined : named) ?? byTag;
+}
+
+export function isFootnotes(element: Element): boolean {
+  if (meaningOf(element).isFootnotes) return true;
+  const isMargin = element.localName === "footer" || element.localName === "aside";
+  return (
+    isMargin && element.querySelector("li[id^=fn], li[id*=note], [role=doc-backlink]") !== null
+  );
+}
+
+export function isCallOut(element: Element): boolean {
+  return meaningOf(element).isCallOut === true;
 }
 
 const ARTICLE_MARKS = `meta[property="og:type"][content=article i], meta[property^="article:"],
   [itemprop=articleBody], [itemtype$=Article], [itemtype$=BlogPosting], .hentry, .h-entry`;
 
-/** Whether the page says that it is an article, and not a discussion. */
-export function declaresArticle(document: Document): boolean {
+/** What the page tells search engines that it is. */
+export function declaredKind(document: Document): "article" | "discussion" | undefined {
   const scripts = document.querySelectorAll('script[type="application/ld+json"]');
   const data = [...scripts].map((script) => script.textContent).join();
   const isDiscussion =
     /"(DiscussionForumPosting|QAPage)"/.test(data) ||
     document.querySelector("[itemtype$=DiscussionForumPosting], [itemtype$=QAPage]");
-  return (
-    !isDiscussion &&
-    (/"(\w*Article|BlogPosting)"/.test(data) || !!document.querySelector(ARTICLE_MARKS))
-  );
+  if (isDiscussion) return "discussion";
+  const isArticle =
+    /"(\w*Article|BlogPosting)"/.test(data) || document.querySelector(ARTICLE_MARKS);
+  return isArticle ? "article" : undefined;
 }

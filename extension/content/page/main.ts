@@ -5,15 +5,21 @@ import { whenParsed } from "../clock.ts";
 import { captureIsOn, submit, takeOver } from "../link.ts";
 import { arrivalTime, watchVisits } from "../visits.ts";
 import { followPage, readPageNow } from "./follow.ts";
+import { TEXT_TYPES } from "./frames.ts";
+
+function fileName(): string {
+  const escaped = location.pathname.split("/").at(-1) ?? "";
+  // Unlike decodeURIComponent, this bears a stray "%". In a path, "+" and "&" are themselves.
+  const query = `name=${escaped.replace(/[+&]/g, encodeURIComponent)}`;
+  return new URLSearchParams(query).get("name") ?? "";
+}
 
 function pdfVisit(): PdfVisit {
-  const fileName = location.pathname.split("/").at(-1) ?? "";
-  const title = document.title || (new URLSearchParams(`name=${fileName}`).get("name") ?? "");
-  return { url: location.href, title, openedAt: arrivalTime() };
+  return { url: location.href, title: document.title || fileName(), openedAt: arrivalTime() };
 }
 
 const isPdf = document.contentType === "application/pdf";
-const hasText = /^text\/(html|plain|markdown)$|xhtml/.test(document.contentType);
+const hasText = TEXT_TYPES.test(document.contentType);
 
 takeOver(async () =>
   isPdf ? { kind: "pdf", fields: pdfVisit() } : { kind: "page", fields: await readPageNow() },

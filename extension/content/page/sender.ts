@@ -12,7 +12,9 @@ const MAX_GAP_MS = 16_000;
 
 export interface Snapshot {
   fields: CapturePage;
+  /** Those of the main text, and then those of the secondary text. */
   paragraphs: string[];
+  main: string[];
 }
 
 export class Sender {
@@ -44,7 +46,10 @@ export class Sender {
       if (!shown.has(text)) this.covered.delete(text);
     }
     const { text, title } = this.posted?.fields ?? {};
-    const isKnown = text === snapshot.fields.text && title === snapshot.fields.title;
+    const isKnown =
+      text === snapshot.fields.text &&
+      title === snapshot.fields.title &&
+      this.posted?.main.length === snapshot.main.length;
     if (!isKnown || this.unsent.length > 0) this.unsent.push(snapshot);
     else this.rewritten = [];
     if (isKnown) for (const paragraph of shown) this.covered.add(paragraph);
@@ -85,7 +90,9 @@ export class Sender {
     if (!latest) return;
     if (this.posted) this.send(this.unsent.length - 1);
     const now = performance.now();
-    const wait = this.posted ? this.notBefore - now : this.redirect.waitMs(latest.fields.text);
+    const wait = this.posted
+      ? this.notBefore - now
+      : this.redirect.waitMs(latest.main.join("\n\n"));
     if (wait > 0) {
       this.timer = setTimeout(() => this.sendWhenDue(), wait);
       return;

@@ -2,6 +2,7 @@
 // is judged here, and nothing that the user typed is read.
 
 import type { PageSigns } from "../../generated/protocol.ts";
+import { framedDocuments } from "./frames.ts";
 
 const MAX_LABEL_CHARS = 60;
 /** Menus stand at a page's start and end, so of a long list only this many at each are read. */
@@ -24,9 +25,9 @@ function ends<T>(all: ArrayLike<T>): T[] {
     : [...slice(0, ELEMENTS_AT_EACH_END), ...slice(-ELEMENTS_AT_EACH_END)];
 }
 
-/** The document, and the components that an app may keep its menus in. */
+/** The document, and the frames and components that an app may keep its menus in. */
 function rootsOf(document: Document): ParentNode[] {
-  const roots: ParentNode[] = [document];
+  const roots: ParentNode[] = [document, ...framedDocuments(document)];
   for (const root of roots) {
     for (const { shadowRoot } of ends(root.querySelectorAll("*"))) {
       if (shadowRoot && roots.length <= MAX_SHADOW_ROOTS) roots.push(shadowRoot);
@@ -45,8 +46,10 @@ function attributes(element: Element, ...names: string[]): (string | null)[] {
 }
 
 function textOf(element: Element): string | null {
-  if (element instanceof HTMLInputElement)
-    return /submit|button/.test(element.type) ? element.value : null;
+  if (element.localName === "input") {
+    const { type, value } = element as HTMLInputElement;
+    return /submit|button/.test(type) ? value : null;
+  }
   if (element.matches(WRITING_BOXES) || element.childElementCount > 6) return null;
   return element.textContent?.trim() || (element.querySelector("img")?.alt ?? null);
 }
