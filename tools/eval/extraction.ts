@@ -1,47 +1,20 @@
-// Scores page extraction against saved pages with known text, and times it, beside Readability.
-// Usage: npm run eval:extraction -- [--each] [DIR]
+// Scores page extraction against pages with known text, and times it, beside Readability and defuddle.
+// Usage: npm run eval:extraction -- [--each] [--kind KIND] [ARTICLES_DIR]
 
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { gunzipSync } from "node:zlib";
-import { build } from "esbuild";
 import { chromium, type Page } from "playwright-core";
 import { findChromium } from "../../scripts/support/chromium.ts";
-import { dataDir, root } from "../../scripts/support/paths.ts";
-
-interface Extraction {
-  text: string;
-  totalMs: number;
-  longestTaskMs: number;
-}
+import { dataDir } from "../../scripts/support/paths.ts";
+import { type Extraction, extractors } from "./extraction/extractors.ts";
+import { type LabelledPage, pageSets } from "./extraction/sets.ts";
 
 interface Result extends Extraction {
   precision: number;
   recall: number;
+  /** The recall of the main and the secondary text together. */
+  searchable: number;
 }
-
-/** Each sets `result`, and runs once in a fresh page, cold, as a content script does. */
-const EXTRACTORS: Record<string, string> = {
-  Retrace: `
-    import { extract } from "./extension/content/page/extract.ts";
-    import { runSlice } from "./extension/content/page/slices.ts";
-    const work = extract(document), slices = [];
-    let step;
-    do {
-      const start = performance.now();
-      step = runSlice(work);
-      slices.push(performance.now() - start);
-    } while (!step.done);
-    const totalMs = slices.reduce((sum, ms) => sum + ms);
-    globalThis.result = { text: step.value.text, totalMs, longestTaskMs: Math.max(...slices) };`,
-  Readability: `
-    import { Readability } from "@mozilla/readability";
-    const start = performance.now();
-    const text = new Readability(document.cloneNode(true)).parse()?.textContent ?? "";
-    const totalMs = performance.now() - start;
-    globalThis.result = { text, totalMs, longestTaskMs: totalMs };`,
-};
 
 /** Counts the overlapping four-word sequences, as Scrapinghub's benchmark does. */
 function shingles(text: string): Map<string, number> {
@@ -59,14 +32,21 @@ function sum(values: Iterable<number>): number {
 }
 
 function score(extraction: Extraction, truth: string): Result {
-  const [found, wanted] = [shingles(extraction.text), shingles(truth)];
-  const shared = sum([...found].map(([key, count]) => Math.min(count, wanted.get(key) ?? 0)));
-  const shareOf = (all: Map<string, number>): number => shared / (sum(all.values()) || 1);
-  return { ...extraction, precision: shareOf(found), recall: shareOf(wanted) };
+  const wanted = shingles(truth);
+  const shared = (found: Map<string, number>): number =>
+    sum([...found].map(([key, count]) => Math.min(count, wanted.get(key) ?? 0)));
+  const main = shingles(extraction.text);
+  const all = shingles(`${extraction.text} ${extraction.secondary ?? ""}`);
+  return {
+    ...extraction,
+    precision: shared(main) / (sum(main.values()) || 1),
+    recall: shared(main) / (sum(wanted.values()) || 1),
+    searchable: shared(all) / (sum(wanted.values()) || 1),
+  };
 }
 
 function summary(results: Result[]): Record<string, number> {
-  const mean = (key: "precision" | "recall"): number =>
+  const mean = (key: "precision" | "recall" | "searchable"): number =>
     sum(results.map((result) => result[key])) / results.length;
   const quantile = (key: "totalMs" | "longestTaskMs", share: number): number => {
     const sorted = results.map((result) => result[key]).sort((a, b) => a - b);
@@ -77,23 +57,15 @@ function summary(results: Result[]): Record<string, number> {
     F1: Number(((2 * precision * recall) / (precision + recall)).toFixed(3)),
     precision: Number(precision.toFixed(3)),
     recall: Number(recall.toFixed(3)),
+    searchable: Number(mean("searchable").toFixed(3)),
     "median ms": quantile("totalMs", 0.5),
     "slowest ms": quantile("totalMs", 1),
     "longest task ms": quantile("longestTaskMs", 1),
   };
 }
 
-async function bundled(contents: string): Promise<string> {
-  const { outputFiles } = await build({
-    stdin: { contents, resolveDir: root },
-    bundle: true,
-    write: false,
-  });
-  return `${outputFiles[0]?.text}; result`;
-}
-
 /** The pages name live scripts and trackers, so nothing but the page itself is loaded. */
-async function show(page: Page, url: string, body: Buffer): Promise<void> {
+async function show(page: Page, url: string, body: string | Buffer): Promise<void> {
   const headers = {
     "content-type": "text/html; charset=utf-8",
     "content-security-policy": "default-src 'none'; style-src 'unsafe-inline'",
@@ -102,46 +74,63 @@ async function show(page: Page, url: string, body: Buffer): Promise<void> {
   await page.route("**/*", (route) => route.abort());
   await page.route("**/*", (route) => route.fulfill({ headers, body }), { times: 1 });
   await page.goto(url);
-  // A page that the user is looking at has been laid out already.
-  await page.evaluate("document.body.offsetHeight");
+}
+
+/** Reads the labelled elements, then takes away what labels them, so that no extractor can use it. */
+const READ_LABELS = `(selector) => {
+  const labelled = [...document.querySelectorAll(selector)];
+  const buttons = [...document.querySelectorAll("button:not([hidden])")];
+  for (const fold of document.querySelectorAll("details")) fold.open = true;
+  for (const button of buttons) button.hidden = true;
+  const text = labelled.map((element) => element.innerText).join("\\n");
+  for (const button of buttons) button.hidden = false;
+  for (const element of labelled) {
+    element.removeAttribute("data-main");
+    if (selector !== "main") continue;
+    const plain = document.createElement("div");
+    plain.append(...element.childNodes);
+    element.replaceWith(plain);
+  }
+  return text;
+}`;
+
+async function truthOf(page: Page, { truth }: LabelledPage): Promise<string> {
+  if ("text" in truth) return truth.text;
+  return page.evaluate<string>(`(${READ_LABELS})(${JSON.stringify(truth.selector)})`);
 }
 
 const { values, positionals } = parseArgs({
-  options: { each: { type: "boolean" } },
+  options: { each: { type: "boolean" }, kind: { type: "string" } },
   allowPositionals: true,
 });
-const folder = positionals[0] ?? join(dataDir, "pages");
-const truthFile = join(folder, "ground-truth.json");
-if (!existsSync(truthFile)) throw new Error(`${truthFile} is missing; see docs/figures.md`);
-const truths: Record<string, { url: string; articleBody: string }> = JSON.parse(
-  readFileSync(truthFile, "utf8"),
-);
+const sets = pageSets(positionals[0] ?? join(dataDir, "pages"));
+if (values.kind && !sets[values.kind])
+  throw new Error(`--kind is one of: ${Object.keys(sets).join(", ")}`);
 
-const extractors = await Promise.all(
-  Object.entries(EXTRACTORS).map(async ([name, source]) => ({
-    name,
-    script: await bundled(source),
-    results: [] as Result[],
-  })),
-);
+const scripts = await extractors();
 const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu"] });
 try {
   const page = await browser.newPage({ offline: true });
-  for (const [id, { url, articleBody }] of Object.entries(truths)) {
-    await show(page, url, gunzipSync(readFileSync(join(folder, "html", `${id}.html.gz`))));
-    const line = [id.slice(0, 8)];
-    for (const { name, script, results } of extractors) {
-      const result = score(await page.evaluate<Extraction>(script), articleBody);
-      results.push(result);
-      line.push(`${name} P ${result.precision.toFixed(2)} R ${result.recall.toFixed(2)}`);
+  for (const [kind, load] of Object.entries(sets)) {
+    const pages = (values.kind ?? kind) === kind ? load() : [];
+    if (pages.length === 0) continue;
+    const results = new Map(scripts.map(([name]) => [name, [] as Result[]]));
+    for (const labelled of pages) {
+      await show(page, labelled.url, labelled.html);
+      const truth = await truthOf(page, labelled);
+      // A page that the user is looking at has been laid out already.
+      await page.evaluate("document.body.offsetHeight");
+      const line = [labelled.id];
+      for (const [name, script] of scripts) {
+        const result = score(await page.evaluate<Extraction>(script), truth);
+        results.get(name)?.push(result);
+        line.push(`${name} P ${result.precision.toFixed(2)} R ${result.recall.toFixed(2)}`);
+      }
+      if (values.each) console.log(line.join("  "));
     }
-    if (values.each) console.log(line.join("  "));
+    console.log(`${kind}: ${pages.length} pages`);
+    console.table(Object.fromEntries([...results].map(([name, all]) => [name, summary(all)])));
   }
 } finally {
   await browser.close();
 }
-
-const table = Object.fromEntries(extractors.map(({ name, results }) => [name, summary(results)]));
-console.table(table);
-const ratio = Number(table.Retrace?.["median ms"]) / Number(table.Readability?.["median ms"]);
-console.log(`Main-thread time at the median: ${ratio.toFixed(2)} of Readability's`);
