@@ -41,17 +41,17 @@ impl Documents {
         Self { fields, lengths, ..Self::default() }
     }
 
-    /// `None` unless `bytes` hold whole documents of so many fields.
+    /// `None` unless `bytes` hold whole documents. Fields added since they were stored are empty.
     pub fn decode(bytes: &[u8], fields: usize) -> Option<Self> {
         let ((stored_fields, keys, count), mut rest) =
             postcard::take_from_bytes::<(usize, Vec<u32>, usize)>(bytes).ok()?;
-        if stored_fields != fields || keys.len().checked_mul(fields) != Some(count) {
+        if stored_fields > fields || keys.len().checked_mul(stored_fields) != Some(count) {
             return None;
         }
         let highest_key = keys.iter().copied().max().unwrap_or(0);
         let mut documents = Self { keys, highest_key, ..Self::new(fields) };
         for document in 0..documents.count() {
-            for lengths in &mut documents.lengths {
+            for lengths in &mut documents.lengths[..stored_fields] {
                 let length;
                 (length, rest) = postcard::take_from_bytes(rest).ok()?;
                 lengths.push(document, length);

@@ -17,8 +17,8 @@ use super::{Index, damaged, is_in_memory};
 use crate::files::{FileResult, Files, Slots};
 
 /// Raise it with any change to the layout or to the product's analysis. An index of another format
-/// opens empty, and is rebuilt from the items.
-const FORMAT: u32 = 2;
+/// opens empty, and is rebuilt from the items. A further field that no indexed item has needs none.
+const FORMAT: u32 = 1;
 const MANIFEST: &str = "words-manifest";
 const SEGMENT_PREFIX: &str = "words-segment.";
 /// About 10 ms of merging.

@@ -245,6 +245,24 @@ fn a_purge_leaves_no_version_of_a_removed_document() {
 }
 
 #[test]
+fn an_index_gains_a_field_without_being_rebuilt() {
+    let files = Rc::new(MemoryFiles::default());
+    let mut store = Store::open(files.clone(), 1);
+    store.index.put::<Spaces>(0, &[Some("heron")]);
+    store.index.put::<Spaces>(1, &[Some("egret")]);
+    store.commit(1).unwrap();
+
+    let mut store = open(&files);
+    put(&mut store.index, 2, &sample(2));
+    let twin = Twin::from([(0, ["heron".into(), String::new()]), (2, sample(2))]);
+    store.index.remove(1);
+    assert_eq!(contents(&mut store.index).unwrap(), twin_contents(&twin));
+    store.commit(2).unwrap();
+    while store.maintain(true).unwrap() {}
+    assert_eq!(contents(&mut open(&files).index).unwrap(), twin_contents(&twin));
+}
+
+#[test]
 fn merging_keeps_segments_few() {
     let mut store = open(&Rc::new(MemoryFiles::default()));
     for key in 0..100 {
