@@ -96,6 +96,8 @@ test("the copy takes pages that were left by a link, but no hop and nothing from
 
   await configure({ history: true });
   await copied();
+  // By now the pages that were left quickly have been looked at again, as possible hops.
+  await afterAnotherVisit(t);
   await Promise.all([...ends, index, linked].map(listed));
   await assertNotStored(...hops, paused.page.url(), `${paused.page.url()}?from=mail`);
 });
@@ -112,6 +114,19 @@ test("a redirect's hops are not items, so forgetting its page leaves nothing", a
   await assertNotStored(...hops, ...ends);
   await copyAgain();
   await assertNotStored(...hops, ...ends);
+});
+
+test("Undo outlasts a slow hop being taken back in the background", async (t) => {
+  const [note, hop, end] = ["note", "hop", "end"].map((path) => `https://undone.test/${path}`);
+  await retrace.request("add", { items: [{ url: note, title: "Note", text: "A firecrest" }] });
+  retrace.sites.serve(end, "<title>The end</title>");
+  const page = await visit(t, hop, "<title>One moment</title>");
+  await listed(hop);
+  const { undo } = await retrace.request("forgetItems", { ids: [(await get(note)).id] });
+  await page.evaluate((to) => location.replace(to), end);
+  await until(async () => (await get(hop)) === null, "the hop to be taken back");
+  await retrace.request("undo", { id: undo });
+  assert.deepEqual([(await get(note)).text, await get(hop)], ["A firecrest", null]);
 });
 
 test("an article that sends its reader on keeps its text", async (t) => {

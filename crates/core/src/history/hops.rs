@@ -8,7 +8,8 @@ use crate::urls;
 
 /// A page that is shown for longer may have been read, however it was left.
 const LONGEST_HOP: Time = 10_000;
-/// Nobody takes in a page and follows one of its links in less.
+/// Nobody takes in a page and follows a link off its site in less. Within a site people do, as
+/// through a gallery.
 const TOO_QUICK_FOR_A_PERSON: Time = 1_000;
 /// "You are being redirected" and a link, in any wording.
 const LONGEST_HOP_TEXT_CHARS: usize = 400;
@@ -27,7 +28,8 @@ impl Departure<'_> {
             return text.chars().nth(LONGEST_HOP_TEXT_CHARS).is_none();
         }
         let shown = self.next.time - self.load.time;
-        text.is_empty() && (shown < TOO_QUICK_FOR_A_PERSON || names_no_page(title))
+        let hands_over = site(&self.load.url) != site(&self.next.url);
+        text.is_empty() && (names_no_page(title) || (hands_over && shown < TOO_QUICK_FOR_A_PERSON))
     }
 }
 
@@ -52,10 +54,13 @@ pub fn was_hop(url: &str, title: &str, time: Time, onward: &Onward) -> bool {
     if path(url) == path(&onward.url) || !(0..LONGEST_HOP).contains(&shown) {
         return false;
     }
-    let site = |url| urls::identify(url).ok().map(|address| address.site);
     let hands_over = onward.transition == "form_submit" || site(url) != site(&onward.url);
     // The steps of a server's redirect share one time.
     shown == 0 || names_no_page(title) || (hands_over && shown < TOO_QUICK_FOR_A_PERSON)
+}
+
+fn site(url: &str) -> Option<String> {
+    urls::identify(url).ok().map(|address| address.site)
 }
 
 fn names_no_page(title: &str) -> bool {
