@@ -32,6 +32,7 @@ const SCROLLED_NOW_AND_THEN = [
   ...times(7, "nothing"),
 ];
 
+const STATES = ["waiting for a database lock", "serving its requests normally", "down until noon"];
 const DASHBOARDS = {
   "labelled rows": (tick) => range(0, 20).map((n) => `web-${n} | ${tick * 7 + n} ms`),
   "rows whose words change": (tick) =>
@@ -39,6 +40,12 @@ const DASHBOARDS = {
   "rows that open with the time": (tick) => range(0, 20).map((n) => `12:${tick}:${n} load ${n}`),
   "rows that sort themselves": (tick) =>
     range(0, 20).map((n) => `${word((n + tick * 3) % 20)} | ${tick * 20 + n}`),
+  "rows that go through a few long states": (tick) =>
+    range(0, 20).map((n) => `${word(n)} | ${STATES[(tick + n) % 3]} | ${tick * 7 + n} ms`),
+  "lines that go through a few long states": (tick) => [
+    ...range(0, 5).map((n) => `Steady line ${word(n)}`),
+    `${tick} s: ${STATES[tick % 3]}`,
+  ],
   tiles: (tick) => [
     "Memory",
     `${tick + 1}`,
@@ -57,7 +64,7 @@ for (const [name, view] of Object.entries(DASHBOARDS)) {
   });
 }
 
-test("a dashboard whose every word changes keeps only its first states", () => {
+test("a dashboard whose every name changes keeps only its first states", () => {
   const view = (tick) => range(0, 10).map((n) => `${word(1000 + tick * 10 + n)} reported`);
   assert.equal(keptOf(view, times(40, "nothing")).length, 30);
 });
@@ -94,6 +101,26 @@ for (const [name, post] of Object.entries(POSTS)) {
       );
     });
   }
+}
+
+const sentence = (n) =>
+  `${range(n * 4, 4)
+    .map(word)
+    .join(" ")}.`;
+const LIVE_BLOGS = {
+  "one post at a time": (tick) => ["Live", sentence(tick)],
+  "all its posts at once": (tick) => ["Live", ...range(tick * 5, 5).map(sentence)],
+  "posts under one label": (tick) => ["Live", `Latest | ${sentence(tick)}`],
+  "posts that open alike": (tick) => ["Live", `Election 2026: ${sentence(tick)}`],
+  "posts beside a clock": (tick) => ["Live", sentence(tick), "The time is", `12:${tick}`],
+  "the same posts in turn": (tick) => ["Live", sentence(tick % 5)],
+  "posts in Chinese": (tick) => ["Live", String.fromCodePoint(...range(0x4e00 + tick * 9, 9))],
+};
+for (const [name, view] of Object.entries(LIVE_BLOGS)) {
+  test(`a live blog that replaces ${name}, by itself, loses none`, () => {
+    const posts = (texts) => new Set(texts.filter((text) => !text.startsWith("12:")));
+    assert.deepEqual(posts(keptOf(view, times(20, "nothing"))), posts(range(0, 21).flatMap(view)));
+  });
 }
 
 test("sentences without spaces are not alike for holding a number", () => {

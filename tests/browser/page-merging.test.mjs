@@ -121,6 +121,23 @@ describe("within a visit", { concurrency: 2 }, () => {
     });
   }
 
+  test("a live blog that replaces its post by itself keeps each, and one time of day", async (t) => {
+    const posts = range(0, 6).map((n) => prose(`live ${n}`));
+    const content = html([posts[0], "The time in the studio is", "12:00"]);
+    const page = await visit(t, "https://live.test/", content);
+    await captured(retrace, page.url());
+    await page.evaluate(async (later) => {
+      const [post, , clock] = document.querySelectorAll("p");
+      for (const [at, text] of later.entries()) {
+        [post.textContent, clock.textContent] = [text, `12:0${at + 1}`];
+        await new Promise((resolve) => setTimeout(resolve, 2000));
+      }
+    }, posts.slice(1));
+    await page.close();
+    const item = await captured(retrace, "https://live.test/", posts.at(-1));
+    assert.deepEqual(paragraphsOf(item), [...posts, "The time in the studio is", "12:05"]);
+  });
+
   test("switching a page's tabs keeps each, though only their figures differ", async (t) => {
     const [basic, plus] = [10, 25].map((price) => `This plan costs ${price} pounds a month.`);
     const page = await visit(t, "https://plans.test/", `<button>Plus</button><p>${basic}</p>`);

@@ -2,7 +2,8 @@
 // view. The engine drops the first kind and keeps the second, so in doubt nothing is rewritten.
 //
 // The elements say little: a feed recycles them as a dashboard edits them. What tells is that a
-// dashboard changes by itself, in place, into text of the same shape.
+// dashboard changes by itself, in place, into the same lines with other numbers, where a live blog
+// says something new. This is judged in the page because a reading that only ticked is never sent.
 
 import type { Work } from "./slices.ts";
 
@@ -32,8 +33,13 @@ const PLACEHOLDER = /^(?:(?:loading|please wait)\b.{0,24}|.{1,24}(?:…|\.\.\.))
 const MAX_ROW_CHARS = 4000;
 /** So many rows do not keep their labels and places by chance. */
 const MIN_TABLE_ROWS = 5;
-/** Text of another shape counts as ticking once its place has turned over this often. */
+/** A word or two of another shape count as ticking once their place has turned over this often. */
 const TURNOVERS = 2;
+/** With so many words of its own, a line says something, and is not just a value or a state. */
+const MIN_PROSE_WORDS = 3;
+/** In a script without spaces, two letters count as a word. */
+const WORD =
+  /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]{1,2}|[\p{L}\p{M}]+/gu;
 const MAX_REMEMBERED = 20_000;
 const ROWS_PER_STEP = 128;
 
@@ -43,6 +49,13 @@ function shapeOf(text: string): string {
 
 function labelOf(text: string): string {
   return LABEL.exec(text)?.[0] ?? "";
+}
+
+/** Whether it has enough words that `successor` lacks. */
+function isProse(text: string, successor = ""): boolean {
+  const wordsOf = (line: string): Set<string> => new Set(shapeOf(line).match(WORD));
+  const later = wordsOf(successor);
+  return [...wordsOf(text)].filter((word) => !later.has(word)).length >= MIN_PROSE_WORDS;
 }
 
 function sizeOf(texts: string[]): number {
@@ -122,6 +135,8 @@ export class Rewrites {
   private readonly rowsAway = new Map<string, string>();
   /** Replaced by their like during a scroll, before anything was known to tick. */
   private doubtful: string[] = [];
+  /** The prose that left the page and was kept, by its shape. */
+  private readonly keptProse = new Map<string, string>();
   private turnovers = new Map<string, number>();
 
   *between(before: string[], after: string[], cause: Cause): Work<Change> {
@@ -155,12 +170,13 @@ export class Rewrites {
         else if (cause === "nothing" && shapesHere.has(shape)) this.tickingShapes.add(shape);
         const turned = this.turnovers.get(text) ?? 0;
         age = Math.max(age, turned);
+        const isRow = !!successor && this.tickingLabels.has(labelOf(text));
         const isRewritten =
-          (!!successor && this.tickingLabels.has(labelOf(text))) ||
           (this.tickingShapes.has(shape) && (shapesHere.has(shape) || !!loneShapes.get(shape))) ||
           (cause === "nothing" && !!place.come[at]?.startsWith(text)) ||
-          (turnsOver && turned >= TURNOVERS) ||
-          PLACEHOLDER.test(text);
+          PLACEHOLDER.test(text) ||
+          (isRow && !this.keepsAsProse(text, successor)) ||
+          (!isRow && turnsOver && turned >= TURNOVERS && !this.keepsAsProse(text));
         change[isRewritten ? "rewritten" : "away"].push(text);
         if (isRewritten) continue;
         if (this.rowShapes.has(shape) && oldRows.get(labelOf(text)))
@@ -172,10 +188,19 @@ export class Rewrites {
     this.turnovers = turnovers;
     change.grew = come.length > change.rewritten.length;
     change.rewritten = change.rewritten.concat(this.inHindsight(come, cause));
-    for (const memory of [this.tickingLabels, this.tickingShapes, this.rowShapes, this.rowsAway]) {
+    const { tickingLabels, tickingShapes, rowShapes, rowsAway, keptProse } = this;
+    for (const memory of [tickingLabels, tickingShapes, rowShapes, rowsAway, keptProse]) {
       if (memory.size > MAX_REMEMBERED) memory.clear();
     }
     return change;
+  }
+
+  /** Each wording is kept once, so rows that go through the same few states do not pile up. */
+  private keepsAsProse(text: string, successor?: string): boolean {
+    if (!isProse(text, successor)) return false;
+    const wording = shapeOf(successor ? text.slice(labelOf(text).length) : text);
+    if (!this.keptProse.has(wording)) this.keptProse.set(wording, text);
+    return this.keptProse.get(wording) === text;
   }
 
   private noteRow(text: string): void {
