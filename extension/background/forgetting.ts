@@ -10,6 +10,7 @@ import {
 import { t } from "../shared/i18n.ts";
 import { RequestError } from "../shared/messages.ts";
 import { readSettings } from "../shared/settings.ts";
+import { dropAllDrafts } from "./drafts.ts";
 import { engine } from "./engine.ts";
 import { list } from "./history/entries.ts";
 import { configure } from "./settings.ts";
@@ -51,5 +52,6 @@ export async function deleteProject(fields: DeleteProject): Promise<Done> {
 
 export async function eraseEverything(): Promise<void> {
   await engine("eraseEverything", {});
+  await dropAllDrafts();
   await leaveFor(defaultProject);
 }

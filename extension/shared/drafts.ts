@@ -14,6 +14,10 @@ export interface Draft extends Note {
   url: string;
   /** The locus as the edit found it, or last saved it. */
   base: Note;
+  /** The title as the archive took it from this edit, where that is not `base`'s as typed. */
+  storedTitle?: string;
+  /** When its locus was found to have been forgotten. */
+  goneAt?: number;
 }
 
 const PREFIX = "draft-";
@@ -37,9 +41,13 @@ export async function fileDraft(draft: Draft): Promise<void> {
   await file.close();
 }
 
-export async function dropDraft(key: string): Promise<void> {
+export async function unfileDraft(key: string): Promise<void> {
   // Most drafts never have a file.
   await (await navigator.storage.getDirectory()).removeEntry(key).catch(() => {});
+}
+
+export async function dropDraft(key: string): Promise<void> {
+  await unfileDraft(key);
   await chrome.storage.session.remove(key);
 }
 

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
-import { launch } from "../support/browser.mjs";
+import { launch, until } from "../support/browser.mjs";
 import { audit, becomes, button, openUpset } from "../support/library.mjs";
 
 const retrace = await launch();
@@ -24,15 +24,19 @@ async function notes() {
   return all.map(({ title, text }) => `${title}: ${text}`).toSorted();
 }
 
-/** What is kept outside the archive, in memory and in files. */
-const draftText = () =>
+const filedText = () =>
   retrace.control.evaluate(async () => {
-    let text = JSON.stringify(await chrome.storage.session.get(null));
+    let text = "";
     for await (const [name, file] of await navigator.storage.getDirectory()) {
       if (name.startsWith("draft-")) text += await file.getFile().then((it) => it.text(), String);
     }
     return text;
   });
+
+/** What is kept outside the archive, in memory and in files. */
+const draftText = async () =>
+  JSON.stringify(await retrace.control.evaluate(() => chrome.storage.session.get(null))) +
+  (await filedText());
 
 async function editing(t, upsets = {}) {
   const page = await openUpset(retrace, `app.html#item/${locus.id}`, upsets);
@@ -73,7 +77,7 @@ test("a locus edited in two tabs keeps both texts, and the second goes on as its
   await note(first).fill("From the first");
   await saved(first);
   await note(second).fill("From the second");
-  await second.getByText(/both texts are kept/).waitFor();
+  await second.getByText(/both versions are kept/).waitFor();
   await audit(second, "locus changed elsewhere");
   await note(second).fill("From the second, again");
   await button(second, "Done").click();
@@ -91,6 +95,21 @@ test("a new title in one tab and new text in another both stay", async (t) => {
   await first.getByLabel("Title").fill("Best plan");
   await saved(first);
   assert.deepEqual(await notes(), ["Best plan: Second thoughts"]);
+});
+
+test("of two tabs that change the title, neither overwrites the other", async (t) => {
+  const [first, second] = [await editing(t), await editing(t)];
+  // The archive tidies a title, which is no change made elsewhere. Nor is emptying the field.
+  for (const title of ["Better   plan ", "", "Best plan"]) {
+    await first.getByLabel("Title").fill(title);
+    await saved(first);
+  }
+  assert.deepEqual(await notes(), ["Best plan: At first"]);
+  await second.getByLabel("Title").fill("Other plan");
+  await second.getByText(/both versions are kept/).waitFor();
+  await second.getByLabel("Title").fill("Another plan");
+  await saved(second);
+  assert.deepEqual(await notes(), ["Another plan: At first", "Best plan: At first"]);
 });
 
 test("text that could not be saved outlasts leaving the editor, and the browser", async (t) => {
@@ -119,6 +138,18 @@ test("unsaved changes can be discarded", async (t) => {
   await becomes(async () => (await draftText()).includes("Never mind"), false);
 });
 
+test("undoing Forget brings back a locus's unsaved text too", async (t) => {
+  const page = await failToSave(t, "Nearly lost");
+  await page.evaluate("failing = []");
+  const { undo } = await retrace.request("forgetItems", { ids: [locus.id] });
+  await page.getByText("not in your archive").waitFor();
+  await becomes(async () => (await filedText()).includes("Nearly lost"), false);
+  await page.close();
+  await retrace.request("undo", { id: undo });
+  await becomes(async () => (await filedText()).includes("Nearly lost"), true);
+  await goOnEditing(t, "Nearly lost");
+});
+
 const removals = {
   Forget: () => retrace.request("forgetItems", { ids: [locus.id] }),
   Erase: () => retrace.request("eraseEverything"),
@@ -136,7 +167,8 @@ for (const [name, remove] of Object.entries(removals)) {
         (await navigator.locks.query()).held.filter((lock) => lock.name.startsWith("draft-")),
       );
     await becomes(editors, []);
-    await becomes(async () => (await draftText()).includes("secret"), false);
+    await becomes(async () => (await filedText()).includes("secret"), false);
+    await until(async () => !(await draftText()).includes("secret"), "the time for Undo to end");
     assert.deepEqual(await notes(), []);
   });
 }

@@ -140,13 +140,16 @@ wire! {
     #[ts(optional_fields)]
     pub struct SaveLocus {
         pub id: Option<ItemId>,
+        /// Empty leaves the title as it is.
         pub title: String,
         pub text: String,
         pub source: Option<Link>,
-        /// The text that this edit began from. If the locus has changed or gone since, the edit
-        /// becomes a locus of its own, and the reply has another id.
-        pub edited_from: Option<String>,
+        /// What this edit began from. If it would overwrite a later title or text, or the locus has
+        /// gone, the edit becomes a locus of its own, and the reply has another id.
+        pub edited_from: Option<LocusWords>,
     }
+
+    pub struct LocusWords { pub title: String, pub text: String }
 
     pub struct GetLocusFile { pub id: ItemId }
 

@@ -46,9 +46,10 @@ export class LocusEdit {
   save(): Promise<boolean> {
     const saving = this.#lastSave.then(async () => {
       try {
-        await this.#write();
+        const exists = await this.#write();
         this.#update({ failure: undefined });
-        await this.#keepDraft();
+        // The service worker decides how long the draft of a forgotten locus waits for Undo.
+        if (exists) await this.#keepDraft();
         return true;
       } catch (error) {
         // On a full disk, the copy in memory has to do.
@@ -80,24 +81,29 @@ export class LocusEdit {
     if (!this.isSaved) await holdDraft(this.draft).catch(() => {});
   }
 
-  async #write(): Promise<void> {
-    if (this.isSaved) return;
-    const { id, url, base, title, text } = this.draft;
+  /** Resolves to false if the locus was forgotten or erased: an edit must not bring it back. */
+  async #write(): Promise<boolean> {
+    if (this.isSaved) return true;
+    const { id, url, base, title, text, storedTitle = base.title } = this.draft;
     const stored = await request("get", { url });
-    if (!stored) {
-      // It was forgotten or erased, and an edit of it must not bring it back.
-      this.#update({ draft: { ...this.draft, base: { title, text } } });
-      return;
-    }
+    if (!stored) return false;
     // What this edit has not touched stays as it is now, even if that was written elsewhere.
     const from = text === base.text ? (stored.text ?? "") : undefined;
+    const newTitle = title === base.title ? "" : title.trim();
     const saved = await request("saveLocus", {
       id,
-      title: (title === base.title ? "" : title.trim()) || stored.title,
+      title: newTitle,
       text: from ?? text,
-      editedFrom: from ?? base.text,
+      editedFrom: { title: storedTitle, text: from ?? base.text },
     });
-    const draft = { ...this.draft, id: saved.id, url: saved.url, base: { title, text } };
+    const draft = {
+      ...this.draft,
+      id: saved.id,
+      url: saved.url,
+      base: { title, text },
+      storedTitle: newTitle || saved.id !== id ? saved.title : storedTitle,
+    };
     this.#update(saved.id === id ? { draft } : { draft, splitFrom: id });
+    return true;
   }
 }

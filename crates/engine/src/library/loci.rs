@@ -2,7 +2,7 @@
 
 use retrace_formats::locus::{self, LocusFile};
 use retrace_formats::{markdown, page_markdown};
-use retrace_protocol::library::{Crystallise, SaveLocus, TextFile};
+use retrace_protocol::library::{Crystallise, LocusWords, SaveLocus, TextFile};
 use retrace_protocol::{
     Error, ErrorCode, Item, ItemId, Kind, Link, MAX_TEXT_CHARS, NewItem, Result, Role, Time, Turn,
 };
@@ -89,7 +89,7 @@ impl Organiser {
     async fn write_locus(
         &self,
         id: Option<ItemId>,
-        edited_from: Option<String>,
+        edited_from: Option<LocusWords>,
         mut note: NewItem,
     ) -> Result<Item> {
         let mut transaction = self.archive.begin().await;
@@ -101,10 +101,18 @@ impl Organiser {
         if let Some((item, body)) = stored {
             require_locus(&item)?;
             places = item.places;
-            if edited_from.is_none_or(|text| text == body.text) || note.text == Some(body.text) {
+            if note.title.trim().is_empty() {
+                note.title.clone_from(&item.title);
+            }
+            let overwrites = |from: LocusWords| {
+                let is_lost = |old: &str, stored: &str, new: &str| stored != old && stored != new;
+                is_lost(&from.title, &item.title, &note.title)
+                    || is_lost(&from.text, &body.text, note.text.as_deref().unwrap_or_default())
+            };
+            if !edited_from.is_some_and(overwrites) {
                 note.url = item.url;
             } else {
-                // It was changed elsewhere meanwhile, and neither text may be lost.
+                // It was changed elsewhere meanwhile, and neither version may be lost.
                 (note.tags, note.source) = (Some(item.tags), item.source);
             }
         }

@@ -118,7 +118,7 @@ fn a_locus_is_stored_as_written_and_an_edit_from_an_older_text_overwrites_nothin
     let ask = |message| crate::testing::send(&engine, message).unwrap();
     let save = |id: &serde_json::Value, from: &str, text: &str| {
         ask(
-            json!({"type": "saveLocus", "id": id, "title": "Plan", "text": text, "editedFrom": from}),
+            json!({"type": "saveLocus", "id": id, "title": "Plan", "text": text, "editedFrom": {"title": "Plan", "text": from}}),
         )
     };
     let text_of =
@@ -129,4 +129,18 @@ fn a_locus_is_stored_as_written_and_an_edit_from_an_older_text_overwrites_nothin
     let [one, other] = ["one tab", "another tab"].map(|text| save(&locus["id"], secret, text));
     assert_eq!([text_of(&one), text_of(&other)], ["one tab", "another tab"]);
     assert_eq!(one["id"], locus["id"]);
+}
+
+#[test]
+fn a_new_title_overwrites_none_that_was_given_elsewhere() {
+    let engine = crate::testing::Rig::default().open().unwrap();
+    let save = |id: &serde_json::Value, title: &str| {
+        let from = json!({"title": "Plan", "text": "Text"});
+        let locus = json!({"type": "saveLocus", "id": id, "title": title, "text": "Text", "editedFrom": from});
+        crate::testing::send(&engine, locus).unwrap()
+    };
+    let id = save(&json!(null), "Plan")["id"].take();
+    let saved = ["First", "", "First", "Second"].map(|title| save(&id, title));
+    assert_eq!(saved.each_ref().map(|it| &it["title"]), ["First", "First", "First", "Second"]);
+    assert_eq!(saved.map(|it| it["id"] == id), [true, true, true, false]);
 }
