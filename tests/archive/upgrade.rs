@@ -7,8 +7,8 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use retrace_core::files::Files;
 use retrace_engine::Engine;
 use retrace_engine::platform::Table;
-use retrace_engine::testing::{Rig, send};
-use retrace_protocol::Event;
+use retrace_engine::testing::{BrowserHistory, Rig, send};
+use retrace_protocol::{DAY, Event, Time};
 use serde_json::{Value, json};
 
 /// More than one step of the upgrade takes.
@@ -127,4 +127,56 @@ fn format_1_opens_whole_wherever_the_upgrade_is_killed() {
         kills += 1;
     }
     assert!(kills >= 5, "each step must have been cut short");
+}
+
+/// Makes a captured chat of the fixture one that was written in at `times`. Gives its address.
+fn spread_a_chat(rig: &Rig, times: [Time; 2]) -> String {
+    let mut rows = rig.store.rows.borrow_mut();
+    let items = rows.iter_mut().filter(|((table, _), _)| *table == Table::Items);
+    let (mut stored, bytes) = items
+        .map(|(_, bytes)| (serde_json::from_slice::<Value>(bytes).unwrap(), bytes))
+        .find(|(stored, _)| stored["item"]["kind"] == "conversation")
+        .unwrap();
+    let url = stored["item"]["url"].as_str().unwrap().to_owned();
+    stored["spellings"] = json!([{"url": url, "hash": 1, "visited": times[1]}]);
+    let item = &mut stored["item"];
+    (item["firstSeen"], item["seen"]) = (json!(times[0]), json!(times));
+    (item["tags"], item["imported"]) = (json!([]), json!(false));
+    item["places"] = json!([{"project": 0, "room": null}]);
+    *bytes = stored.to_string().into_bytes();
+    url
+}
+
+#[test]
+fn a_chat_of_several_days_goes_with_its_history_and_to_the_trash_with_a_part_of_it() {
+    let fixture = fixture();
+    for deleted in [[true, true], [true, false], [false, true], [false, false]] {
+        let (rig, mut history) = (as_released(&fixture), BrowserHistory::default());
+        let times = [9, 2].map(|days| rig.now() - days * DAY);
+        let url = spread_a_chat(&rig, times);
+        let visits = times.map(|time| time - 60_000);
+        // It was also opened once without a word being written.
+        let reopened = rig.now() - 5 * DAY;
+        [visits[0], reopened, visits[1]].into_iter().for_each(|time| history.add(&url, time));
+        let engine = rig.open().unwrap();
+        let ask = |message| send(&engine, message).unwrap();
+        let turns = || ask(json!({"type": "get", "url": url}))["turns"].take();
+        let before = turns();
+        assert!(before.is_array());
+        history.confirm(&engine).unwrap();
+
+        rig.advance(1_000);
+        let goes = |time| visits.iter().position(|&it| it == time).is_none_or(|at| deleted[at]);
+        let deletion = history.delete(rig.now(), |_, time| goes(time));
+        history.report(&engine, &[deletion]).unwrap();
+        assert_eq!(turns().is_null(), deleted.contains(&true), "{deleted:?}");
+        for group in ask(json!({"type": "trash"})).as_array().unwrap() {
+            ask(json!({"type": "restoreFromTrash", "ids": group["ids"]}));
+        }
+        assert_eq!(
+            turns(),
+            if deleted == [true, true] { Value::Null } else { before },
+            "{deleted:?}"
+        );
+    }
 }

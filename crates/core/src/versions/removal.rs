@@ -4,7 +4,7 @@ use retrace_protocol::{Time, Turn};
 use rustc_hash::FxHashSet;
 
 use super::{Read, Version, Versions};
-use crate::exclusion::Span;
+use crate::exclusion::{Span, Verdict, Withheld, sift_turns};
 
 impl Versions {
     /// Removes what was read in `spans` and at no other time, and gives the turns among it.
@@ -40,6 +40,23 @@ impl Versions {
         }
         self.bring_back_the_earlier_text();
         removed
+    }
+
+    /// Removes the turns that are `withheld`, with their replies. Says whether there were any.
+    pub fn remove_withheld(&mut self, withheld: &Withheld, is_export: bool) -> bool {
+        let mut any_went = false;
+        for version in self.all_mut().filter(|version| !version.turns.is_empty()) {
+            let (before, verdicts) = (version.clone(), vec![Verdict::Admit; version.turns.len()]);
+            let turns = &mut version.turns;
+            any_went |= sift_turns(turns, &verdicts, &[], &mut withheld.clone(), is_export, "");
+            let mut timed = before.turns.iter().zip(&before.read);
+            let time_of = |turn: &Turn| Some(*timed.find(|(it, _)| it.text == turn.text)?.1);
+            version.read = turns.iter().filter_map(time_of).collect();
+        }
+        if any_went {
+            self.settle();
+        }
+        any_went
     }
 
     /// What is left of the main text may be only a part of the copy that came before it.

@@ -1,6 +1,6 @@
 //! An item whole, and the two things done to one: taking in another record, and cutting a part out.
 
-use retrace_core::exclusion::{Span, Verdict, Withheld, joined, sift_turns};
+use retrace_core::exclusion::{Span, Withheld, joined};
 use retrace_core::versions::{Read, Version, Versions};
 use retrace_protocol::{Kind, Notice, Time, Turn};
 
@@ -109,6 +109,7 @@ impl Record {
         item.imported |= theirs.item.imported;
         item.source = item.source.take().or(theirs.item.source);
         ours.kept |= theirs.kept;
+        ours.untimed_turns = ours.untimed_turns.or(theirs.untimed_turns);
         ours.private = ours.private.or(theirs.private);
         ours.wanted_at = ours.wanted_at.max(theirs.wanted_at);
         ours.touched_at = ours.touched_at.max(theirs.touched_at);
@@ -132,18 +133,15 @@ impl Record {
             Cut::Whole => return (None, Vec::new()),
             Cut::Text => (Versions::default(), Vec::new()),
             Cut::Turns(withheld) => {
-                let (mut versions, is_export) = (self.versions(), self.stored.item.imported);
-                let turns = &mut versions.main.turns;
-                let verdicts = vec![Verdict::Admit; turns.len()];
-                if !sift_turns(turns, &verdicts, &[], &mut withheld.clone(), is_export, "") {
+                let mut versions = self.versions();
+                if !versions.remove_withheld(withheld, self.stored.item.imported) {
                     return (Some(left), Vec::new());
                 }
-                let Some(first) = turns.first() else { return (None, Vec::new()) };
+                let Some(first) = versions.main.turns.first() else { return (None, Vec::new()) };
                 if withheld.title {
                     versions.main.title =
                         first.text.lines().flat_map(str::chars).take(80).collect();
                 }
-                versions.main.fit_times(Read::IMPORTED);
                 (versions, Vec::new())
             }
             Cut::Browsed(spans) | Cut::Dated(spans) => {

@@ -140,11 +140,31 @@ impl Stored {
         }
     }
 
-    /// An item from before readings were kept has only its sightings. A chat's turns then all bear
-    /// its first time, which is right only if it was held on one day.
+    /// An item from before readings were kept has only its sightings.
     pub fn sightings_to_guess_at(&self, now: Time) -> Vec<Time> {
-        let is_long_chat = self.item.kind == Kind::Conversation && self.item.seen.len() > 1;
-        let can_guess = self.readings().next().is_none() && !is_long_chat;
-        self.sightings().into_iter().filter(|time| can_guess && now - time < REACH).collect()
+        let unread = match self.untimed_turns {
+            Some(days) => {
+                Some(days).filter(|_| self.readings().all(|it| it.span.from > days.until))
+            }
+            None if self.is_long_chat() || self.readings().next().is_some() => None,
+            None => Some(Span { from: 0, until: Time::MAX }),
+        };
+        let is_open =
+            |&time: &Time| unread.is_some_and(|it| it.contains(time)) && now - time < REACH;
+        self.sightings().into_iter().filter(is_open).collect()
+    }
+
+    /// Whether it is a chat that was written in on several days.
+    pub fn is_long_chat(&self) -> bool {
+        self.item.kind == Kind::Conversation && self.item.seen.len() > 1
+    }
+
+    /// All of [`Self::untimed_turns`], if `spans` cover some of its sightings and not the others.
+    pub fn untimed_days_split_by(&self, spans: &[Span]) -> Option<Span> {
+        let days = self.untimed_turns?;
+        let sightings = self.sightings().into_iter().filter(|&time| days.contains(time));
+        let (gone, left): (Vec<_>, Vec<_>) =
+            sightings.partition(|&time| spans.iter().any(|span| span.contains(time)));
+        (!gone.is_empty() && !left.is_empty()).then_some(days)
     }
 }

@@ -55,6 +55,9 @@ pub struct Stored {
     pub private: Option<PrivatePlace>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub spellings: Vec<Spelling>,
+    /// Format 1 kept no time for a turn. For a chat that it stored over several days, those days.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub untimed_turns: Option<Span>,
     /// What captures and imports have already proposed. Each is applied only the first time, so
     /// that they never undo the user's moving or untagging.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -95,6 +98,7 @@ impl Stored {
             quarantined: false,
             private: None,
             spellings: Vec::new(),
+            untimed_turns: None,
             offered_projects: Vec::new(),
             offered_tags: Vec::new(),
         }

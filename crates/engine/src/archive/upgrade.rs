@@ -25,6 +25,12 @@ struct Hidden {
     hidden_at: Option<Time>,
 }
 
+/// See [`Stored::untimed_turns`]. An import's turns owe nothing to the browser's history.
+fn untimed_days(stored: &Stored) -> Option<Span> {
+    let days = Span { from: stored.item.first_seen, until: stored.item.last_seen() };
+    (stored.is_long_chat() && !stored.item.imported).then_some(days)
+}
+
 /// The key that this release gives the item.
 fn present_key(stored: &Stored) -> String {
     let prefix = if stored.key.starts_with("text:") { "text:" } else { "" };
@@ -101,7 +107,7 @@ impl Archive {
         transaction: &mut Transaction<'_>,
         from: ItemId,
     ) -> Result<Option<Upgrade>> {
-        let (mut next, mut moving) = (None, Vec::new());
+        let (mut next, mut moving, mut long_chats) = (None, Vec::new(), Vec::new());
         let rows = self.store.scan(Table::Items, &number_key(from), LAST_KEY, BATCH).await?;
         for (id, bytes) in rows.iter().filter_map(|(key, row)| Some((key.parse().ok()?, row))) {
             next = Some(Upgrade::Items(id + 1));
@@ -111,6 +117,8 @@ impl Archive {
             let key = present_key(&stored);
             if hidden_at.is_some() || key != stored.key {
                 moving.push((stored.slot(), stored.key, key, hidden_at));
+            } else if let Some(days) = untimed_days(&stored) {
+                long_chats.push((stored, days));
             }
         }
         let keys = moving.iter().flat_map(|(_, old, new, _)| [old.clone(), new.clone()]);
@@ -126,7 +134,16 @@ impl Archive {
             let tombstone = workset.tombstone(&old_key).clone();
             workset.tombstone(&key).absorb(tombstone);
             record.stored.key = key;
+            record.stored.untimed_turns = untimed_days(&record.stored);
             workset.put(record, &*self.host);
+        }
+        for (mut chat, days) in long_chats {
+            chat.untimed_turns = Some(days);
+            // Another item may have joined it just now.
+            match workset.get_mut(&chat.slot()) {
+                Some(record) => record.stored.untimed_turns = chat.untimed_turns,
+                None => transaction.put(chat, None),
+            }
         }
         workset.stage(transaction);
         Ok(next)

@@ -1,6 +1,6 @@
 //! Takes out what was read on the visits that a person deleted from the browser's history.
 
-use retrace_core::exclusion::Span;
+use retrace_core::exclusion::{Span, joined};
 use retrace_core::history::{
     REACH, Reading, Recorded, SLOWEST_ANSWER, SURELY_NOT_EXPIRED, deleted_spans,
 };
@@ -104,7 +104,8 @@ impl History {
             let span = Span { from: from.max(at.saturating_sub(REACH)), until: at };
             let is_only_imported = stored.item.imported && stored.spellings.is_empty();
             let stays = is_spared(&stored, at) || stored.trashed.is_some() || is_only_imported;
-            (!stays).then_some((stored, vec![span]))
+            let spans = joined(stored.untimed_days_split_by(&[span]).into_iter().chain([span]));
+            (!stays).then_some((stored, spans))
         };
         for ids in ids.chunks(BATCH).filter(|_| followed) {
             let mut transaction = self.archive.begin().await;
@@ -147,8 +148,19 @@ impl History {
         );
         let how = if items.len() < MANY { Removal::Forget } else { TO_THE_TRASH };
         items.retain(|(stored, _)| how == Removal::Forget || stored.trashed.is_none());
+        // Some turns of these were read on the deleted visits, and nothing says which.
+        let mut in_doubt = Vec::new();
+        items.retain(|(stored, spans)| {
+            let days = stored.untimed_days_split_by(spans);
+            let widened = days.map(|days| joined(spans.iter().copied().chain([days])));
+            in_doubt.extend(
+                widened.filter(|_| stored.trashed.is_none()).map(|it| (stored.clone(), it)),
+            );
+            days.is_none()
+        });
         // In one transaction, or a failure could leave so few of many that they count as confirmed.
         self.archive.remove_reading(&mut transaction, items, how).await?;
+        self.archive.remove_reading(&mut transaction, in_doubt, TO_THE_TRASH).await?;
         transaction.commit().await?;
         self.write_off(&ids, by_itself, |id, spelling, reading| {
             evidence.is_gone(id, spelling, reading)
