@@ -12,7 +12,8 @@ import {
   tabIdOf,
   textOf,
 } from "../support/capture.mjs";
-import { serveChat } from "../support/chat-mock.mjs";
+import { chatUrl, serveChat } from "../support/chat-mock.mjs";
+import { file, importFiles } from "../support/transfer.mjs";
 
 const retrace = await launch();
 await retrace.onboard({ pages: true, chats: true });
@@ -70,6 +71,86 @@ test("a chat closed during a pause, mid-reply, keeps those turns out until Save 
   assert.equal(textOf(await get(url)), turns.join("\n"));
 });
 
+/** Starts a new chat during a pause, and closes it before the site has given it an address. */
+function abandonNewChat(t, layout, prompt, opening) {
+  return duringPause(retrace, async () => {
+    const page = await visit(t, serveChat(retrace.sites, { layout }));
+    await page.evaluate((said) => mock.ask(...said), [prompt, opening]);
+    await page.close();
+  });
+}
+
+for (const layout of ["chatgpt", "gemini"]) {
+  test(`on ${layout}, a new chat closed in a pause before it had an address stays out`, async (t) => {
+    const secret = [`On ${layout}, how do I tell a garganey from a teal?`, "A garganey is paler."];
+    await abandonNewChat(t, layout, secret[0], "A garganey");
+    // As after a restart: only what is on disk can know the chat.
+    await afterAnotherCapture(t);
+    await retrace.stopEngine();
+    const chat = { layout, id: `unnamed-${layout}`, title: "Garganey", turns: secret };
+    const page = await visit(t, serveChat(retrace.sites, chat));
+    await exchange(page, "Name a grebe", "A dabchick.");
+    const item = await captured(retrace, page.url(), "dabchick");
+    assert.deepEqual([item.title, textOf(item)], ["Name a grebe", "Name a grebe\nA dabchick."]);
+    await assertNowhere(retrace, "garganey");
+    await retrace.request("saveNow", { tabId: await tabIdOf(retrace, page) });
+    await captured(retrace, page.url(), "paler");
+    await retrace.request("forget", { url: page.url() });
+  });
+}
+
+test("a chat abandoned in a pause takes nothing from others that open with its words", async (t) => {
+  const question = "Which of the divers breed in Scotland?";
+  await abandonNewChat(t, "chatgpt", "hi", "Hello");
+  await abandonNewChat(t, "chatgpt", question, "The red");
+  const turns = ["hi", "Hello!", "Name a rail", "A corncrake."];
+  const older = await visit(t, serveChat(retrace.sites, { layout: "chatgpt", id: "hi", turns }));
+  assert.equal(textOf(await captured(retrace, older.url(), "corncrake")), turns.join("\n"));
+
+  const again = await visit(t, serveChat(retrace.sites, { layout: "chatgpt" }));
+  await exchange(again, question, "The red-throated.");
+  await again.evaluate(() => mock.name("asked-again", "Divers"));
+  const item = await captured(retrace, chatUrl("chatgpt", "asked-again"), "throated");
+  assert.equal(textOf(item), `${question}\nThe red-throated.`);
+});
+
+test("a chat begun in a pause and named after it keeps only its later turns", async (t) => {
+  const page = await visit(t, serveChat(retrace.sites, { layout: "chatgpt" }));
+  await duringPause(retrace, () => exchange(page, "A bittern?", "It booms."));
+  await afterAnotherCapture(t);
+  await page.evaluate(() => mock.name("named-late", "Bitterns"));
+  await exchange(page, "Name an egret", "A cattle egret.");
+  await captured(retrace, chatUrl("chatgpt", "named-late"), "cattle");
+  await assertNowhere(retrace, "bittern");
+});
+
+test("an import leaves out the turns, chats and visits that are dated in a pause", async (t) => {
+  const before = Date.now() - 60_000;
+  const during = await duringPause(retrace, async () => Date.now());
+  const message = (time, text, at) => ({
+    uuid: `${time}-${at}`,
+    sender: at % 2 ? "assistant" : "human",
+    created_at: new Date(time).toISOString(),
+    text,
+  });
+  const said = (time, ...texts) => texts.map((text, at) => message(time, text, at));
+  const chats = [
+    [...said(before, "Name a pipit", "A meadow pipit."), ...said(during, "A wryneck?", "Rare.")],
+    said(during, "Is a wryneck a woodpecker?", "Yes."),
+  ].map((chat_messages, at) => ({ uuid: `exported-${at}`, name: "Birds", chat_messages }));
+  const visits = Object.entries({ Pipits: before, Wryneck: during }).map(([title, time]) => ({
+    url: `https://exported.test/${title}`,
+    title,
+    time_usec: time * 1000,
+  }));
+  const files = [file("chats.json", chats), file("History.json", { "Browser History": visits })];
+  await importFiles(retrace, await visit(t, "app.html#import"), ...files);
+  const kept = await get(chatUrl("claude", "exported-0"));
+  assert.deepEqual([textOf(kept), kept.notices], ["Name a pipit\nA meadow pipit.", ["withheld"]]);
+  assert.equal((await get(visits[0].url)).title, "Pipits");
+  await assertNowhere(retrace, "wryneck");
+});
+
 test("a reply that streams into a pause is kept only up to it", async (t) => {
   const url = serveChat(retrace.sites, { layout: "claude", id: "across" });
   const page = await visit(t, url);
@@ -118,8 +199,8 @@ test("a page opened during a pause stays out through in-page links, until a real
 
 test("reloading the extension lets in nothing from a pause", async (t) => {
   const saved = await visit(t, "https://reload.test/saved", "<p>Saved before</p>");
-  const chatUrl = serveChat(retrace.sites, { layout: "claude", id: "reload", turns: ["A", "B"] });
-  const chat = await visit(t, chatUrl);
+  const address = serveChat(retrace.sites, { layout: "claude", id: "reload", turns: ["A", "B"] });
+  const chat = await visit(t, address);
   for (const tab of [saved, chat]) await captured(retrace, tab.url());
   const opened = await duringPause(retrace, async () => {
     await append(saved, "An added ruff");
@@ -131,7 +212,7 @@ test("reloading the extension lets in nothing from a pause", async (t) => {
   await append(saved, "Added after");
   await exchange(chat, "Describe a stint", "A stint is small.");
   assert.equal((await captured(retrace, saved.url(), "after")).text, "Saved before\n\nAdded after");
-  await captured(retrace, chatUrl, "small");
+  await captured(retrace, address, "small");
   assert.equal(await get(opened.url()), null);
   await assertNowhere(retrace, "ruff");
 });

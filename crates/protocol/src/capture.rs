@@ -62,6 +62,9 @@ wire! {
         pub arrivals: Option<Vec<Arrival>>,
         /// The last of `turns` is a reply that was still being written.
         pub unfinished: Option<bool>,
+        /// A new chat that has no address yet. Nothing of it is stored, but what was written in a
+        /// pause is remembered by hashes, in case the tab closes before the site names the chat.
+        pub unnamed: Option<bool>,
     }
 
     pub struct GetPageState { pub url: String }

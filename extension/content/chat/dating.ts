@@ -34,7 +34,6 @@ export class Dating {
       this.writing =
         written.length > 0 ? { after, began: this.measure(written, false) } : undefined;
     }
-    this.clock.noteReading(Date.now());
   }
 
   /** For a turn of a window that was noted, or for its reply so far. */

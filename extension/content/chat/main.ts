@@ -64,9 +64,11 @@ class ChatWatcher {
 
   onVisit(visit: Visit): void {
     const isChat = chatIdInUrl(this.site) !== undefined;
-    this.recorder = isChat ? new Recorder(visit, this.hadDraft) : undefined;
+    const isShared = this.site.sharedPath.test(location.pathname);
+    const stage = !isChat ? "unnamed" : this.hadDraft ? "new" : "old";
+    this.recorder = isShared ? undefined : new Recorder(visit, stage);
     this.readSoon();
-    if (this.site.sharedPath.test(location.pathname)) followPage(visit);
+    if (isShared) followPage(visit);
     if (!isChat) return;
     const timer = setTimeout(() => {
       followPage(visit, { notice: "layoutNotRecognised", isWanted: () => this.isUnrecognised() });
@@ -120,7 +122,9 @@ class ChatWatcher {
   private ownWindow(patient: boolean): ChatWindow | undefined {
     const chat = chatIdInUrl(this.site);
     const mounted = findMounted(this.site);
-    const owned = chat && mounted && this.ownership.belongTo(chat, mounted.messages);
+    if (!mounted) return undefined;
+    const { messages } = mounted;
+    const owned = chat ? this.ownership.belongTo(chat, messages) : this.ownership.areNew(messages);
     return owned ? readWindow(this.site, mounted, patient) : undefined;
   }
 

@@ -41,6 +41,11 @@ export class Ownership {
     );
   }
 
+  /** Whether they can be a new chat's, having been left behind by no other. */
+  areNew(messages: Message[]): boolean {
+    return messages.every((message) => this.earlierOwner(message) === undefined);
+  }
+
   private earlierOwner({ id, element }: Message): string | undefined {
     const leftover = this.leftovers.get(id ?? element);
     // A reply may go on streaming after the user has left.

@@ -59,12 +59,12 @@ export class Recorder {
   private wrote: boolean;
   private typed = false;
 
-  /** `isNew` says that the user has just started this chat. */
+  /** A `new` chat has just been started by the user. An `unnamed` one has no address yet. */
   constructor(
     private readonly visit: Visit,
-    isNew: boolean,
+    private readonly stage: "unnamed" | "new" | "old",
   ) {
-    this.wrote = isNew;
+    this.wrote = stage === "new";
     this.dating = new Dating(visit.clock);
     this.retry = new Retry(() => void this.deliver(), visit.left);
     const options = { capture: true, passive: true, signal: visit.left };
@@ -83,12 +83,15 @@ export class Recorder {
 
   record(window: ChatWindow, title = this.latest?.title ?? ""): void {
     this.dating.note(window);
+    // Until a chat has its address, the clock must keep the first times of what is drawn again.
+    if (this.stage !== "unnamed") this.visit.clock.noteReading(Date.now());
     this.latest = { window, title };
     this.send(window, title, false);
   }
 
   /** Whether a window is surely of this chat. Two chats may open with the same prompt. */
   continuesIn(window: ChatWindow): boolean {
+    if (this.stage === "unnamed") return true;
     const streams = !!window.held && !!this.latest?.window.held;
     const tells = ({ id, role }: Turn): boolean => streams || !!id || role === "assistant";
     return !!this.latest && overlap(window, this.latest.window, tells);
@@ -135,6 +138,7 @@ export class Recorder {
       arrivals: turns.map(({ arrival }) => arrival),
       reachesEnd: window.reachesEnd && turns.at(-1) === shown.at(-1),
       unfinished: !!soFar,
+      unnamed: this.stage === "unnamed",
       live: this.wrote,
       openedAt: this.visit.openedAt,
     });

@@ -2,6 +2,7 @@
 
 mod ledger;
 mod tombstone;
+mod unnamed;
 mod withheld;
 
 use retrace_protocol::Time;
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::ledger::{Closed, Ledger, Source};
 pub use self::tombstone::{Tombstone, tombstone_key};
+pub use self::unnamed::{ChatStart, UNNAMED_CHATS_KEY, UnnamedChats, first_turns};
 pub use self::withheld::{Verdict, Withheld, sift_turns};
 
 /// A stretch of time, with both its ends.

@@ -4,7 +4,7 @@ use retrace_protocol::Time;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Span, Withheld, joined};
+use super::{Span, UnnamedChats, Withheld, joined};
 
 /// A tombstone names its item only by this hash. A chat's fallback page shares the chat's.
 pub fn tombstone_key(key: &str) -> String {
@@ -22,6 +22,9 @@ pub struct Tombstone {
     /// A chat's turns that stay out, however late they are shown again.
     #[serde(skip_serializing_if = "Withheld::is_empty")]
     pub withheld: Withheld,
+    /// Only under [`super::UNNAMED_CHATS_KEY`].
+    #[serde(skip_serializing_if = "UnnamedChats::is_empty")]
+    pub unnamed: UnnamedChats,
 }
 
 impl Tombstone {
@@ -41,5 +44,12 @@ impl Tombstone {
         self.at = self.at.max(other.at);
         self.spans = joined(self.spans.iter().copied().chain(other.spans));
         self.withheld.absorb(other.withheld);
+        self.unnamed.absorb(other.unnamed);
+    }
+
+    /// What outlasts erasing everything: the hashes that keep turns out, but no time.
+    pub fn after_erasing(self) -> Option<Self> {
+        let kept = Self { at: 0, spans: Vec::new(), ..self };
+        (kept != Self::default()).then_some(kept)
     }
 }

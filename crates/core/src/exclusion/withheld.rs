@@ -27,7 +27,7 @@ pub enum Verdict {
     Withhold,
 }
 
-fn hash(salt: &str, kind: &str, value: &str) -> String {
+pub(super) fn hash(salt: &str, kind: &str, value: &str) -> String {
     let digest = Sha256::new().chain_update(salt).chain_update(kind).chain_update(value).finalize();
     format!("{digest:.16x}")
 }

@@ -1,6 +1,6 @@
 //! Erasing everything.
 
-use retrace_core::exclusion::{Span, Tombstone};
+use retrace_core::exclusion::Span;
 use retrace_protocol::history::HistoryCopy;
 use retrace_protocol::{Event, Result};
 
@@ -62,9 +62,7 @@ impl Archive {
             return Ok(kept);
         }
         for (key, bytes) in self.store.scan(Table::Tombstones, "", LAST_KEY, u32::MAX).await? {
-            let Tombstone { withheld, .. } = self.read_tombstone(&bytes);
-            if !withheld.is_empty() {
-                let tombstone = Tombstone { withheld, ..Tombstone::default() };
+            if let Some(tombstone) = self.read_tombstone(&bytes).after_erasing() {
                 kept.insert((Table::Tombstones, key), Some(encode(&tombstone)));
             }
         }

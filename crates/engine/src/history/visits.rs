@@ -99,7 +99,7 @@ impl History {
                 return known.record.is_some() || known.tombstone.spans.is_empty();
             }
             let item = NewItem { url: url.clone(), time: Some(*load), ..NewItem::default() };
-            let gate = Gate { meta, settings, host, address, origin: Origin::History };
+            let gate = Gate::new(meta, settings, host, address, Origin::History);
             gate.admit(&mut item.into(), known).is_ok()
         });
         Ok(doubts)

@@ -71,7 +71,11 @@ impl Ingest {
 
     async fn capture_chat(&self, chat: CaptureChat) -> Result<PageState> {
         let CaptureChat { url, title, turns, reaches_end, live, .. } = chat;
+        let arrivals = chat.arrivals.unwrap_or_default();
         if !urls::identify(&url).is_ok_and(|address| address.is_chat) {
+            if chat.unnamed == Some(true) {
+                self.note_unnamed(&turns, &arrivals).await?;
+            }
             return Ok(PageState { item: None, skipped: Some(Skip::NeverKept) });
         }
         if turns.is_empty() {
@@ -85,7 +89,6 @@ impl Ingest {
             live,
         };
         let item = NewItem { url, title, turns: Some(turns), ..NewItem::default() };
-        let arrivals = chat.arrivals.unwrap_or_default();
         self.capture(Incoming { arrivals, ..item.into() }, origin).await
     }
 
@@ -123,15 +126,11 @@ impl Ingest {
         // Of a chat and its fallback page, the one written last tells how the site looks today.
         let stored = stored.into_iter().max_by_key(|stored| stored.revision);
         let is_forgotten = stored.is_none() && tombstone.iter().flatten().any(|it| it.at > 0);
-        let gate = Gate {
-            meta: &self.archive.meta.borrow(),
-            settings: &self.archive.settings.borrow(),
-            host: &*self.archive.host,
-            address: &address,
-            origin: Origin::Page { opened_at: self.archive.now(), manual: false },
-        };
-        let private = stored.as_ref().and_then(|it| it.private).filter(|_| gate.rule().is_none());
-        let skipped = (gate.rule().filter(|rule| rule.level != RuleLevel::Allow))
+        let (meta, settings) = (self.archive.meta.borrow(), self.archive.settings.borrow());
+        let origin = Origin::Page { opened_at: self.archive.now(), manual: false };
+        let gate = Gate::new(&meta, &settings, &*self.archive.host, &address, origin);
+        let private = stored.as_ref().and_then(|it| it.private).filter(|_| gate.rule.is_none());
+        let skipped = (gate.rule.filter(|rule| rule.level != RuleLevel::Allow))
             .map(|rule| Skip::Rule { rule: rule.clone() })
             .or_else(|| gate.held_back())
             .or(gate.is_paused().then_some(Skip::Paused))

@@ -1,6 +1,9 @@
 //! The one gate. It judges all that is offered to the archive by when it happened: against the
 //! rules, the ledger of pauses and sources, and what was forgotten.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use retrace_core::exclusion::{Closed, Source, Span, Tombstone, Verdict, sift_turns};
 use retrace_core::page_text::{self, plain, words};
 use retrace_core::privacy::{governing_rule, mask_secrets, private_place};
@@ -17,11 +20,13 @@ use crate::platform::Host;
 
 /// The gate, for one address and one origin.
 pub struct Gate<'a> {
-    pub meta: &'a Meta,
-    pub settings: &'a Settings,
-    pub host: &'a dyn Host,
-    pub address: &'a Address,
-    pub origin: Origin,
+    meta: &'a Meta,
+    settings: &'a Settings,
+    host: &'a dyn Host,
+    address: &'a Address,
+    origin: Origin,
+    /// The one that governs the address.
+    pub rule: Option<&'a Rule>,
 }
 
 /// What the archive already knows of that address.
@@ -44,7 +49,7 @@ impl<'a> Known<'a> {
     }
 }
 
-fn span_of(Arrival(from, until): Arrival) -> Span {
+pub(super) fn span_of(Arrival(from, until): Arrival) -> Span {
     Span { from, until }
 }
 
@@ -56,9 +61,16 @@ fn arrivals(new: &Incoming, count: usize, unknown: Span) -> Vec<Span> {
     }
 }
 
-impl Gate<'_> {
-    pub fn rule(&self) -> Option<&Rule> {
-        governing_rule(&self.meta.rules, &self.address.url)
+impl<'a> Gate<'a> {
+    pub fn new(
+        meta: &'a Meta,
+        settings: &'a Settings,
+        host: &'a dyn Host,
+        address: &'a Address,
+        origin: Origin,
+    ) -> Self {
+        let rule = governing_rule(&meta.rules, &address.url);
+        Self { meta, settings, host, address, origin, rule }
     }
 
     fn source(&self) -> Source {
@@ -74,7 +86,7 @@ impl Gate<'_> {
         match self.settings.capture_mode {
             _ if !self.source().is_on(self.settings) => Some(Skip::SourceOff),
             CaptureMode::Manual => Some(Skip::ManualOnly),
-            CaptureMode::AllowList if self.rule().is_none() => Some(Skip::NotAllowListed),
+            CaptureMode::AllowList if self.rule.is_none() => Some(Skip::NotAllowListed),
             _ => None,
         }
     }
@@ -83,10 +95,27 @@ impl Gate<'_> {
         self.settings.is_paused(self.host.now())
     }
 
+    fn is_bound_by(&self, closed: &Closed) -> bool {
+        match closed {
+            Closed::Pause => true,
+            // Importing is the way to get what was not being captured.
+            _ if self.origin == Origin::Import => false,
+            Closed::Source(source) => *source == self.source(),
+            Closed::Unlisted => self.rule.is_none(),
+            Closed::Rule(rule) => {
+                governing_rule(std::slice::from_ref(rule), &self.address.url).is_some()
+            }
+        }
+    }
+
     /// Why what happened at some moment of `when` stays out.
     fn shut(&self, when: Span, known: &Known) -> Option<Skip> {
-        if self.meta.ledger.was_paused(when) {
-            return Some(Skip::Paused);
+        let mut was_off = false;
+        for closed in self.meta.ledger.closed(when).filter(|closed| self.is_bound_by(closed)) {
+            if *closed == Closed::Pause {
+                return Some(Skip::Paused);
+            }
+            was_off = true;
         }
         let is_saved_again = matches!(self.origin, Origin::Page { .. })
             && known
@@ -95,28 +124,25 @@ impl Gate<'_> {
         if known.tombstone.covers(when) && !is_saved_again {
             return Some(Skip::Forgotten);
         }
-        // Importing is the way to get what was not being captured, so the rest does not bind it.
-        if self.origin == Origin::Import {
-            return None;
-        }
-        let applies = |closed: &Closed| match closed {
-            Closed::Pause => true,
-            Closed::Source(source) => *source == self.source(),
-            Closed::Unlisted => self.rule().is_none(),
-            Closed::Rule(rule) => {
-                governing_rule(std::slice::from_ref(rule), &self.address.url).is_some()
-            }
-        };
-        if self.meta.ledger.closed(when).any(applies) {
+        if was_off {
             return Some(Skip::OpenedWhileOff);
         }
         let removed_at = self.meta.erased_at.max(known.trashed_at.unwrap_or(0));
-        (removed_at > 0 && when.from <= removed_at).then_some(Skip::Forgotten)
+        let is_removed = self.origin != Origin::Import && removed_at > 0 && when.from <= removed_at;
+        is_removed.then_some(Skip::Forgotten)
+    }
+
+    /// [`Self::shut`] for each of `times`. The parts of one reading share a few, judged once each.
+    fn shut_each(&self, times: &[Span], known: &Known) -> Vec<Option<Skip>> {
+        let mut judged = BTreeMap::new();
+        let reason =
+            |&when: &Span| judged.entry(when).or_insert_with(|| self.shut(when, known)).clone();
+        times.iter().map(reason).collect()
     }
 
     /// Takes out of `new` what may not be stored, and fails if that is all of it.
     pub fn admit(&self, new: &mut Incoming, mut known: Known) -> Result<(), Skip> {
-        match self.rule() {
+        match self.rule {
             Some(rule) if rule.level == RuleLevel::Nothing => {
                 return Err(Skip::Rule { rule: rule.clone() });
             }
@@ -180,14 +206,14 @@ impl Gate<'_> {
         let stored = known.record.map_or("", |record| &record.body.text);
         let stored = FxHashSet::from_iter(stored.split("\n\n").map(words));
         let is_stored = |paragraph: &str| stored.contains(&*mask_secrets(words(paragraph)));
+        let reasons = self.shut_each(&times, known);
         if self.address.is_chat {
             // Its layout is not recognised, so any paragraph may be a turn of either side.
-            let paused =
-                paragraphs.iter().zip(&times).filter(|it| self.meta.ledger.was_paused(*it.1));
+            let paused = paragraphs.iter().zip(&reasons).filter(|it| *it.1 == Some(Skip::Paused));
+            let salt = self.host.random_id();
             for (paragraph, _) in paused.filter(|(paragraph, _)| !is_stored(paragraph)) {
                 for role in [Role::User, Role::Assistant] {
-                    let turn = Turn::new(role, *paragraph);
-                    known.tombstone.withheld.remember(&turn, &self.host.random_id());
+                    known.tombstone.withheld.remember(&Turn::new(role, *paragraph), &salt);
                 }
             }
         }
@@ -201,7 +227,7 @@ impl Gate<'_> {
             None if self.is_paused() => return Err(Skip::Paused),
             None => {}
         }
-        if self.rule().is_none() && !self.address.is_chat {
+        if self.rule.is_none() && !self.address.is_chat {
             let (item, signs) = (&new.item, &new.signs);
             let place = |text: &str| private_place(signs, &item.url, &item.title, &plain(text));
             let (main, secondary) = page_text::split(&text);
@@ -215,9 +241,8 @@ impl Gate<'_> {
             new.keep_title_only();
             return Ok(());
         }
-        let admitted = paragraphs.into_iter().zip(times);
-        let admitted =
-            admitted.filter(|&(it, when)| self.shut(when, known).is_none() || is_stored(it));
+        let admitted = paragraphs.into_iter().zip(reasons);
+        let admitted = admitted.filter(|(it, reason)| reason.is_none() || is_stored(it));
         let admitted = Vec::from_iter(admitted.map(|(it, _)| it));
         let has_main = admitted.first().is_some_and(|it| page_text::split(it).1.is_empty());
         if !has_main && !text.is_empty() {
@@ -236,8 +261,7 @@ impl Gate<'_> {
     ) -> Result<(), Skip> {
         let count = new.item.turns.as_ref().map_or(0, Vec::len);
         let times = arrivals(new, count, Span::at(self.host.now()));
-        let reasons = times.into_iter().map(|when| self.shut(when, known)).collect();
-        let sifted = self.sift(new, reasons, known);
+        let sifted = self.sift(new, self.shut_each(&times, known), known);
         match sifted {
             _ if self.is_paused() => Err(Skip::Paused),
             _ if self.meta.erased_at > 0 && opened_at <= self.meta.erased_at => {
@@ -277,9 +301,11 @@ impl Gate<'_> {
     fn sift(
         &self,
         new: &mut Incoming,
-        reasons: Vec<Option<Skip>>,
+        mut reasons: Vec<Option<Skip>>,
         known: &mut Known,
     ) -> Result<(), Skip> {
+        let Range { start, end } = new.paused_turns;
+        reasons.iter_mut().take(end).skip(start).for_each(|it| *it = Some(Skip::Paused));
         let withheld = &mut known.tombstone.withheld;
         let needed = !withheld.is_empty() || reasons.iter().any(Option::is_some);
         let Some(turns) = new.item.turns.as_mut().filter(|_| needed) else { return Ok(()) };
@@ -310,17 +336,9 @@ impl Gate<'_> {
         judged: Option<Time>,
         known: Known,
     ) -> Option<Record> {
-        let Tombstone { at, spans, withheld } = &mut *known.tombstone;
+        let Tombstone { at, spans, withheld, .. } = &*known.tombstone;
         if !withheld.is_empty() && judged.is_none() && record.stored.wanted_at == 0 {
-            let mut versions = record.versions();
-            let (main, salt) = (&mut versions.main, self.host.random_id());
-            let stored = known.record.map_or(&[][..], |record| &record.body.turns);
-            let verdicts = vec![Verdict::Admit; main.turns.len()];
-            let any_went = sift_turns(&mut main.turns, &verdicts, stored, withheld, false, &salt);
-            if any_went && main.turns.is_empty() {
-                return None;
-            }
-            record.set_versions(versions);
+            record = record.without(&Cut::Turns(withheld.clone()), self.host).0?;
         }
         if spans.is_empty() || *at <= judged.unwrap_or(0).max(record.stored.wanted_at) {
             return Some(record);

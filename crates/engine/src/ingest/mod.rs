@@ -7,9 +7,12 @@ mod gate;
 mod merge;
 mod restoring;
 mod tidy;
+mod unnamed;
 
+use std::ops::Range;
 use std::rc::Rc;
 
+use retrace_core::exclusion::UNNAMED_CHATS_KEY;
 use retrace_core::privacy::mask_private_title;
 use retrace_core::urls::{self, Address, Refusal};
 use retrace_protocol::capture::{Arrival, Skip};
@@ -68,6 +71,8 @@ pub struct Incoming {
     pub frames: Vec<FramedText>,
     /// A visit to an address that a page gave itself as it loaded, with the time of that load.
     pub is_backdated: bool,
+    /// The places of turns that were written in a pause, before their chat had an address.
+    pub paused_turns: Range<usize>,
     /// Set by the gate.
     pub private: Option<PrivatePlace>,
     pub from_backup: Option<Box<FromBackup>>,
@@ -146,7 +151,9 @@ impl Ingest {
         {
             address.key = fallback_key(&address.key);
         }
-        let keys = Vec::from_iter(addresses.iter().flatten().map(|address| address.key.clone()));
+        let mut keys =
+            Vec::from_iter(addresses.iter().flatten().map(|address| address.key.clone()));
+        keys.extend(origin.may_name_a_chat().then(|| UNNAMED_CHATS_KEY.to_owned()));
         let mut workset = self.archive.workset(&keys).await?;
         let mut outcomes = Vec::with_capacity(incoming.len());
         for (new, address) in incoming.into_iter().zip(addresses) {
@@ -171,7 +178,10 @@ impl Ingest {
         origin: Origin,
     ) -> Result<Outcome, Skip> {
         let (settings, host) = (self.archive.settings.borrow(), &*self.archive.host);
-        let gate = Gate { meta: &transaction.meta, settings: &settings, host, address, origin };
+        if origin.may_name_a_chat() {
+            unnamed::recognise(&transaction.meta, workset, &mut new, address, origin);
+        }
+        let gate = Gate::new(&transaction.meta, &settings, host, address, origin);
         let admitted = gate.admit(&mut new, Known::of(workset, &address.key));
         if admitted == Err(Skip::Paused) && matches!(origin, Origin::Chat { .. }) {
             // The hashes of a pause's turns must not wait for room on the disk.

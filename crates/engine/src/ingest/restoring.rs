@@ -33,7 +33,7 @@ impl Ingest {
         let (judged, exported_at) = (from.more.judged, from.exported_at);
         let whole = self.record_from(new, *from, address);
         let (meta, settings) = (&transaction.meta, &self.archive.settings.borrow());
-        let gate = Gate { meta, settings, host, address, origin: Origin::Backup };
+        let gate = Gate::new(meta, settings, host, address, Origin::Backup);
         let admitted = gate.admit_record(whole.clone(), judged, Known::of(workset, key));
         let mut record = admitted.ok_or(Skip::Forgotten)?;
         let is_trimmed = !record.body.has_words_of(&whole.body);

@@ -95,6 +95,35 @@ fn a_chat_begun_in_a_pause_keeps_its_title_out_too_even_past_erasing_until_save_
 }
 
 #[test]
+fn a_chat_left_unnamed_in_a_pause_stays_out_past_erasing_even_if_the_history_names_it_first() {
+    let prompt = "What does a quokka eat in the winter?";
+    let mut reader = Reader::new();
+    reader.configure(json!({"pausedUntil": UNTIL_RESUMED}));
+    let chat = json!({
+        "url": "https://claude.ai/new", "title": "", "turns": [{"role": "user", "text": prompt}],
+        "reachesEnd": true, "live": true, "unnamed": true,
+    });
+    reader.ask("captureChat", chat);
+    reader.configure(json!({"pausedUntil": null}));
+    reader.ask("eraseEverything", json!({}));
+    reader.restart();
+
+    reader.ask("recordVisits", json!({"visits": [{"url": CHAT, "title": "About a quokka"}]}));
+    assert!(reader.has(CHAT));
+    reader.show_chat("About a quokka", &[prompt, "wombat"], false);
+    assert!(!reader.has(CHAT));
+    let all = [prompt, "wombat", "heron", "otter"];
+    reader.show_chat("About a quokka", &all, false);
+    reader.settle();
+    assert_eq!(reader.hits("otter"), 1);
+    assert!(!reader.holds_bytes("quokka") && !reader.holds_bytes("wombat"));
+    for manual in [true, false] {
+        reader.show_chat("About a quokka", &all, manual);
+        assert_eq!(reader.hits("wombat"), 1);
+    }
+}
+
+#[test]
 fn forgetting_a_time_takes_only_what_was_read_in_it() {
     let reader = Reader::new();
     reader.read(PAGE, "heron");
