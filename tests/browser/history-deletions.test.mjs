@@ -168,7 +168,35 @@ test("a deletion made while the engine cannot start waits on disk, without its a
   await configure({ history: false });
 });
 
-test("clearing all moves what the browser held to the Trash, and spares older and kept reading", async (t) => {
+test("deleting the last hour leaves an older title-only visit, and a copy that is months old", async (t) => {
+  const [listed, archived] = ["https://older.test/listed", "https://older.test/archived"];
+  const [lastWeek, january] = [7, 200].map((days) => Date.now() - days * DAY);
+  await retrace.quit();
+  await addToHistory(retrace.profile, [{ url: listed, title: "Birds", times: [lastWeek] }]);
+  await retrace.start();
+  await configure({ history: true });
+  await captured(retrace, listed, ({ kind }) => kind === "visit");
+  const items = [{ url: archived, title: "Winter", text: "A winter brambling", time: january }];
+  await retrace.request("add", { items });
+
+  const hourBegan = Date.now();
+  await read(t, listed, "A late linnet");
+  await read(t, archived, "A summer serin");
+  await afterConfirming();
+  await deleteSince(hourBegan);
+  await configure({ history: false });
+
+  const left = async (url) => {
+    const item = await get(url);
+    return [item.kind, item.title, textOf(item), item.seen];
+  };
+  assert.deepEqual(await left(listed), ["visit", "Birds", "", [lastWeek]]);
+  assert.deepEqual(await left(archived), ["page", "Winter", "A winter brambling", [january]]);
+  assert.deepEqual(await trash(), []);
+  for (const word of ["linnet", "serin"]) await assertNowhere(retrace, word);
+});
+
+test("clearing all moves what the browser held to the Trash, where it waits, and spares older and kept reading", async (t) => {
   const [recent, old, saved, spurned] = ["recent", "old", "saved"]
     .map((path) => `https://cleared.test/${path}`)
     .concat("https://spurned.test/");
@@ -190,6 +218,23 @@ test("clearing all moves what the browser held to the Trash, and spares older an
   assert.equal(textOf(await get(saved)), "A saved stork");
   const [group, ...others] = await trash();
   assert.deepEqual([group.reason, group.expiresAt, others], ["historyDeleted", null, []]);
+
+  // A week on, and then a year, the engine has done its clean-ups: the age limit's shows that.
+  const lapsed = { url: "https://lapsed.test/", title: "Lapsed", time: Date.now() - 4000 * DAY };
+  await configure({ maxAgeDays: 3650 });
+  for (const days of [8, 366]) {
+    const url = `${lapsed.url}${days}`;
+    await retrace.request("add", { items: [{ ...lapsed, url }] });
+    await retrace.inEngine(`globalThis.realNow ??= Date.now;
+      Date.now = () => realNow() + ${days * DAY}; 0`);
+    await retrace.request("add", { items: [{ url: `${url}/today`, title: "Today" }] });
+    await gone(url);
+    assert.deepEqual((await trash()).find(({ reason }) => reason === group.reason).ids, group.ids);
+  }
+  await configure({ maxAgeDays: null });
+  const aged = (await trash()).filter(({ reason }) => reason === "agedOut");
+  await retrace.request("restoreFromTrash", { ids: aged.flatMap(({ ids }) => ids) });
+  await retrace.stopEngine();
 
   const site = { filter: { site: "spurned.test" }, allReading: true };
   const { candidates } = await retrace.request("previewForget", site);
