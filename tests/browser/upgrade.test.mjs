@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { launch, until } from "../support/browser.mjs";
+import { addToHistory } from "../support/history-file.mjs";
 import { writeRaw } from "../support/raw-archive.mjs";
 import { file, importFiles } from "../support/transfer.mjs";
 
@@ -81,4 +82,32 @@ test("its backup restores whole, with pages that today's built-in rules would st
   const page = await retrace.open("app.html#import");
   await importFiles(retrace, page, file("first-release.json", backup));
   for (const item of shown) assert.deepEqual(withoutId(await get(item)), withoutId(item));
+});
+
+test("a chat that it stored over several days follows deletions from the history", async () => {
+  const { tables } = structuredClone(raw);
+  const [row, chat] = Object.entries(tables.items)
+    .map(([key, bytes]) => [key, JSON.parse(atob(bytes))])
+    .find(([, { item }]) => item.kind === "conversation");
+  const { url, title } = chat.item;
+  const seen = [9, 2].map((days) => Date.now() - days * 86_400_000);
+  Object.assign(chat.item, { firstSeen: seen[0], seen, tags: [], places: [{ project: 0 }] });
+  tables.items[row] = btoa(
+    JSON.stringify({ ...chat, spellings: [{ url, hash: 1, visited: seen[1] }] }),
+  );
+  await retrace.quit();
+  await addToHistory(retrace.profile, [{ url, title, times: seen.map((time) => time - 60_000) }]);
+  await retrace.start();
+  await writeRaw(retrace, { ...raw, tables });
+  await retrace.control.evaluate(() => chrome.storage.local.remove("historyConfirmedTo"));
+  await retrace.request("add", { items: [{ url: "https://a.test/", title: "A change" }] });
+  const marks = () => retrace.control.evaluate(() => chrome.storage.local.get());
+  const { revision } = JSON.parse(atob(tables.meta.state));
+  await until(async () => (await marks()).historyConfirmedTo > revision, "its visits to be found");
+
+  const inTrash = async () => (await retrace.request("trash")).flatMap(({ ids }) => ids).length;
+  const before = await inTrash();
+  await retrace.control.evaluate((at) => chrome.history.deleteUrl({ url: at }), url);
+  await until(async () => (await get({ url })) === null, "the chat to go");
+  assert.equal(await inTrash(), before);
 });
