@@ -4,6 +4,7 @@
 
 import { say } from "../../scripts/support/run.ts";
 import { filledArchives, type Shape } from "./scale/archives.ts";
+import { measureBulk } from "./scale/bulk.ts";
 import { report } from "./scale/report.ts";
 import {
   measureChanges,
@@ -20,7 +21,7 @@ const SHAPES: Shape[] = [
   { name: "ten years", items: 100_000, chatEvery: 5, visits: 900_000 },
 ];
 const ARCHIVE_PARTS = { cold: measureColdStarts, typing: measureSearches, changes: measureChanges };
-const PARTS = Object.keys(ARCHIVE_PARTS);
+const PARTS = [...Object.keys(ARCHIVE_PARTS), "bulk"];
 
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !PARTS.includes(name));
@@ -43,3 +44,4 @@ async function measureArchives(): Promise<void> {
 }
 
 if (Object.keys(ARCHIVE_PARTS).some(isChosen)) await measureArchives();
+if (isChosen("bulk")) await measureBulk();
