@@ -58,6 +58,15 @@ async fn open(host: Rc<WorkerHost>, encoders: Rc<Encoders>) -> Result<Rc<dyn Ser
     Ok(Rc::new(Opened { engine: RescuableEngine::open(platform).await, files }))
 }
 
+/// JSON crosses into WASM in one piece, which is several times faster than a value at a time. It
+/// cannot carry half a surrogate pair, though, and a page's text may hold one.
+fn read_message(message: JsValue) -> Result<serde_json::Value> {
+    let json = JSON::stringify(&message).ok().and_then(|json| json.as_string());
+    let read = json.and_then(|json| serde_json::from_str(&json).ok());
+    read.or_else(|| serde_wasm_bindgen::from_value(message).ok())
+        .ok_or_else(|| Error::bad_field("type", "a message holds only JSON values"))
+}
+
 #[wasm_bindgen]
 pub struct Retrace {
     runtime: Runtime,
@@ -91,8 +100,7 @@ impl Retrace {
         files: Vec<web_sys::File>,
         sent_at: f64,
     ) -> Result<Array, JsValue> {
-        let message = serde_wasm_bindgen::from_value(message)
-            .map_err(|_| to_js(Error::bad_field("type", "a message holds only JSON values")))?;
+        let message = read_message(message).map_err(to_js)?;
         let request = Request::parse(message).map_err(to_js)?;
         let sources = files.into_iter().map(transfer::source).collect();
         let reply = self.runtime.submit(request, sources, sent_at as Time).await.map_err(to_js)?;

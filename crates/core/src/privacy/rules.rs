@@ -20,13 +20,21 @@ pub fn governing_rule<'a>(rules: &'a [Rule], url: &str) -> Option<&'a Rule> {
             && port_pattern.is_none_or(|wanted| wanted.parse().ok() == port)
             && covers_path(&unescaped(path_pattern), &path)
     };
-    let matching: Vec<&Rule> = rules.iter().filter(matches).collect();
+    let labels = Vec::from_iter(site.split('.').map(str::as_bytes));
+    let candidates = rules.iter().filter(|rule| may_start_at_any(&rule.pattern, &labels));
+    let matching: Vec<&Rule> = candidates.filter(matches).collect();
     let allowing = matching.iter().filter(|rule| rule.level == RuleLevel::Allow);
     let allowed = allowing.map(|rule| specificity(rule)).max();
     matching
         .into_iter()
         .filter(|rule| Some(specificity(rule)) >= allowed)
         .max_by_key(|rule| rule.level)
+}
+
+/// A pattern matches from the start of a label, so its first letters rule out nearly every site.
+fn may_start_at_any(pattern: &str, labels: &[&[u8]]) -> bool {
+    let start = pattern.bytes().take(3).take_while(u8::is_ascii_alphanumeric);
+    labels.iter().any(|label| start.clone().zip(*label).all(|(wanted, &byte)| wanted == byte))
 }
 
 /// Whether `pattern` can match an address on `site`, whatever its port and path.

@@ -14,6 +14,8 @@ pub struct Workset {
     as_stored: FxHashMap<ItemId, Record>,
     /// By [`tombstone_key`]: as stored, and as changed.
     tombstones: FxHashMap<String, (Tombstone, Tombstone)>,
+    /// The [`tombstone_key`] of each key that was asked for, since it is slow to make.
+    hashes: FxHashMap<String, String>,
 }
 
 /// Parts `entries` into batches that are small enough to hold whole, each with all of its keys.
@@ -48,10 +50,13 @@ impl Archive {
         let twice = |row: Option<Vec<u8>>| {
             row.map(|bytes| (decode(&bytes).unwrap_or_default(), self.read_tombstone(&bytes)))
         };
-        let tombstones = hashes.into_iter().zip(tombstones);
+        let tombstones = hashes.iter().zip(tombstones);
         Ok(Workset {
             records: as_stored.values().map(|it| (it.stored.slot(), it.clone())).collect(),
-            tombstones: tombstones.filter_map(|(hash, it)| Some((hash, twice(it)?))).collect(),
+            tombstones: tombstones
+                .filter_map(|(hash, it)| twice(it).map(|it| (hash.clone(), it)))
+                .collect(),
+            hashes: keys.into_iter().zip(hashes).collect(),
             as_stored,
         })
     }
@@ -98,7 +103,8 @@ impl Workset {
     }
 
     pub fn with_tombstone(&mut self, key: &str) -> (Option<&Record>, &mut Tombstone) {
-        (self.records.get(key), &mut self.tombstones.entry(tombstone_key(key)).or_default().1)
+        let hash = self.hashes.get(key).cloned().unwrap_or_else(|| tombstone_key(key));
+        (self.records.get(key), &mut self.tombstones.entry(hash).or_default().1)
     }
 
     pub fn stage(mut self, transaction: &mut Transaction) {

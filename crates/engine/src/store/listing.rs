@@ -79,12 +79,13 @@ impl Listing {
                 let mut asked = Vec::from_iter(asked.filter(|block| !blocks.contains_key(block)));
                 asked.sort_unstable();
                 let wanted = asked.chunk_by(u64::eq).filter(|it| it.len() >= MIN_ASKED_OF_BLOCK);
-                let part = |first: u64| Part {
-                    from: number_key(first),
-                    to: number_key(first + BLOCK - 1) + SHARED,
+                let wanted = Vec::from_iter(wanted.map(|asked| asked[0]));
+                let part = |blocks: &[u64]| Part {
+                    from: number_key(blocks[0] * BLOCK),
+                    to: number_key((blocks[0] + blocks.len() as u64) * BLOCK),
                     limit: u32::MAX,
                 };
-                wanted.map(|asked| part(asked[0] * BLOCK)).collect()
+                wanted.chunk_by(|one, next| one + 1 == *next).map(part).collect()
             }
             Self::Names { until, .. } if until == SHARED => Vec::new(),
             Self::Names { until, .. } => {
@@ -97,8 +98,9 @@ impl Listing {
     pub fn learn(&mut self, part: Part, found: &[String]) {
         match self {
             Self::Numbers(blocks) => {
-                if let Some(first) = key_number(&part.from) {
-                    blocks.entry(first / BLOCK).or_default();
+                let [first, end] = [&part.from, &part.to].map(|it| key_number(it).unwrap_or(0));
+                for block in first / BLOCK..end / BLOCK {
+                    blocks.entry(block).or_default();
                 }
             }
             Self::Names { until, .. } => {

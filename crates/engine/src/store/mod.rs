@@ -27,17 +27,28 @@ const SHARED: &str = "\u{7f}";
 const BULK: usize = 32;
 /// Chromium gives a value of over 64 KB a file of its own, which is much slower to read.
 const MAX_SHARED_BYTES: usize = 60_000;
+/// Of a number in a key.
+const DIGITS: usize = 12;
 
 /// One row to write; `None` deletes.
 type Write<'a> = (&'a str, Option<&'a [u8]>);
 
 /// Padded, so that the store's order is the numbers' order.
 pub(crate) fn number_key(number: impl Into<u64>) -> String {
-    format!("{:012}", number.into())
+    // Bulk work makes a dozen of these an item, and `format!` pads a character at a time.
+    let (mut digits, mut rest) = ([b'0'; DIGITS], number.into());
+    for digit in digits.iter_mut().rev() {
+        (*digit, rest) = (b'0' + (rest % 10) as u8, rest / 10);
+    }
+    String::from_utf8_lossy(&digits).into_owned()
 }
 
 fn key_number(key: &str) -> Option<u64> {
-    (key.len() == 12 && key.bytes().all(|byte| byte.is_ascii_digit())).then(|| key.parse().ok())?
+    let digits: &[u8; DIGITS] = key.as_bytes().try_into().ok()?;
+    let push = |number: u64, digit: &u8| {
+        digit.is_ascii_digit().then(|| number * 10 + u64::from(digit - b'0'))
+    };
+    digits.iter().try_fold(0, push)
 }
 
 /// Names shared rows of one kind, by their numbers.
@@ -46,7 +57,7 @@ struct Series(&'static str);
 
 impl Series {
     fn key(self, number: u64) -> String {
-        format!("{SHARED}{}:{number:012}", self.0)
+        [SHARED, self.0, ":", &number_key(number)].concat()
     }
 
     /// Sorts after all of its keys.

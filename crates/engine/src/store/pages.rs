@@ -10,7 +10,7 @@ use retrace_protocol::Result;
 
 use super::rows::{Plan, Rows};
 use super::slots;
-use super::{BULK, MAX_SHARED_BYTES, Series, Write, key_number, number_key};
+use super::{BULK, DIGITS, MAX_SHARED_BYTES, Series, Write, key_number, number_key};
 use crate::platform::Table;
 
 const PAGES: Series = Series("page");
@@ -116,7 +116,7 @@ impl Pages {
     ) -> Result<Vec<(String, Vec<u8>)>> {
         let step = (limit / self.slots as u32 + 2).min(MAX_PAGES_A_SCAN);
         let read_from = |page| rows.shared_from(self.table, PAGES, page, step);
-        let first = from.get(..12).and_then(|number| self.page_of(number)).unwrap_or(0);
+        let first = from.get(..DIGITS).and_then(|number| self.page_of(number)).unwrap_or(0);
         let (own, mut pages) =
             try_join(rows.raw.scan(self.table, from, to, limit), read_from(first)).await?;
         let mut found = BTreeMap::from_iter(own);
