@@ -1,4 +1,4 @@
-// The shape of the source tree: imports go one way.
+// The shape of the source tree: imports go one way, and every file says what it is for.
 
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
@@ -34,9 +34,7 @@ test("a circle is found through a parent's re-export, a child or a type import",
   );
 });
 
-const STILL_CIRCULAR = ["crates/engine"];
-
-for (const crate of crates.filter((crate) => !STILL_CIRCULAR.includes(crate))) {
+for (const crate of crates) {
   test(`no circle of imports in ${crate}`, () => {
     const files = filesIn(`${crate}/src`, /\.rs$/).filter(([path]) => !RUST_TEST.test(path));
     assert.deepEqual(circles(rustGraph(files)), []);
@@ -58,3 +56,12 @@ for (const layer of ["ui", "content", "shared"]) {
     assert.deepEqual(strays, []);
   });
 }
+
+test("every source file starts with a comment", () => {
+  const all = sources(
+    ["crates", "extension", "scripts", "tests", "tools"],
+    /\.(rs|tsx?|m?js|css)$/,
+  );
+  const bare = all.filter(([, text]) => !/^\/[/*]/.test(text)).map(([path]) => path);
+  assert.deepEqual(bare, []);
+});

@@ -137,7 +137,7 @@ pub trait Embedder {
     }
 }
 
-pub trait Source {
+pub trait ImportFile {
     fn name(&self) -> String;
     fn size(&self) -> u64;
     fn modified(&self) -> Time;

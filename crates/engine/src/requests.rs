@@ -10,11 +10,11 @@ use retrace_protocol::{Request, Result};
 
 use crate::Engine;
 use crate::reply::{Reply, answer};
-use crate::transfer::Source;
+use crate::transfer::ImportFile;
 
 impl Engine {
     /// `files` are those that the user chose, for an import.
-    pub async fn handle(&self, request: Request, files: Vec<Rc<dyn Source>>) -> Result<Reply> {
+    pub async fn handle(&self, request: Request, files: Vec<Rc<dyn ImportFile>>) -> Result<Reply> {
         match request {
             Request::Archive(request) => self.handle_archive(request).await,
             Request::Search(request) => self.searcher.handle(request).await,

@@ -15,7 +15,7 @@ use retrace_protocol::{Request, Result};
 use crate::archive::{Archive, settings_from};
 use crate::platform::Platform;
 use crate::reply::answer;
-use crate::transfer::Source;
+use crate::transfer::ImportFile;
 use crate::{Engine, Lane, Reply};
 
 pub struct RescuableEngine {
@@ -52,7 +52,7 @@ impl RescuableEngine {
         self.engine.borrow().clone()
     }
 
-    pub async fn handle(&self, request: Request, files: Vec<Rc<dyn Source>>) -> Result<Reply> {
+    pub async fn handle(&self, request: Request, files: Vec<Rc<dyn ImportFile>>) -> Result<Reply> {
         let engine = match (self.engine(), &request) {
             (Some(engine), _) => engine,
             (None, Request::Archive(ArchiveRequest::Adopt(adopt))) => {

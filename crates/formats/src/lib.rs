@@ -16,7 +16,7 @@ pub mod page_markdown;
 mod problem;
 
 pub use import::{Import, Record, UtcOffset};
-pub use input::{Source, seek_within};
+pub use input::{SeekableInput, seek_within};
 pub use markdown_zip::MarkdownZip;
 pub use names::day;
 pub use problem::Problem;

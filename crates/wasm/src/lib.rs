@@ -16,7 +16,7 @@ use futures::FutureExt;
 use js_sys::{Array, JSON, Uint8Array};
 use retrace_engine::platform::Platform;
 use retrace_engine::runtime::{Encoders, Runtime, Service, WorkerId};
-use retrace_engine::transfer::Source;
+use retrace_engine::transfer::ImportFile;
 use retrace_engine::{Lane, Reply, RescuableEngine};
 use retrace_protocol::{Error, Request, Result, Time};
 use wasm_bindgen::prelude::*;
@@ -34,7 +34,7 @@ struct Opened {
 
 #[async_trait(?Send)]
 impl Service for Opened {
-    async fn handle(&self, request: Request, files: Vec<Rc<dyn Source>>) -> Result<Reply> {
+    async fn handle(&self, request: Request, files: Vec<Rc<dyn ImportFile>>) -> Result<Reply> {
         self.engine.handle(request, files).await
     }
 

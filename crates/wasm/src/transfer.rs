@@ -4,17 +4,17 @@ use std::io;
 use std::rc::Rc;
 
 use js_sys::Uint8Array;
-use retrace_engine::transfer::Source;
+use retrace_engine::transfer::ImportFile;
 use retrace_protocol::Time;
 use web_sys::{File, FileReaderSync};
 
 struct ChosenFile(File);
 
-pub fn source(file: File) -> Rc<dyn Source> {
+pub fn source(file: File) -> Rc<dyn ImportFile> {
     Rc::new(ChosenFile(file))
 }
 
-impl Source for ChosenFile {
+impl ImportFile for ChosenFile {
     fn name(&self) -> String {
         self.0.name()
     }

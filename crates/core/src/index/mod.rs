@@ -2,7 +2,7 @@
 //!
 //! It knows keys, fields, terms and positions. An [`Analysis`] and a scoring rule on top make a
 //! search engine of it, and there are two: [`minisearch`] and the product's [`crate::words`].
-//! [`Store`] keeps it in files. `writer.rs` gives the layout of a segment.
+//! [`StoredIndex`] keeps it in files. `writer.rs` gives the layout of a segment.
 
 mod bits;
 mod bm25;
@@ -37,7 +37,7 @@ use pages::Sink;
 pub use positions::{Place, Positions, field_of};
 pub use reader::{Reader, Term, Verdict};
 use segment::Segment;
-pub use store::Store;
+pub use store::StoredIndex;
 use tail::Tail;
 pub use terms::Gap;
 

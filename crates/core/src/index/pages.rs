@@ -25,7 +25,7 @@ pub struct PagedFile {
     pub number: u32,
 }
 
-pub enum Source {
+pub enum SegmentBytes {
     Memory(Vec<u8>),
     File(PagedFile, usize),
 }
@@ -67,7 +67,7 @@ impl PagedFile {
     }
 }
 
-impl Source {
+impl SegmentBytes {
     pub fn open(paged: PagedFile, size: usize) -> FileResult<Self> {
         if paged.file.size() != file_bytes(size) {
             return Err(damaged(&format!("the length of segment {}", paged.number)));
@@ -137,18 +137,18 @@ impl Sink {
         }
     }
 
-    pub fn finish(mut self) -> FileResult<Source> {
+    pub fn finish(mut self) -> FileResult<SegmentBytes> {
         let size = self.offset();
         self.write(self.pending.len())?;
         match self.file {
-            Some(paged) => paged.file.flush().map(|()| Source::File(paged, size)),
+            Some(paged) => paged.file.flush().map(|()| SegmentBytes::File(paged, size)),
             None => Ok(self.into_memory()),
         }
     }
 
-    pub fn into_memory(mut self) -> Source {
+    pub fn into_memory(mut self) -> SegmentBytes {
         self.pending.shrink_to_fit();
-        Source::Memory(self.pending)
+        SegmentBytes::Memory(self.pending)
     }
 
     fn write(&mut self, count: usize) -> FileResult<()> {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::commonest::Commonest;
 use super::damaged;
 use super::documents::Documents;
-use super::pages::{Source, Window};
+use super::pages::{SegmentBytes, Window};
 use super::postings::{self, Posting, SLACK_BYTES};
 use super::terms::{Gap, List, TermBlock};
 use super::writer::Directory;
@@ -24,7 +24,7 @@ pub enum Step {
 }
 
 pub struct Segment {
-    pub source: Source,
+    pub source: SegmentBytes,
     pub documents: Documents,
     dictionary: OnceCell<Dictionary>,
     cached_bytes: Cell<usize>,
@@ -37,13 +37,13 @@ struct Dictionary {
 }
 
 impl Segment {
-    pub fn new(source: Source, mut documents: Documents) -> Self {
+    pub fn new(source: SegmentBytes, mut documents: Documents) -> Self {
         documents.shrink_to_fit();
         let (dictionary, cached_bytes, window) = Default::default();
         Self { source, documents, dictionary, cached_bytes, window }
     }
 
-    pub fn open(source: Source, fields: usize) -> FileResult<Self> {
+    pub fn open(source: SegmentBytes, fields: usize) -> FileResult<Self> {
         let window = &mut Window::default();
         let [range, _] = sections(&source, window)?;
         let documents = Documents::decode(source.read(range, window)?, fields)
@@ -199,7 +199,7 @@ impl Segment {
 }
 
 /// Where the documents and the directory are.
-fn sections(source: &Source, window: &mut Window) -> FileResult<[Range<usize>; 2]> {
+fn sections(source: &SegmentBytes, window: &mut Window) -> FileResult<[Range<usize>; 2]> {
     let footer = source.size().saturating_sub(FOOTER_BYTES);
     match source.read(footer..source.size(), window)?.as_chunks().0 {
         &[documents, directory] => {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::documents::Deletions;
 use super::merge::{self, Merge};
-use super::pages::{PagedFile, Sink, Source, Window, file_bytes};
+use super::pages::{PagedFile, SegmentBytes, Sink, Window, file_bytes};
 use super::segment::Segment;
 use super::writer::serialise;
 use super::{Index, damaged, is_in_memory};
@@ -38,7 +38,7 @@ struct Entry {
     deletions: Deletions,
 }
 
-pub struct Store {
+pub struct StoredIndex {
     pub index: Index,
     files: Rc<dyn Files>,
     manifest: Slots,
@@ -56,7 +56,7 @@ struct Merging {
     target: u32,
 }
 
-impl Store {
+impl StoredIndex {
     /// Empty, at revision 0, when the files are missing or damaged.
     pub fn open(files: Rc<dyn Files>, fields: usize) -> Self {
         let (manifest, record) = Slots::open(files.clone(), MANIFEST);
@@ -190,7 +190,7 @@ fn load(files: &dyn Files, record: &[u8], fields: usize) -> FileResult<(u64, Vec
         .ok_or_else(|| damaged("the manifest"))?;
     let open = |Entry { number, size, deletions }| {
         let file = files.open(&segment_name(number)).ok_or_else(|| damaged("a missing segment"))?;
-        let source = Source::open(PagedFile { file, number }, size as usize)?;
+        let source = SegmentBytes::open(PagedFile { file, number }, size as usize)?;
         let mut segment = Segment::open(source, fields)?;
         segment.documents.deletions = deletions;
         Ok(segment)

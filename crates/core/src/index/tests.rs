@@ -6,7 +6,7 @@ use std::rc::Rc;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::pages::Source;
+use super::pages::SegmentBytes;
 use super::testing::seeded;
 use super::*;
 use crate::files::{Files, MemoryFiles};
@@ -73,8 +73,8 @@ fn put(index: &mut Index, key: u32, texts: &[String; FIELDS]) {
     index.put::<Spaces>(key, &texts.each_ref().map(|text| Some(text.as_str())));
 }
 
-fn open(files: &Rc<MemoryFiles>) -> Store {
-    let mut store = Store::open(files.clone(), FIELDS);
+fn open(files: &Rc<MemoryFiles>) -> StoredIndex {
+    let mut store = StoredIndex::open(files.clone(), FIELDS);
     store.work_per_step = 5_000;
     store
 }
@@ -247,7 +247,7 @@ fn a_purge_leaves_no_version_of_a_removed_document() {
 #[test]
 fn an_index_gains_a_field_without_being_rebuilt() {
     let files = Rc::new(MemoryFiles::default());
-    let mut store = Store::open(files.clone(), 1);
+    let mut store = StoredIndex::open(files.clone(), 1);
     store.index.put::<Spaces>(0, &[Some("heron")]);
     store.index.put::<Spaces>(1, &[Some("egret")]);
     store.commit(1).unwrap();
@@ -295,12 +295,12 @@ fn a_changed_byte_in_any_file_is_noticed() {
 fn no_bytes_make_a_segment_panic() {
     let mut index = Index::new(FIELDS);
     (0..3).for_each(|key| put(&mut index, key, &sample(key)));
-    let Source::Memory(bytes) = index.tail.seal().source else { unreachable!() };
+    let SegmentBytes::Memory(bytes) = index.tail.seal().source else { unreachable!() };
     let mut refused = 0;
     for at in 0..bytes.len() {
         let mut bytes = bytes.clone();
         bytes[at] ^= [1, 0x80, 0xff, 0x1c][at % 4];
-        let read = Segment::open(Source::Memory(bytes), FIELDS).and_then(|segment| {
+        let read = Segment::open(SegmentBytes::Memory(bytes), FIELDS).and_then(|segment| {
             let mut index = Index { segments: vec![segment], ..Index::new(FIELDS) };
             let mut edits = Edits::new("w17é", 1, true);
             index.reader()?.find("", |term, shared| edits.judge(term, shared))?;

@@ -22,7 +22,7 @@ use plan::Plan;
 use weights::Weights;
 
 use crate::files::{FileResult, Files};
-use crate::index::{Bits, Store};
+use crate::index::{Bits, StoredIndex};
 use crate::query::Query;
 
 /// What any change adds to [`WordIndex::tail_bytes`], beside its text.
@@ -67,7 +67,7 @@ pub struct WordResults {
 
 pub struct WordIndex {
     /// A search seals the tail and fills caches, which changes no answer.
-    store: RefCell<Store>,
+    store: RefCell<StoredIndex>,
     weights: RefCell<Weights>,
     tail_bytes: usize,
 }
@@ -75,7 +75,7 @@ pub struct WordIndex {
 impl WordIndex {
     /// Empty, at revision 0, when the files are missing or damaged.
     pub fn open(files: Rc<dyn Files>) -> Self {
-        let store = RefCell::new(Store::open(files, FIELDS));
+        let store = RefCell::new(StoredIndex::open(files, FIELDS));
         Self { store, weights: RefCell::default(), tail_bytes: 0 }
     }
 

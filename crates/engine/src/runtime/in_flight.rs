@@ -15,7 +15,7 @@ use retrace_protocol::{Effect, Error, ErrorCode, Request, Result, Terms, Time};
 
 use super::uptime::{Progress, TICK, Uptime};
 use super::{Cancellation, Service, Submission};
-use crate::platform::Source;
+use crate::platform::ImportFile;
 use crate::reply::Reply;
 
 /// Rises in the order of arrival.
@@ -30,7 +30,7 @@ struct Entry {
     /// `None` once it has been answered.
     reply: Option<oneshot::Sender<Result<Reply>>>,
     /// `None` once it has begun.
-    waiting: Option<(Request, Vec<Rc<dyn Source>>)>,
+    waiting: Option<(Request, Vec<Rc<dyn ImportFile>>)>,
     /// `None` until then.
     progress: Option<Progress>,
     cancellation: Cancellation,

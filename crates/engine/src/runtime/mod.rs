@@ -22,7 +22,7 @@ use retrace_protocol::{Error, Request, Result, Time};
 pub use self::cancel::Cancellation;
 use self::driver::Driver;
 pub use self::encoders::{Encoders, Model, Task, WorkerId, Workers};
-use crate::platform::{Clock, Source};
+use crate::platform::{Clock, ImportFile};
 use crate::reply::Reply;
 
 /// The kinds of background work. Each is driven by its own loop, so one never waits for another.
@@ -40,7 +40,7 @@ impl Lane {
 /// What the runtime runs: the engine, with whatever its platform does around it.
 #[async_trait(?Send)]
 pub trait Service {
-    async fn handle(&self, request: Request, files: Vec<Rc<dyn Source>>) -> Result<Reply>;
+    async fn handle(&self, request: Request, files: Vec<Rc<dyn ImportFile>>) -> Result<Reply>;
 
     /// One step of background work. True when there is more to do right now.
     async fn step(&self, lane: Lane) -> bool;
@@ -60,7 +60,7 @@ pub enum Stop {
 
 struct Submission {
     request: Request,
-    files: Vec<Rc<dyn Source>>,
+    files: Vec<Rc<dyn ImportFile>>,
     sent_at: Time,
     reply: oneshot::Sender<Result<Reply>>,
 }
@@ -84,7 +84,7 @@ impl Runtime {
     pub fn submit(
         &self,
         request: Request,
-        files: Vec<Rc<dyn Source>>,
+        files: Vec<Rc<dyn ImportFile>>,
         sent_at: Time,
     ) -> impl Future<Output = Result<Reply>> + use<> {
         let (reply, replied) = oneshot::channel();

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use retrace_protocol::transfer::{BringBack, ImportStage, LeftOut};
 use retrace_protocol::{Error, ErrorCode, Result};
 
-use super::Source;
+use super::ImportFile;
 use super::Transfer;
 use super::queue::Job;
 use super::reading::Reading;
@@ -13,7 +13,7 @@ use super::restore::Restore;
 
 /// Never stored: these are the names of forgotten things.
 pub struct Offer {
-    source: Rc<dyn Source>,
+    source: Rc<dyn ImportFile>,
     items: Vec<LeftOut>,
 }
 

@@ -22,7 +22,7 @@ use futures::lock::Mutex;
 use retrace_protocol::Result;
 use retrace_protocol::transfer::{ExportId, FileReport, TransferRequest};
 
-pub use self::source::{MemorySource, Source};
+pub use self::source::{ImportFile, MemorySource};
 use crate::archive::Archive;
 use crate::archive::{Removed, Subscriber, Transaction};
 use crate::assist::Assistant;
@@ -83,7 +83,7 @@ impl Transfer {
     pub(crate) async fn handle(
         &self,
         request: TransferRequest,
-        files: Vec<Rc<dyn Source>>,
+        files: Vec<Rc<dyn ImportFile>>,
     ) -> Result<Reply> {
         use TransferRequest::*;
         match request {

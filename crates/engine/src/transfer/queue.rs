@@ -7,7 +7,7 @@ use std::rc::Rc;
 use retrace_protocol::transfer::{FileReport, ImportStage, TransferEvent};
 use retrace_protocol::{Error, ErrorCode, Event, Result};
 
-use super::Source;
+use super::ImportFile;
 use super::Transfer;
 use super::reading::Reading;
 use super::restore::Restore;
@@ -28,7 +28,7 @@ pub struct Job {
     pub restore: Restore,
 }
 
-fn is_resumed_by(file: &FileReport, source: &dyn Source) -> bool {
+fn is_resumed_by(file: &FileReport, source: &dyn ImportFile) -> bool {
     file.stage == ImportStage::Interrupted
         && (&file.name, file.size, file.modified)
             == (&source.name(), source.size(), source.modified())
@@ -55,7 +55,7 @@ impl Transfer {
         self.archive.host.announce(Event::Transfer { event: TransferEvent::ImportChanged });
     }
 
-    pub(super) async fn import_files(&self, files: Vec<Rc<dyn Source>>) -> Result<()> {
+    pub(super) async fn import_files(&self, files: Vec<Rc<dyn ImportFile>>) -> Result<()> {
         if files.is_empty() {
             return Err(Error::bad_field("files", "choose at least one, on the import screen"));
         }

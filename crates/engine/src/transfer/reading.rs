@@ -8,7 +8,7 @@ use retrace_formats::{Import, Record};
 use retrace_protocol::transfer::{FileReport, ImportStage, UnreadFiles};
 use retrace_protocol::{Notice, Result, Time, Turn};
 
-use super::source::{Blocks, Source};
+use super::source::{Blocks, ImportFile};
 use crate::platform::Host;
 
 // A batch ends at the first of these, which keeps a search from waiting long behind it.
@@ -17,7 +17,7 @@ const BATCH_BYTES: usize = 512 << 10;
 const BATCH_TIME: Time = 40;
 
 pub struct Reading {
-    source: Rc<dyn Source>,
+    source: Rc<dyn ImportFile>,
     host: Rc<dyn Host>,
     /// Opened when the file's turn comes.
     import: Option<Import>,
@@ -28,11 +28,11 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub fn new(source: Rc<dyn Source>, to_pass: u64, host: Rc<dyn Host>) -> Self {
+    pub fn new(source: Rc<dyn ImportFile>, to_pass: u64, host: Rc<dyn Host>) -> Self {
         Self { source, host, import: None, to_pass, ahead: VecDeque::new(), at_end: false }
     }
 
-    pub fn source(&self) -> Rc<dyn Source> {
+    pub fn source(&self) -> Rc<dyn ImportFile> {
         self.source.clone()
     }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use retrace_formats::seek_within;
 use retrace_protocol::Time;
 
-pub use crate::platform::Source;
+pub use crate::platform::ImportFile;
 
 /// Each read crosses to the browser's own process, so it should be a large one.
 const BLOCK_BYTES: u64 = 1 << 20;
@@ -14,7 +14,7 @@ const BLOCK_BYTES: u64 = 1 << 20;
 /// A name and its bytes, for tests.
 pub struct MemorySource(pub String, pub Vec<u8>);
 
-impl Source for MemorySource {
+impl ImportFile for MemorySource {
     fn name(&self) -> String {
         self.0.clone()
     }
@@ -34,7 +34,7 @@ impl Source for MemorySource {
 
 /// Keeps its block across seeks, as `BufReader` does not, since a zip is read in many short hops.
 pub struct Blocks {
-    source: Rc<dyn Source>,
+    source: Rc<dyn ImportFile>,
     size: u64,
     position: u64,
     block_start: u64,
@@ -42,7 +42,7 @@ pub struct Blocks {
 }
 
 impl Blocks {
-    pub fn new(source: Rc<dyn Source>) -> Self {
+    pub fn new(source: Rc<dyn ImportFile>) -> Self {
         Self { size: source.size(), source, position: 0, block_start: 0, block: Vec::new() }
     }
 }
@@ -71,4 +71,4 @@ impl Seek for Blocks {
     }
 }
 
-impl retrace_formats::Source for Blocks {}
+impl retrace_formats::SeekableInput for Blocks {}

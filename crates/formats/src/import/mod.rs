@@ -34,7 +34,7 @@ use self::record::Step;
 pub use self::record::{Record, UtcOffset};
 use self::survey::Survey;
 use crate::input::{Section, Walk, WalkStep, holds_conversations};
-use crate::{Problem, Source};
+use crate::{Problem, SeekableInput};
 
 pub struct Import {
     name: String,
@@ -56,7 +56,7 @@ impl Import {
     /// `utc_offset` is used for local times whose zone is unknown.
     pub fn new(
         name: &str,
-        mut source: impl Source + 'static,
+        mut source: impl SeekableInput + 'static,
         utc_offset: UtcOffset,
     ) -> Result<Self, Problem> {
         let size = source.seek(std::io::SeekFrom::End(0))?;

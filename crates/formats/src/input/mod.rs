@@ -9,5 +9,5 @@ mod unpack;
 mod walk;
 
 pub use entry_names::holds_conversations;
-pub use section::{Section, Source, seek_within};
+pub use section::{Section, SeekableInput, seek_within};
 pub use walk::{Walk, WalkStep};

@@ -4,28 +4,28 @@ use std::cell::RefCell;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::rc::Rc;
 
-pub trait Source: Read + Seek {
+pub trait SeekableInput: Read + Seek {
     /// Does one short step towards making `offset` quick to read, and says whether it now is.
     fn approach(&mut self, _offset: u64) -> io::Result<bool> {
         Ok(true)
     }
 }
 
-impl Source for std::fs::File {}
-impl<T: AsRef<[u8]>> Source for Cursor<T> {}
-impl<R: Read + Seek> Source for io::BufReader<R> {}
+impl SeekableInput for std::fs::File {}
+impl<T: AsRef<[u8]>> SeekableInput for Cursor<T> {}
+impl<R: Read + Seek> SeekableInput for io::BufReader<R> {}
 
 /// A range of a source. Each clone has a position of its own.
 #[derive(Clone)]
 pub struct Section {
-    source: Rc<RefCell<dyn Source>>,
+    source: Rc<RefCell<dyn SeekableInput>>,
     start: u64,
     size: u64,
     position: u64,
 }
 
 impl Section {
-    pub fn new(source: impl Source + 'static, size: u64) -> Self {
+    pub fn new(source: impl SeekableInput + 'static, size: u64) -> Self {
         Self { source: Rc::new(RefCell::new(source)), start: 0, size, position: 0 }
     }
 

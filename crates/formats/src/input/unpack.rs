@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use flate2::CrcReader;
 use flate2::read::DeflateDecoder;
 
-use super::{Section, Source, seek_within};
+use super::{Section, SeekableInput, seek_within};
 use crate::Problem;
 
 /// Holds the directory of a zip with over 100,000 files.
@@ -73,7 +73,7 @@ struct Rewinding {
     position: u64,
 }
 
-impl Source for Rewinding {
+impl SeekableInput for Rewinding {
     fn approach(&mut self, offset: u64) -> io::Result<bool> {
         let in_tail = offset >= self.tail_start;
         if in_tail && self.tail.is_some() {

@@ -1,3 +1,5 @@
+//! Making, editing and saving loci.
+
 use retrace_protocol::DAY;
 
 use super::*;

@@ -14,7 +14,7 @@ use super::super::driver::{IDLE, STUCK, STUCK_OPENING};
 use super::super::{Runtime, Service, Stop};
 use super::*;
 use crate::embedding::Embedder;
-use crate::transfer::Source;
+use crate::transfer::ImportFile;
 use crate::{Lane, Reply};
 
 /// What a piece of work does: it waits for each of these times in turn, and then ends so.
@@ -76,7 +76,7 @@ impl Scripted {
 
 #[async_trait(?Send)]
 impl Service for Scripted {
-    async fn handle(&self, request: Request, _: Vec<Rc<dyn Source>>) -> Result<Reply> {
+    async fn handle(&self, request: Request, _: Vec<Rc<dyn ImportFile>>) -> Result<Reply> {
         let shown = format!("{request:?}");
         let number: usize = shown.split('#').nth(1).unwrap().parse().unwrap();
         let (script, trace) = self.work.borrow()[number].clone();

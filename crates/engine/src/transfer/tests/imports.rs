@@ -1,3 +1,5 @@
+//! Importing exports: twice, after forgetting, and beside live captures.
+
 use super::*;
 
 fn claude(chats: &[(&str, &[&str])]) -> Vec<u8> {

@@ -11,7 +11,7 @@ use retrace_protocol::transfer::{FileReport, ImportStage};
 use retrace_protocol::{FullItem, Request};
 use serde_json::{Value, json};
 
-use super::{MemorySource, Source};
+use super::{ImportFile, MemorySource};
 use crate::testing::{Rig, send};
 use crate::{Engine, Lane};
 
@@ -20,7 +20,7 @@ fn ask(engine: &Engine, message: Value) -> Value {
 }
 
 fn choose(engine: &Engine, files: &[&[u8]]) -> retrace_protocol::Result<()> {
-    let source = |(at, bytes): (usize, &&[u8])| -> Rc<dyn Source> {
+    let source = |(at, bytes): (usize, &&[u8])| -> Rc<dyn ImportFile> {
         Rc::new(MemorySource(format!("file {at}"), bytes.to_vec()))
     };
     let request = Request::parse(json!({"type": "importFiles"}))?;

@@ -5,48 +5,12 @@ use retrace_core::history::{REACH, Reading, Recorded};
 use retrace_core::urls;
 use retrace_protocol::history::AddressVisits;
 use retrace_protocol::{Kind, Time};
-use serde::{Deserialize, Serialize};
 
-use super::Stored;
+use super::{Spelling, Stored};
 
 const MAX_SPELLINGS: usize = 16;
 /// Before the latest this many, a reading is kept only as long as one of its sightings is.
 const EXACT_READINGS: usize = 48;
-
-/// The item's address exactly as the browser's history holds it. It never leaves this device.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Spelling {
-    /// Left out when it holds a credential.
-    pub url: Option<String>,
-    pub hash: u64,
-    pub visited: Time,
-    /// Those that the browser can still hold, oldest first.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub readings: Vec<Reading>,
-    /// The item's [`Stored::handled_at`] when the browser was last asked about this address.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub checked: Option<Time>,
-}
-
-impl Spelling {
-    pub fn hash_of(url: &str) -> u64 {
-        xxhash_rust::xxh3::xxh3_64(url.as_bytes())
-    }
-
-    /// Its visits, if it is among the addresses that were looked up.
-    pub fn times_in<'a>(&self, found: &'a [AddressVisits]) -> Option<&'a [Time]> {
-        found.iter().find(|it| Some(&it.url) == self.url.as_ref()).map(|it| &it.times[..])
-    }
-
-    /// Takes in another record of the same address.
-    pub fn absorb(&mut self, other: Self) {
-        self.visited = self.visited.max(other.visited);
-        self.checked = self.checked.min(other.checked);
-        self.readings.extend(other.readings);
-        self.readings.sort_by_key(|reading| (reading.span.from, -reading.span.until));
-        self.readings.dedup_by_key(|reading| reading.span.from);
-    }
-}
 
 impl Stored {
     /// When the person last did what may have brought it back from the Trash or from Forget.
