@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 import { updateBackupState } from "../../shared/backup/state.ts";
 import { t } from "../../shared/i18n.ts";
 import { codedError } from "../../shared/messages.ts";
-import { Banner, Button, Icon, type IconName, Store, useStore } from "../kit/index.ts";
+import { Banner, Button, Icon, type IconName, Observable, useObservable } from "../kit/index.ts";
 import { chooseSources, type Sources, SourceToggles } from "../settings/sources.tsx";
 import { RestoreBackup } from "../transfer/index.tsx";
 
@@ -17,7 +17,7 @@ const PROMISES: { icon: IconName; name: string; link?: { href: string; label: st
 ];
 
 /** Outlives the screen, so that a look at the rules or an import does not reset the choices. */
-const choices = new Store<Sources>({ pages: true, chats: true, history: true });
+const choices = new Observable<Sources>({ pages: true, chats: true, history: true });
 
 /** They outlive the tab too, since checking backups closes it. */
 const CHOICES_KEY = "firstRunSources";
@@ -31,7 +31,7 @@ function choose(changes: Partial<Sources>): void {
 }
 
 export function Welcome(): VNode {
-  const sources = useStore(choices);
+  const sources = useObservable(choices);
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
 

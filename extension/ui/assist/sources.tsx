@@ -13,10 +13,10 @@ import {
   titleOf,
 } from "../search/index.ts";
 
-type Source = Item & Partial<Reference>;
+type CitedItem = Item & Partial<Reference>;
 
 interface LinkProps {
-  hit: Source;
+  hit: CitedItem;
   query: string;
   children: ComponentChildren;
 }
@@ -40,7 +40,7 @@ export function SourceLink({ hit, query, children }: LinkProps): VNode {
 }
 
 interface ListProps {
-  hits: Source[];
+  hits: CitedItem[];
   query: string;
   heading?: string;
   numbered?: boolean;

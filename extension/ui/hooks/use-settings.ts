@@ -3,9 +3,9 @@
 import type { Settings } from "../../generated/protocol.ts";
 import { request } from "../../shared/messages.ts";
 import { readSettings, watchSettings } from "../../shared/settings.ts";
-import { Store, useStore } from "../kit/store.ts";
+import { Observable, useObservable } from "../kit/observable.ts";
 
-const settings = new Store<Settings | undefined>(undefined);
+const settings = new Observable<Settings | undefined>(undefined);
 let following = false;
 
 /** Undefined only until a page's first read of `chrome.storage`. It never starts the engine. */
@@ -15,7 +15,7 @@ export function useSettings(): Settings | undefined {
     watchSettings((changed) => settings.set(changed));
     void readSettings().then((read) => settings.set(read));
   }
-  return useStore(settings);
+  return useObservable(settings);
 }
 
 export async function configure(changes: Partial<Settings>): Promise<void> {

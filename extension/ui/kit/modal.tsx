@@ -3,7 +3,7 @@
 import { type ComponentChildren, type DialogHTMLAttributes, Fragment, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { isComposing } from "../../shared/keys.ts";
-import { Store, useStore } from "./store.ts";
+import { Observable, useObservable } from "./observable.ts";
 
 interface ModalProps extends DialogHTMLAttributes<HTMLDialogElement> {
   onClose: () => void;
@@ -43,7 +43,7 @@ export function Modal({ onClose, onLayout, ...rest }: ModalProps): VNode {
   );
 }
 
-const layers = new Store<{ key: symbol; content: ComponentChildren }[]>([]);
+const layers = new Observable<{ key: symbol; content: ComponentChildren }[]>([]);
 
 /** Shows a dialog or menu from an event handler, with no state in the caller. */
 export function present(render: (close: () => void) => ComponentChildren): void {
@@ -55,7 +55,7 @@ export function present(render: (close: () => void) => ComponentChildren): void 
 export function Layers(): VNode {
   return (
     <>
-      {useStore(layers).map(({ key, content }) => (
+      {useObservable(layers).map(({ key, content }) => (
         <Fragment key={key}>{content}</Fragment>
       ))}
     </>

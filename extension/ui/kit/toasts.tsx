@@ -8,7 +8,7 @@ import { hasPrimary, letterOf, withPrimary } from "../../shared/keys.ts";
 import { codedError } from "../../shared/messages.ts";
 import { Button, IconButton } from "./button.tsx";
 import { Icon } from "./icon.tsx";
-import { Store, useStore } from "./store.ts";
+import { Observable, useObservable } from "./observable.ts";
 
 interface Toast {
   message: string;
@@ -21,9 +21,9 @@ const SHOWN_MS = 6000;
 /** Ends early enough that a last click still reaches the engine in time. */
 const UNDO_SHOWN_MS = (UNDO_TIME * 2) / 3;
 const MOST_SHOWN = 3;
-const toasts = new Store<Toast[]>([]);
+const toasts = new Observable<Toast[]>([]);
 /** The page's place for toasts, then that of each open dialog. All but the last are inert. */
-const regions = new Store<symbol[]>([]);
+const regions = new Observable<symbol[]>([]);
 let undoOffer: { toast: Toast; listening: AbortController } | undefined;
 
 function dismiss(gone: Toast): void {
@@ -87,8 +87,8 @@ export function withdrawError(message: string): void {
 /** Nothing outside a modal dialog can be clicked or focused, so the topmost one draws the toasts. */
 export function Toasts({ inDialog }: { inDialog?: boolean }): VNode | null {
   const [own] = useState(() => Symbol());
-  const shown = useStore(toasts);
-  const isTopmost = useStore(regions).at(-1) === own;
+  const shown = useObservable(toasts);
+  const isTopmost = useObservable(regions).at(-1) === own;
   const region = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     regions.set(inDialog ? [...regions.value, own] : [own, ...regions.value]);

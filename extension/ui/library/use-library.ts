@@ -4,13 +4,13 @@ import { useEffect } from "preact/hooks";
 import { DEFAULT_SETTINGS, type Library, type Project } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { configure, useRequest, useSettings } from "../hooks/index.ts";
-import { Store, useStore } from "../kit/index.ts";
+import { Observable, useObservable } from "../kit/index.ts";
 
 /** The project that always exists. */
 export const DEFAULT_PROJECT: number = DEFAULT_SETTINGS.activeProject;
 
 /** Widens this page's view. It is not remembered, and new captures still go to the active project. */
-export const allProjects: Store<boolean> = new Store(false);
+export const allProjects: Observable<boolean> = new Observable(false);
 
 /** The projects, and the rooms, tags and sites of those in view. */
 export interface Shelves extends Omit<Library, "projects"> {
@@ -23,7 +23,7 @@ export interface Shelves extends Omit<Library, "projects"> {
 /** `known` stands in for the projects until the engine answers. */
 export function useLibrary(known: Project[] = []): Shelves {
   const active = useSettings()?.activeProject ?? DEFAULT_PROJECT;
-  const project = useStore(allProjects) ? undefined : active;
+  const project = useObservable(allProjects) ? undefined : active;
   const { value, loading } = useRequest("library", { project });
 
   // Erasing everything, or deleting a project by message, leaves the setting behind.

@@ -3,7 +3,7 @@
 
 import { type Draft, dropDraft, fileDraft, holdDraft, type Note } from "../../shared/drafts.ts";
 import { codedError, request } from "../../shared/messages.ts";
-import { Store } from "../kit/index.ts";
+import { Observable } from "../kit/index.ts";
 
 export interface EditState {
   draft: Draft;
@@ -18,12 +18,12 @@ export function isSameNote(a: Note, b: Partial<Note>): boolean {
 }
 
 export class LocusEdit {
-  readonly state: Store<EditState>;
+  readonly state: Observable<EditState>;
   #lastSave: Promise<unknown> = Promise.resolve();
   #release: () => void;
 
   constructor(draft: Draft) {
-    this.state = new Store<EditState>({ draft });
+    this.state = new Observable<EditState>({ draft });
     const { promise, resolve } = Promise.withResolvers<void>();
     this.#release = resolve;
     void navigator.locks.request(draft.key, () => promise);

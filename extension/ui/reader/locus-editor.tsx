@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Draft } from "../../shared/drafts.ts";
 import { t } from "../../shared/i18n.ts";
-import { Banner, Button, hasPrimary, isComposing, toast, useStore } from "../kit/index.ts";
+import { Banner, Button, hasPrimary, isComposing, toast, useObservable } from "../kit/index.ts";
 import { appUrl, readerRoute } from "../search/index.ts";
 import { LocusEdit } from "./locus-edit.ts";
 
@@ -18,7 +18,7 @@ interface LocusEditorProps {
 
 export function LocusEditor({ start, onDone }: LocusEditorProps): VNode {
   const [edit] = useState(() => new LocusEdit(start));
-  const { draft, failure, splitFrom } = useStore(edit.state);
+  const { draft, failure, splitFrom } = useObservable(edit.state);
   const body = useRef<HTMLTextAreaElement>(null);
 
   useLayoutEffect(() => {

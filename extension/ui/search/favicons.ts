@@ -1,6 +1,6 @@
 // Site icons from the browser's own cache. Nothing here reaches the network.
 
-import { Store } from "../kit/index.ts";
+import { Observable } from "../kit/index.ts";
 
 // Firefox has no way to read its icon cache.
 const HAS_CACHE = chrome.runtime.getManifest().permissions?.includes("favicon");
@@ -24,14 +24,14 @@ async function isCached(pageUrl: string): Promise<boolean> {
   return own !== none;
 }
 
-const bySite = new Map<string, Store<boolean | undefined>>();
+const bySite = new Map<string, Observable<boolean | undefined>>();
 
 /** Whether the browser has an icon for this page's site; undefined until it has been asked. */
-export function hasFavicon(pageUrl: string): Store<boolean | undefined> {
+export function hasFavicon(pageUrl: string): Observable<boolean | undefined> {
   const site = URL.parse(pageUrl)?.host ?? "";
   const known = bySite.get(site);
   if (known) return known;
-  const answer = new Store<boolean | undefined>(HAS_CACHE && site ? undefined : false);
+  const answer = new Observable<boolean | undefined>(HAS_CACHE && site ? undefined : false);
   bySite.set(site, answer);
   if (answer.value === undefined) {
     isCached(pageUrl).then(

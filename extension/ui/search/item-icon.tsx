@@ -2,7 +2,7 @@
 
 import type { VNode } from "preact";
 import type { Item, Kind } from "../../generated/protocol.ts";
-import { Icon, type IconName, useStore } from "../kit/index.ts";
+import { Icon, type IconName, useObservable } from "../kit/index.ts";
 import { faviconUrl, hasFavicon } from "./favicons.ts";
 
 export const KIND_ICONS: Record<Kind, IconName> = {
@@ -16,7 +16,7 @@ type Pictured = Pick<Item, "url"> & { kind?: Kind };
 
 /** The site's own icon, or else a tile in a colour that is always the same for that site. */
 export function ItemIcon({ item }: { item: Pictured }): VNode {
-  const cached = useStore(hasFavicon(item.url));
+  const cached = useObservable(hasFavicon(item.url));
   return (
     <span class="item-icon" data-kind={item.kind} aria-hidden="true">
       {cached && <img src={faviconUrl(item.url)} alt="" width={16} height={16} draggable={false} />}

@@ -5,13 +5,13 @@ import type { FileReport } from "../../generated/protocol.ts";
 import { callEngine } from "../../shared/call-engine.ts";
 import { codedError, isPassing, request } from "../../shared/messages.ts";
 import { useEngineEvent } from "../hooks/index.ts";
-import { Store, showError, useStore } from "../kit/index.ts";
+import { Observable, showError, useObservable } from "../kit/index.ts";
 
 const REFRESH_MS = 200;
 /** A file that stops the engine every time must not be retried for ever. */
 const MAX_RESUMES = 3;
 
-const report = new Store<FileReport[] | undefined>(undefined);
+const report = new Observable<FileReport[] | undefined>(undefined);
 /** Files chosen in this page, with how often each has been resumed. */
 const chosen = new Map<File, number>();
 let following = false;
@@ -91,5 +91,5 @@ async function follow(): Promise<void> {
 export function useImportReport(): FileReport[] | undefined {
   useEffect(() => void follow(), []);
   useEngineEvent((event) => event.type === "transfer" && void follow());
-  return useStore(report);
+  return useObservable(report);
 }

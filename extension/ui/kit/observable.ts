@@ -3,7 +3,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 
 /** One value that any code may set and any component may follow. */
-export class Store<T> {
+export class Observable<T> {
   readonly #listeners = new Set<(value: T) => void>();
 
   constructor(public value: T) {}
@@ -19,11 +19,11 @@ export class Store<T> {
   }
 }
 
-export function useStore<T>(store: Store<T>): T {
-  const [, rerender] = useState(store.value);
+export function useObservable<T>(observable: Observable<T>): T {
+  const [, rerender] = useState(observable.value);
   useLayoutEffect(() => {
-    rerender(store.value);
-    return store.subscribe(rerender);
-  }, [store]);
-  return store.value;
+    rerender(observable.value);
+    return observable.subscribe(rerender);
+  }, [observable]);
+  return observable.value;
 }
