@@ -1,11 +1,11 @@
 // Fetches the two published models, packs them for our encoder and bundles them.
 
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { copyFile, mkdir, readFile, rename, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { download, sha256Of } from "../support/download.ts";
-import { cacheDir, root } from "../support/paths.ts";
-import { run, say } from "../support/run.ts";
+import { root } from "../support/paths.ts";
+import { run } from "../support/run.ts";
 
 export interface PublishedModel {
   repository: string;
@@ -70,28 +70,19 @@ export function runEncoder(...args: string[]): void {
   run("cargo", ["run", "--quiet", "--package", "retrace-encoder", "--", ...args]);
 }
 
-/** Only these sources decide a packed file's bytes, so a change to a kernel packs nothing anew. */
-function packerHashes(): string[] {
-  return ["src/format", "src/pack"].flatMap((folder) =>
-    readdirSync(join(crate, folder))
-      .sort()
-      .map((name) => sha256Of(readFileSync(join(crate, folder, name)))),
-  );
-}
-
+/** Packing takes under a second, so it is done every time. The file is named by its contents. */
 async function packed(model: PublishedModel): Promise<string> {
-  const key = sha256Of([...Object.values(model.files), ...packerHashes()].join());
-  const path = join(cacheDir, "models", `${key}.bin`);
-  if (existsSync(path)) return path;
   const inputs = [await modelFile(model, "model.safetensors"), await modelFile(model, "vocab.txt")];
-  say(`Quantising ${model.repository}`);
-  await mkdir(dirname(path), { recursive: true });
-  runEncoder("pack", ...inputs, `${path}.${process.pid}`);
-  await rename(`${path}.${process.pid}`, path);
+  const folder = join(root, "target/models");
+  await mkdir(folder, { recursive: true });
+  const partial = join(folder, `${process.pid}.partial`);
+  runEncoder("pack", ...inputs, partial);
+  const path = join(folder, `${sha256Of(await readFile(partial))}.bin`);
+  await rename(partial, path);
   return path;
 }
 
-/** The paths of the packed files, which are made on first use. */
+/** The paths of the packed files. */
 export async function packedModels(): Promise<Record<keyof typeof MODELS, string>> {
   return { embedder: await packed(MODELS.embedder), reranker: await packed(MODELS.reranker) };
 }
