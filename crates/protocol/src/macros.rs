@@ -17,6 +17,7 @@ macro_rules! requests {
     )*}) => {
         $(#[$doc])*
         #[derive(Debug, Clone)]
+        #[allow(clippy::large_enum_variant, reason = "a request is moved only a few times")]
         pub enum $group { $($fields($fields),)* }
 
         impl $group {

@@ -16,9 +16,11 @@ use super::{Encoders, Model, Task, WorkerId, Workers};
 use crate::platform::Clock;
 use crate::testing::TestHost;
 
+type HeldWorker = (Model, Option<Task>);
+
 /// Each running worker, with its model and its task.
 #[derive(Clone, Default)]
-struct HeldWorkers(Rc<RefCell<BTreeMap<WorkerId, (Model, Option<Task>)>>>);
+struct HeldWorkers(Rc<RefCell<BTreeMap<WorkerId, HeldWorker>>>);
 
 impl Workers for HeldWorkers {
     fn start(&self, worker: WorkerId, model: Model) {
