@@ -1,4 +1,4 @@
-// The encoder beside onnxruntime-web, and the vector search beside a plain loop, in Chromium.
+// The encoder beside onnxruntime-web, and the vector search beside two libraries, in Chromium.
 
 import { readFileSync, statSync } from "node:fs";
 import { cpus } from "node:os";
@@ -14,7 +14,7 @@ import { generatedDir, root } from "../../scripts/support/paths.ts";
 import { say } from "../../scripts/support/run.ts";
 import { startSites } from "../../scripts/support/sites.ts";
 import type { Sample } from "./encoder/contenders.ts";
-import { realVectors } from "./encoder/real-vectors.ts";
+import { realVectors, STORED } from "./encoder/real-vectors.ts";
 import type { Measurements } from "./encoder/worker.ts";
 
 const ORIGIN = "https://bench.test";
@@ -29,6 +29,7 @@ const { embedder } = await packedModels();
 const vectors = realVectors(embedder);
 const generated = (name: string, suffix: string): string => join(generatedDir, name, name + suffix);
 const ort = join(root, "node_modules/onnxruntime-web/dist");
+const sqliteVec = join(root, "node_modules/sqlite-vec-wasm-demo");
 const files = {
   "/encoder_bg.wasm": generated("encoder", "_bg.wasm"),
   "/encoder-relaxed_bg.wasm": generated("encoder-relaxed", "_bg.wasm"),
@@ -38,6 +39,8 @@ const files = {
   "/model.onnx": await modelFile(ONNX_EXPORT, "onnx/model_quantized.onnx"),
   "/bench.js": generated("bench", ".js"),
   "/bench_bg.wasm": generated("bench", "_bg.wasm"),
+  "/sqlite-vec.js": join(sqliteVec, "sqlite3.mjs"),
+  "/sqlite3.wasm": join(sqliteVec, "sqlite3.wasm"),
   "/stored": vectors.stored,
   "/queries": vectors.queries,
 };
@@ -57,6 +60,7 @@ function serve(path: string, content: () => Uint8Array | undefined): void {
 for (const [path, file] of Object.entries(files)) serve(path, () => readFileSync(file));
 for (const [path, entry] of Object.entries({
   "/worker.js": "tools/bench/encoder/worker.ts",
+  "/hnswlib.js": "node_modules/hnswlib-wasm/dist/hnswlib.js",
   "/load.js": "extension/engine/encoder/load.ts",
 })) {
   const bundled = await build({
@@ -138,17 +142,26 @@ for (let round = 0; round < COLD_STARTS; round++) {
 }
 compare("Cold start to the first vector", starts.relaxed, starts.peer, 8);
 
-say("Vector search, beside a JavaScript loop");
-const scan = await measure("scan", "/bench.js");
-const top = `Top 20 of ${scan.stored.toLocaleString("en")} vectors`;
-compare(`${top}, on disk as shipped`, scan.times.disk, scan.times.peer, 100);
-compare(`${top}, in memory like the peer's`, scan.times.memory, scan.times.peer, 100);
+say("Vector search, beside sqlite-vec and hnswlib");
+const scans = await measure("scan");
 sites.close();
 
 const kilobytes = (path: keyof typeof files): string =>
   `${Math.round(statSync(files[path]).size / 1000)} KB`;
 printTable(`Medians, one thread each, on ${cpus()[0]?.model}`, table);
-console.log(`Recall@10 of the vector search: ${scan.recall.toFixed(3)} (goal 0.98)`);
 console.log(
   `WASM: Retrace ${kilobytes("/encoder-relaxed_bg.wasm")}, onnxruntime-web ${kilobytes("/ort.wasm")}`,
 );
+
+const shipped = median(scans[0]?.times ?? []);
+const rows = scans.map(({ name, times, recall, buildTime }) => [
+  name,
+  {
+    "median, ms": median(times),
+    "recall@10": recall,
+    "times Retrace's time": median(times) / shipped,
+    "storing, s": buildTime / 1_000,
+  },
+]);
+printTable(`Top 20 of ${STORED.toLocaleString("en")} vectors`, Object.fromEntries(rows));
+console.log("Retrace's goals: a recall of 0.98, and 100 times the speed of the loop.");

@@ -8,7 +8,7 @@ import { cacheDir } from "../../../scripts/support/paths.ts";
 import { output, say } from "../../../scripts/support/run.ts";
 import { rustDocPages } from "../rust-docs.ts";
 
-const STORED = 100_000;
+export const STORED = 100_000;
 const QUERIES = 200;
 /** Short, so that the documentation yields enough different ones and they embed in minutes. */
 const WORDS_PER_TEXT = 10;

@@ -1,47 +1,19 @@
 // Runs in the benchmark's worker: the measurements. Times are in milliseconds.
 
 import { timed } from "../../../scripts/support/figures.ts";
-import {
-  bytesOf,
-  CONTENDERS,
-  DIMENSIONS,
-  type Embed,
-  type Name,
-  prepare,
-  type Sample,
-} from "./contenders.ts";
+import { bytesOf, CONTENDERS, type Embed, type Name, prepare, type Sample } from "./contenders.ts";
+import { BUILDERS, cosine, type Finder, plainLoop, rowsOf } from "./finders.ts";
 
 const WARM_UP_ROUNDS = 5;
-const TOP = 20;
 const RECALL_AT = 10;
 
-interface VectorModule {
-  default(): Promise<unknown>;
-  Vectors: {
-    store(
-      vectors: Float32Array,
-      dimensions: number,
-      onDisk: boolean,
-    ): Promise<{ nearest(query: Float32Array, limit: number): Uint32Array }>;
-  };
-}
-
+/** One way to search the vectors. */
 export interface Scan {
-  times: Record<"disk" | "memory" | "peer", number[]>;
+  name: string;
+  buildTime: number;
+  times: number[];
+  /** The share of the true ten nearest that are in its first ten. */
   recall: number;
-  stored: number;
-}
-
-function cosine(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  let [dot, aa, bb] = [0, 0, 0];
-  for (let index = 0; index < a.length; index++) {
-    const x = a[index] as number;
-    const y = b[index] as number;
-    dot += x * y;
-    aa += x * x;
-    bb += y * y;
-  }
-  return dot / Math.sqrt(aa * bb);
 }
 
 /** For each sample, each contender's times. They take turns, so a busy spell slows them alike. */
@@ -72,42 +44,29 @@ async function cold(name: Name, sample: Sample): Promise<number[]> {
   return times;
 }
 
-function rowsOf(values: Float32Array): Float32Array[] {
-  return Array.from({ length: values.length / DIMENSIONS }, (_, row) =>
-    values.subarray(row * DIMENSIONS, (row + 1) * DIMENSIONS),
-  );
-}
-
-/** The usual way: a cosine with each stored array, then a sort. */
-function plainNearest(rows: number[][], query: number[]): number[] {
-  const scored = rows.map((row, item) => ({ item, score: cosine(row, query) }));
-  return scored
-    .sort((a, b) => b.score - a.score)
-    .slice(0, TOP)
-    .map(({ item }) => item);
-}
-
-async function scan(moduleUrl: string): Promise<Scan> {
+/** They take turns at each query. The last is the plain loop, whose answers are the true ones. */
+async function scan(): Promise<Scan[]> {
   const stored = new Float32Array(await bytesOf("/stored"));
-  const module: VectorModule = await import(moduleUrl);
-  await module.default();
-  const disk = await module.Vectors.store(stored, DIMENSIONS, true);
-  const memory = await module.Vectors.store(stored, DIMENSIONS, false);
-  const rows = rowsOf(stored).map((row) => [...row]);
   const queries = rowsOf(new Float32Array(await bytesOf("/queries")));
-
-  const times: Scan["times"] = { disk: [], memory: [], peer: [] };
-  let found = 0;
-  for (const query of queries) {
-    const plainQuery = [...query];
-    const exact = await timed(times.peer, () => plainNearest(rows, plainQuery));
-    const nearest = await timed(times.disk, () => disk.nearest(query, TOP));
-    const twin = await timed(times.memory, () => memory.nearest(query, TOP));
-    if (twin.join() !== nearest.join()) throw new Error("The two stores gave different answers");
-    const wanted = exact.slice(0, RECALL_AT);
-    found += nearest.slice(0, RECALL_AT).filter((item) => wanted.includes(item)).length;
+  const scans = new Map<Scan, Finder>();
+  for (const build of [...BUILDERS, async () => ({ "A JavaScript loop": plainLoop(stored) })]) {
+    const buildTimes: number[] = [];
+    for (const [name, find] of Object.entries(await timed(buildTimes, () => build(stored)))) {
+      scans.set({ name, buildTime: buildTimes[0] as number, times: [], recall: 0 }, find);
+    }
   }
-  return { times, recall: found / (RECALL_AT * queries.length), stored: rows.length };
+  for (const query of queries) {
+    const answers = new Map<Scan, number[]>();
+    for (const [scan, find] of scans) {
+      answers.set(scan, Array.from(await timed(scan.times, () => find(query))).slice(0, RECALL_AT));
+    }
+    const exact = [...answers.values()].at(-1) ?? [];
+    for (const [scan, answer] of answers) {
+      const found = answer.filter((item) => exact.includes(item)).length;
+      scan.recall += found / (RECALL_AT * queries.length);
+    }
+  }
+  return [...scans.keys()];
 }
 
 const measurements = { warm, cold, scan };
