@@ -221,12 +221,16 @@ test("clearing all moves what the browser held to the Trash, where it waits, and
 
   // A week on, and then a year, the engine has done its clean-ups: the age limit's shows that.
   const lapsed = { url: "https://lapsed.test/", title: "Lapsed", time: Date.now() - 4000 * DAY };
+  await retrace.quit();
+  await retrace.start();
   await configure({ maxAgeDays: 3650 });
   for (const days of [8, 366]) {
     const url = `${lapsed.url}${days}`;
     await retrace.request("add", { items: [{ ...lapsed, url }] });
-    await retrace.inEngine(`globalThis.realNow ??= Date.now;
-      Date.now = () => realNow() + ${days * DAY}; 0`);
+    const later = `globalThis.realNow ??= Date.now; Date.now = () => realNow() + ${days * DAY}; 0`;
+    // Both clocks, or the engine would take each request to be long overdue.
+    await retrace.context.serviceWorkers()[0].evaluate(later);
+    await retrace.inEngine(later);
     await retrace.request("add", { items: [{ url: `${url}/today`, title: "Today" }] });
     await gone(url);
     assert.deepEqual((await trash()).find(({ reason }) => reason === group.reason).ids, group.ids);
@@ -234,7 +238,8 @@ test("clearing all moves what the browser held to the Trash, where it waits, and
   await configure({ maxAgeDays: null });
   const aged = (await trash()).filter(({ reason }) => reason === "agedOut");
   await retrace.request("restoreFromTrash", { ids: aged.flatMap(({ ids }) => ids) });
-  await retrace.stopEngine();
+  await retrace.quit();
+  await retrace.start();
 
   const site = { filter: { site: "spurned.test" }, allReading: true };
   const { candidates } = await retrace.request("previewForget", site);
