@@ -18,7 +18,8 @@ pub fn put(index: &mut WordIndex, id: u32) {
     let conversation = id % 3 == 1;
     let own_text = if conversation { text(1) } else { "" };
     let url = "https://birds.test/river/heron";
-    index.put(id, &Document { title: "River notes", url, text: text(0), own_text, conversation });
+    let (title, secondary) = ("River notes", text(2));
+    index.put(id, &Document { title, url, text: text(0), own_text, secondary, conversation });
 }
 
 /// Two segments and some deletions, with lists long enough to take several blocks.

@@ -5,7 +5,7 @@ use retrace_engine::testing::{Rig, send};
 use retrace_protocol::Event;
 use serde_json::{Value, json};
 
-const COUNT: u32 = 1_200;
+const COUNT: u32 = 2_100;
 
 fn visits() -> Vec<Value> {
     (0..COUNT).map(|n| json!({"url": format!("https://v.test/{n}"), "title": "Otter"})).collect()
@@ -21,7 +21,7 @@ fn a_long_list_with_one_bad_address_stores_nothing() {
     let mut list = visits();
     list.push(json!({"url": "nowhere", "title": ""}));
     let error = send(&engine, json!({"type": "add", "items": list})).unwrap_err();
-    assert!(error.message.starts_with("items[1200].url"));
+    assert!(error.message.starts_with("items[2100].url"));
     assert_eq!(items(&engine), 0);
 }
 
@@ -41,16 +41,29 @@ fn a_forget_that_takes_several_commits_is_undone_whole() {
 }
 
 #[test]
+fn commits_are_smaller_while_somebody_is_typing() {
+    let commits = |since_keystroke| {
+        let rig = Rig::default();
+        let engine = rig.open().unwrap();
+        send(&engine, json!({"type": "search", "query": "otter", "mode": "words"})).unwrap();
+        rig.advance(since_keystroke);
+        send(&engine, json!({"type": "add", "items": visits()})).unwrap();
+        rig.host.events.take().iter().filter(|it| **it == Event::Changed).count()
+    };
+    assert!(commits(100) > 4 * commits(60_000));
+}
+
+#[test]
 fn a_failure_midway_says_how_far_the_action_got() {
     let forget = json!({"type": "forgetItems", "ids": Vec::from_iter(1..=COUNT)});
     let add = json!({"type": "add", "items": visits()});
-    for (before, action, left) in [(None, &add, 500), (Some(&add), &forget, COUNT - 500)] {
+    for (before, action, left) in [(None, &add, 2_000), (Some(&add), &forget, COUNT - 2_000)] {
         let rig = Rig::default();
         let engine = rig.open().unwrap();
         before.into_iter().for_each(|message| drop(send(&engine, message.clone()).unwrap()));
         rig.faults.fail(1, 1);
         let error = send(&engine, action.clone()).unwrap_err();
-        assert!(error.message.starts_with("Stopped after 500 items."), "{error}");
+        assert!(error.message.starts_with("Stopped after 2000 items."), "{error}");
         assert_eq!(items(&engine), left);
     }
 }

@@ -11,8 +11,7 @@ use super::Archive;
 use super::{Body, Change, Meta, Removed, Stored, encode, number_key, set_aside_key};
 use crate::platform::{Batch, Store, Table};
 
-/// How many items one step of a bulk action covers. A search's reads wait for a step's commit.
-const STEP_ITEMS: usize = 500;
+const ROWS_A_READ: usize = 500;
 const MAX_REPLACED_BYTES: usize = 128 << 20;
 
 /// What a transaction wrote over.
@@ -69,7 +68,7 @@ impl Archive {
     }
 }
 
-impl Transaction<'_> {
+impl<'a> Transaction<'a> {
     pub fn set(&mut self, table: Table, key: String, record: &impl Serialize) {
         self.batch.insert((table, key), Some(encode(record)));
     }
@@ -192,14 +191,20 @@ impl Transaction<'_> {
     }
 
     /// Parts `items` for [`Self::commit_so_far`]. They go by id, as the store's pages do.
-    pub fn steps_of<T>(&self, mut items: Vec<T>, id: impl Fn(&T) -> ItemId) -> Vec<Vec<T>> {
-        if self.done.is_none() || items.len() <= STEP_ITEMS {
-            return vec![items];
+    pub fn steps_of<T>(
+        &self,
+        mut items: Vec<T>,
+        id: fn(&T) -> ItemId,
+    ) -> impl Iterator<Item = Vec<T>> + use<'a, T> {
+        let (archive, has_steps) = (self.archive, self.done.is_some());
+        if has_steps {
+            items.sort_by_cached_key(id);
         }
-        items.sort_by_cached_key(id);
         let mut items = items.into_iter();
-        let next = || Some(Vec::from_iter(items.by_ref().take(STEP_ITEMS)));
-        std::iter::from_fn(next).take_while(|step| !step.is_empty()).collect()
+        std::iter::from_fn(move || {
+            let count = if has_steps { archive.items_a_commit() } else { usize::MAX };
+            Some(Vec::from_iter(items.by_ref().take(count))).filter(|step| !step.is_empty())
+        })
     }
 
     /// Does nothing unless steps are allowed.
@@ -232,7 +237,7 @@ impl Transaction<'_> {
         let Some(mut rows) = held.take() else { return Ok(()) };
         for table in [Table::Items, Table::Bodies, Table::Tombstones, Table::Records] {
             let keys = self.batch.keys().filter(|row| row.0 == table && !rows.contains_key(row));
-            for keys in Vec::from_iter(keys.map(|(_, key)| key.clone())).chunks(STEP_ITEMS) {
+            for keys in Vec::from_iter(keys.map(|(_, key)| key.clone())).chunks(ROWS_A_READ) {
                 let values = self.archive.store.get(table, keys).await?;
                 *bytes += values.iter().flatten().map(Vec::len).sum::<usize>();
                 if *bytes > MAX_REPLACED_BYTES || self.archive.has_unmended_damage() {
@@ -260,6 +265,9 @@ impl Transaction<'_> {
             subscriber.removing(self, &removed).await?;
         }
         self.read_replaced().await?;
+        if self.puts.len() + self.deleted.len() > 1 {
+            archive.give_way().await;
+        }
         let mut batch = take(&mut self.batch);
         let meta_changed = self.meta != *archive.meta.borrow();
         if meta_changed {

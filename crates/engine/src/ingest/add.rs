@@ -8,8 +8,7 @@ use super::{Incoming, Ingest, Origin, Outcome};
 use crate::archive::after_partial;
 
 const MAX_ITEMS: usize = 100_000;
-// A slice ends at the first of these. A search's reads wait for a slice's commit.
-const SLICE_ITEMS: usize = 500;
+/// Of text. A search's reads wait for a slice's commit.
 const SLICE_BYTES: usize = 512 << 10;
 
 fn check(index: usize, item: &NewItem) -> Result<()> {
@@ -24,9 +23,9 @@ fn check(index: usize, item: &NewItem) -> Result<()> {
     }
 }
 
-fn next_slice(items: &mut impl Iterator<Item = NewItem>) -> Vec<Incoming> {
+fn next_slice(items: &mut impl Iterator<Item = NewItem>, count: usize) -> Vec<Incoming> {
     let (mut slice, mut bytes) = (Vec::new(), 0);
-    while slice.len() < SLICE_ITEMS && bytes < SLICE_BYTES {
+    while slice.len() < count && bytes < SLICE_BYTES {
         let Some(item) = items.next() else { break };
         let turns = item.turns.iter().flatten().map(|turn| &turn.text);
         bytes += item.text.iter().chain(turns).map(String::len).sum::<usize>();
@@ -49,7 +48,8 @@ impl Ingest {
         let (mut items, mut added) = (items.into_iter(), Added::default());
         while items.len() > 0 {
             let done = (added.added + added.updated) as usize;
-            let outcomes = self.add_slice(next_slice(&mut items), erased_at).await;
+            let slice = next_slice(&mut items, self.archive.items_a_commit());
+            let outcomes = self.add_slice(slice, erased_at).await;
             for outcome in outcomes.map_err(|error| after_partial(error, done))? {
                 match outcome {
                     Outcome::Added(_) => added.added += 1,

@@ -130,10 +130,10 @@ impl Searcher {
     pub async fn retrieve(&self, search: &Search) -> Result<Retrieval> {
         let mut sought = self.understand(search)?;
         let _running = self.activity.begin(self.archive.now());
-        let _goes_first = (sought.mode == Mode::Words).then(|| self.archive.keystroke());
         if !sought.query.has_words() {
             return self.newest(&sought).await;
         }
+        let _goes_first = (sought.mode == Mode::Words).then(|| self.archive.keystroke());
         let text = sought.query.meaning_text();
         let is_foreign = ranking::is_foreign(&text);
         let english_only =

@@ -35,7 +35,7 @@ fn count(report: &mut FileReport, outcome: &Outcome, title: &str) {
 
 impl Transfer {
     pub(super) async fn import_step(&self, job: &mut Job) -> Result<()> {
-        let batch = job.reading.next_batch();
+        let batch = job.reading.next_batch(&self.archive).await;
         let mut records = batch.inspect_err(|_| job.report.unread = job.reading.unread())?;
         let mut report = job.reading.reached(&job.report);
         if records.is_empty() && report.stage.is_active() {
@@ -77,6 +77,7 @@ impl Transfer {
         let (mut incoming, mut vectors, mut names) = (Vec::new(), Vec::new(), Vec::new());
         let is_backup = matches!(records.first(), Some(Record::BackupItem(_)));
         for record in records {
+            self.archive.give_way().await;
             let (mut new, rows) = match record {
                 Record::Item(item) => (Incoming { imported: true, ..item.into() }, vec![]),
                 Record::Locus(file) => (super::loci::incoming(file), vec![]),

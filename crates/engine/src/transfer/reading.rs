@@ -9,12 +9,13 @@ use retrace_protocol::transfer::{FileReport, ImportStage, UnreadFiles};
 use retrace_protocol::{Notice, Result, Time, Turn};
 
 use super::source::{Blocks, ImportFile};
+use crate::archive::Archive;
 use crate::platform::Host;
 
-// A batch ends at the first of these, which keeps a search from waiting long behind it.
+// A batch ends at the first of these, which keeps its commit short and its progress current.
 const BATCH_RECORDS: usize = 500;
 const BATCH_BYTES: usize = 512 << 10;
-const BATCH_TIME: Time = 40;
+const BATCH_TIME: Time = 200;
 
 pub struct Reading {
     source: Rc<dyn ImportFile>,
@@ -37,9 +38,9 @@ impl Reading {
     }
 
     /// Records that can share a transaction. Empty while the file is checked, and at its end.
-    pub fn next_batch(&mut self) -> Result<Vec<Record>> {
+    pub async fn next_batch(&mut self, archive: &Archive) -> Result<Vec<Record>> {
         if self.ahead.is_empty() {
-            self.read_ahead()?;
+            self.read_ahead(archive).await?;
         }
         let company = self.ahead.front().and_then(company_of);
         let alike = |record: &&Record| company.is_some() && company_of(record) == company;
@@ -71,7 +72,7 @@ impl Reading {
         groups
     }
 
-    fn read_ahead(&mut self) -> Result<()> {
+    async fn read_ahead(&mut self, archive: &Archive) -> Result<()> {
         let host = &self.host;
         let import = match &mut self.import {
             Some(import) => import,
@@ -84,10 +85,11 @@ impl Reading {
         };
         let (started, mut bytes, mut records) = (host.now(), 0, Vec::new());
         while !self.at_end
-            && self.ahead.len() < BATCH_RECORDS
+            && self.ahead.len() < BATCH_RECORDS.min(archive.items_a_commit())
             && bytes < BATCH_BYTES
             && (host.now() - started).abs() < BATCH_TIME
         {
+            archive.give_way().await;
             self.at_end = !import.step(&mut records)?;
             for record in records.drain(..) {
                 if self.to_pass > 0 && !matches!(record, Record::BackupHeader(_)) {
