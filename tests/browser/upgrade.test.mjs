@@ -99,8 +99,6 @@ test("a chat that it stored over several days follows deletions from the history
   await addToHistory(retrace.profile, [{ url, title, times: seen.map((time) => time - 60_000) }]);
   await retrace.start();
   await writeRaw(retrace, { ...raw, tables });
-  // What it began at the browser's start is about the archive that has just been replaced.
-  await retrace.stopServiceWorker();
   await retrace.control.evaluate(() => chrome.storage.local.remove("historyConfirmedTo"));
   await retrace.request("add", { items: [{ url: "https://a.test/", title: "A change" }] });
   const marks = () => retrace.control.evaluate(() => chrome.storage.local.get());

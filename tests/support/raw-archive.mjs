@@ -30,7 +30,7 @@ export async function readRaw(retrace) {
 /** Stops the engine and replaces everything with `raw`. */
 export async function writeRaw(retrace, raw) {
   await retrace.control.evaluate(async ({ local, sync }) => {
-    await chrome.storage.local.clear();
+    await Promise.all([chrome.storage.local.clear(), chrome.storage.sync.clear()]);
     await Promise.all([chrome.storage.local.set(local), chrome.storage.sync.set(sync)]);
     // Changed settings wake the engine; this waits until they have.
     await chrome.runtime.sendMessage({ type: "configure", settings: {} });
