@@ -4,39 +4,26 @@ import {
   type Api,
   type BrowserApi,
   type CodedError,
-  type ErrorCode,
   TERMS,
   type Terms,
   UNANSWERED,
 } from "../generated/protocol.ts";
+import { type Envelope, RequestError, unwrap } from "./envelope.ts";
+
+export { type Envelope, RequestError, unwrap };
 
 type AnyApi = Api & BrowserApi;
 export type RequestType = keyof AnyApi;
 export type Fields<T extends RequestType> = AnyApi[T]["fields"];
 export type Reply<T extends RequestType> = AnyApi[T]["reply"];
-export type Envelope<T = unknown> = { ok: true; value: T } | { ok: false; error: CodedError };
 
 const RETRY_DELAYS_MS = [100, 500, 2000];
-
-export class RequestError extends Error {
-  constructor(
-    readonly code: ErrorCode,
-    message: string,
-  ) {
-    super(message);
-  }
-}
 
 export function codedError(error: unknown): CodedError {
   return {
     code: error instanceof RequestError ? error.code : "internal",
     message: error instanceof Error ? error.message : String(error),
   };
-}
-
-export function unwrap<T>(envelope: Envelope<T>): T {
-  if (envelope.ok) return envelope.value;
-  throw new RequestError(envelope.error.code, envelope.error.message);
 }
 
 export function typeOf(message: unknown): RequestType | undefined {
