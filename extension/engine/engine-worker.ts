@@ -22,6 +22,11 @@ const UNSENDABLE: CodedError = {
   message: "Retrace did that, but could not pass the answer on. It may be too large.",
 };
 
+const CRASHED: CodedError = {
+  code: "internal",
+  message: "The engine failed and starts again by itself. Nothing that was saved is lost.",
+};
+
 const life = `${ENGINE_LOCK}:${crypto.randomUUID()}`;
 const requests = new BroadcastChannel(REQUESTS_CHANNEL);
 const events = new BroadcastChannel(EVENTS_CHANNEL);
@@ -30,6 +35,11 @@ let onBattery = false;
 let hasEnded = false;
 /** The latest word of an upgrade under way. It is repeated, for pages that open meanwhile. */
 let upgrading: EngineEvent | undefined;
+
+// Unlike a timer, a message is not delayed, and unlike a promise, it lets other messages through.
+const turns = new MessageChannel();
+const yielded: (() => void)[] = [];
+turns.port1.onmessage = () => yielded.shift()?.();
 
 function end(how: FromWorker): void {
   hasEnded = true;
@@ -43,22 +53,19 @@ const host: EngineHost = {
     if (event.type === "upgrading") upgrading = event.progress < 1 ? event : undefined;
     events.postMessage(event);
   },
-  // Unlike a timer, this is not delayed, and unlike a promise, it lets messages through.
   yieldNow: () =>
     new Promise((resolve) => {
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = () => resolve(port1.close());
-      port2.postMessage(null);
+      yielded.push(resolve);
+      turns.port2.postMessage(null);
     }),
   ended: () => end("ended"),
   crashed(reason) {
     // One panic sets off others, and then a trap.
     if (hasEnded) return;
     end("ended");
-    const message = `The engine failed and restarts with the next request. Nothing that was saved is lost. (${reason})`;
-    const error: CodedError = { code: "internal", message };
-    postOnce(PRESENCE_CHANNEL, { type: "crashed", life, error });
-    events.postMessage({ type: "crashed", error } satisfies EngineEvent);
+    console.error(`The engine failed: ${reason}`);
+    postOnce(PRESENCE_CHANNEL, { type: "crashed", life, error: CRASHED });
+    events.postMessage({ type: "crashed", error: CRASHED } satisfies EngineEvent);
   },
 };
 

@@ -1,8 +1,11 @@
 //! Bulk actions commit in steps, and still act, fail and are undone as one.
 
+use std::pin::pin;
+
+use futures::FutureExt;
 use retrace_engine::Engine;
 use retrace_engine::testing::{Rig, send};
-use retrace_protocol::Event;
+use retrace_protocol::{Event, Request};
 use serde_json::{Value, json};
 
 const COUNT: u32 = 2_100;
@@ -50,7 +53,28 @@ fn commits_are_smaller_while_somebody_is_typing() {
         send(&engine, json!({"type": "add", "items": visits()})).unwrap();
         rig.host.events.take().iter().filter(|it| **it == Event::Changed).count()
     };
-    assert!(commits(100) > 4 * commits(60_000));
+    assert!(commits(1_000) > 4 * commits(60_000));
+}
+
+#[test]
+fn a_commit_waits_for_the_next_keystroke_to_end_or_for_a_pause() {
+    let keystroke = json!({"type": "search", "query": "otter", "mode": "words"});
+    for goes_on_typing in [true, false] {
+        let rig = Rig::default();
+        let engine = rig.open().unwrap();
+        send(&engine, keystroke.clone()).unwrap();
+        rig.advance(100);
+        let add = Request::parse(json!({"type": "add", "items": visits()})).unwrap();
+        let mut adding = pin!(engine.handle(add, Vec::new()));
+        assert!(adding.as_mut().now_or_never().is_none());
+        assert_eq!(items(&engine), 0);
+        match goes_on_typing {
+            true => drop(send(&engine, keystroke.clone()).unwrap()),
+            false => rig.advance(1_000),
+        }
+        adding.now_or_never().unwrap().unwrap();
+        assert_eq!(items(&engine), COUNT);
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pages } from "../support/backups.mjs";
 import { launch, until } from "../support/browser.mjs";
-import { readRaw, writeRaw } from "../support/raw-archive.mjs";
+import { nameOf, readRaw, writeRaw } from "../support/raw-archive.mjs";
 import { download, file, importFiles, titlesFound } from "../support/transfer.mjs";
 
 const retrace = await launch();
@@ -53,6 +53,38 @@ for (const table of ["items", "bodies"]) {
     });
   }
 }
+
+test("an item that the engine has died on twice is named, and its text stays readable", async () => {
+  const [name, stored] = Object.entries(whole.files).find(([, it]) => nameOf(it) === "in-hand");
+  const [id, deaths] = [2, 2];
+  const note = Buffer.from(Int32Array.of(id, ~id, deaths, ~deaths).buffer);
+  const bytes = Buffer.concat([Buffer.from(stored, "base64").subarray(0, -note.length), note]);
+  await writeRaw(retrace, { ...whole, files: { [name]: bytes.toString("base64") } });
+  await until(async () => (await titlesFound(retrace, "story")).length === 2, "the other two");
+  assert.equal((await retrace.request("status")).damagedItems[0].title, second.title);
+  assert.equal((await retrace.request("get", { url: second.url })).text.trim(), second.text.trim());
+});
+
+test("a damaged byte in a row that visits share costs one title, which a visit mends", async () => {
+  await writeRaw(retrace, whole);
+  const visits = pages(60, "heron").map(({ url, title }) => ({ url, title }));
+  await retrace.request("add", { items: visits });
+  const raw = await readRaw(retrace);
+  const shared = Object.keys(raw.tables.items).find((key) => key.includes("page:"));
+  const bytes = Buffer.from(raw.tables.items[shared], "base64");
+  bytes[bytes.length >> 1] ^= 0xff;
+  raw.tables.items[shared] = bytes.toString("base64");
+  await writeRaw(retrace, { ...raw, files: {} });
+  const status = await until(async () => {
+    const now = await retrace.request("status");
+    return now.damaged > 0 && now;
+  }, "the damage to be named");
+  assert.deepEqual([status.items, status.damaged], [items.length + visits.length, 1]);
+  const lost = visits.filter(({ url }) => url === status.damagedItems[0].url);
+  assert.equal((await retrace.request("add", { items: lost })).updated, 1);
+  assert.equal((await retrace.request("get", { url: lost[0].url })).title, lost[0].title);
+  assert.equal((await retrace.request("status")).damaged, 0);
+});
 
 test("an archive that cannot open is backed up, erased and restored from Settings", async () => {
   await cutInHalf("meta", ["state", "stateCopy"]);

@@ -75,7 +75,7 @@ test("a panic is reported to the caller and shown, and the next request works", 
   }`);
   const { error } = await retrace.send({ type: "get", url: SAMPLE_PAGES[0].url });
   assert.equal(error.code, "internal");
-  assert.match(error.message, /\.rs:\d+/);
+  assert.match(error.message, /^The engine failed.*lost\.$/);
   await panel.getByText("The engine failed").waitFor();
   await retrace.screenshot(panel, "panel-crashed");
   assert.equal(await panel.getByText("The engine failed").count(), 1);

@@ -17,7 +17,7 @@ impl Engine {
         if self.archive.now() < retry_at.get() {
             return false;
         }
-        let is_searching = self.searcher.is_busy();
+        let is_searching = self.archive.is_searching();
         let worked = match lane {
             Lane::Upkeep => self.upkeep.step(is_searching).await,
             Lane::Embedding => self.embedding.step(is_searching).await,

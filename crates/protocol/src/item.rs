@@ -145,6 +145,11 @@ wire! {
     }
 }
 
+pub fn text_bytes(text: &Option<String>, turns: &Option<Vec<Turn>>) -> usize {
+    let turns = turns.iter().flatten().map(|turn| &turn.text);
+    text.iter().chain(turns).map(String::len).sum()
+}
+
 impl Turn {
     pub fn new(role: Role, text: impl Into<String>) -> Self {
         Self { role, text: text.into(), id: None, time: None, gap_before: false }

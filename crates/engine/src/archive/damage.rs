@@ -13,7 +13,7 @@ use retrace_core::exclusion::Tombstone;
 use retrace_protocol::archive::DamagedItem;
 use retrace_protocol::{Error, ErrorCode, ItemId, Result};
 
-use super::{Archive, Body, LAST_KEY, Stored, decode, number_key, set_aside_key};
+use super::{Archive, Body, LAST_KEY, Meta, Stored, decode, number_key, set_aside_key};
 use crate::platform::{Batch, Store, Table};
 
 const SCAN_BATCH: u32 = 1_000;
@@ -35,20 +35,25 @@ impl Archive {
         !damage.items.is_empty() || !damage.keys.is_empty()
     }
 
-    /// How many there are outside the Trash, and the first few.
+    /// Those outside the Trash.
+    fn visibly_damaged<'a>(&self, meta: &'a Meta) -> Vec<&'a DamagedItem> {
+        let catalog = self.catalog.borrow();
+        meta.damaged.values().filter(|item| catalog.get(item.id).is_some()).collect()
+    }
+
+    /// How many there are, and the first few.
     pub fn damaged_items(&self) -> (u32, Vec<DamagedItem>) {
-        let (meta, catalog) = (self.meta.borrow(), self.catalog.borrow());
-        let visible = meta.damaged.values().filter(|item| catalog.get(item.id).is_some());
-        (visible.clone().count() as u32, visible.take(NAMED).cloned().collect())
+        let meta = self.meta.borrow();
+        let damaged = self.visibly_damaged(&meta);
+        (damaged.len() as u32, damaged.into_iter().take(NAMED).cloned().collect())
     }
 
     /// The latest failure, or else the damage that the person has not been told of.
     pub fn current_problem(&self) -> Option<Error> {
         self.problem.borrow().clone().or_else(|| {
-            let (meta, catalog) = (self.meta.borrow(), self.catalog.borrow());
-            let mut untold = meta.damaged.values().filter(|item| {
-                !meta.damage_dismissed.contains(&item.id) && catalog.get(item.id).is_some()
-            });
+            let meta = self.meta.borrow();
+            let damaged = self.visibly_damaged(&meta).into_iter();
+            let mut untold = damaged.filter(|item| !meta.damage_dismissed.contains(&item.id));
             let DamagedItem { title, url, .. } = untold.next()?;
             let name =
                 if title.is_empty() { url.clone() } else { format!("“{title}” ({url})") };

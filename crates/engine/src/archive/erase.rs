@@ -2,7 +2,7 @@
 
 use retrace_core::exclusion::Span;
 use retrace_protocol::history::HistoryCopy;
-use retrace_protocol::{Event, Result};
+use retrace_protocol::{Error, ErrorCode, Event, Result};
 
 use super::Archive;
 use super::catalog::Catalog;
@@ -10,8 +10,21 @@ use super::{LAST_KEY, Meta, encode, remove_derived_files};
 use crate::platform::{Batch, Store, Table};
 
 impl Archive {
+    /// Work of several transactions notes this as it begins, and stops once it has changed.
+    pub(crate) fn erasures(&self) -> u32 {
+        self.erasures.get()
+    }
+
+    pub(crate) fn require_no_erasure_since(&self, erasures: u32) -> Result<()> {
+        match erasures == self.erasures() {
+            true => Ok(()),
+            false => Err(Error::new(ErrorCode::Cancelled, "Everything was erased meanwhile.")),
+        }
+    }
+
     /// An error means that the items are still there.
     pub(crate) async fn erase_everything(&self) -> Result<()> {
+        self.erasures.update(|count| count + 1);
         self.subscribers().iter().for_each(|subscriber| subscriber.erasing());
         let _no_writes = self.writer.lock().await;
         let erased = self.erase_files_then_store().await;

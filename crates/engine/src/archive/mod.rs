@@ -21,7 +21,7 @@ mod transaction;
 mod upgrade;
 mod workset;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use async_trait::async_trait;
@@ -66,6 +66,8 @@ pub struct Archive {
     pub problem: RefCell<Option<Error>>,
     pub crash_guard: CrashGuard,
     damage: RefCell<Damage>,
+    /// How often everything has been erased since the start.
+    erasures: Cell<u32>,
     pacing: Pacing,
     subscribers: RefCell<Vec<Weak<dyn Subscriber>>>,
 }
@@ -144,6 +146,7 @@ impl Archive {
             problem: RefCell::default(),
             crash_guard: CrashGuard::open(files.clone()),
             damage: RefCell::default(),
+            erasures: Cell::default(),
             pacing: Pacing::default(),
             subscribers: RefCell::default(),
             store,

@@ -11,6 +11,8 @@ use super::Archive;
 use super::{Body, Change, Meta, Removed, Stored, encode, number_key, set_aside_key};
 use crate::platform::{Batch, Store, Table};
 
+/// A commit of this many takes long enough for a search to notice.
+const BULK_ITEMS: usize = 100;
 const ROWS_A_READ: usize = 500;
 const MAX_REPLACED_BYTES: usize = 128 << 20;
 
@@ -265,8 +267,8 @@ impl<'a> Transaction<'a> {
             subscriber.removing(self, &removed).await?;
         }
         self.read_replaced().await?;
-        if self.puts.len() + self.deleted.len() > 1 {
-            archive.give_way().await;
+        if self.puts.len() + self.deleted.len() >= BULK_ITEMS {
+            archive.wait_for_gap_in_typing().await;
         }
         let mut batch = take(&mut self.batch);
         let meta_changed = self.meta != *archive.meta.borrow();

@@ -75,16 +75,17 @@ impl History {
         after: u64,
     ) -> Result<(Vec<ItemId>, u64, bool)> {
         let now = self.archive.now();
+        let may_be_checked = |entry: &Entry| entry.browsed && may_be_in_history(entry, now);
         if scope == CheckScope::Unconfirmed {
             let latest = self.archive.meta.borrow().revision;
             // Erasing everything starts the count of changes again.
             let after = if after > latest { 0 } else { after };
             let (mut ids, reached) = self.archive.changes_after(after, BATCH as u32).await?;
             let catalog = self.archive.catalog.borrow();
-            ids.retain(|&id| catalog.get(id).is_some_and(|entry| may_be_in_history(&entry, now)));
+            ids.retain(|&id| catalog.get(id).is_some_and(|entry| may_be_checked(&entry)));
             return Ok((ids, reached, reached >= latest));
         }
-        let mut ids = self.archive.ids_where(|entry| may_be_in_history(entry, now));
+        let mut ids = self.archive.ids_where(may_be_checked);
         if scope == CheckScope::Latest {
             let catalog = self.archive.catalog.borrow();
             ids.sort_by_cached_key(|&id| Reverse(catalog.get(id).map(|entry| entry.revision)));

@@ -2,7 +2,7 @@
 
 use retrace_core::urls::{self, Refusal};
 use retrace_protocol::archive::Added;
-use retrace_protocol::{Error, ErrorCode, NewItem, Result, Time};
+use retrace_protocol::{Error, ErrorCode, NewItem, Result, text_bytes};
 
 use super::{Incoming, Ingest, Origin, Outcome};
 use crate::archive::after_partial;
@@ -27,8 +27,7 @@ fn next_slice(items: &mut impl Iterator<Item = NewItem>, count: usize) -> Vec<In
     let (mut slice, mut bytes) = (Vec::new(), 0);
     while slice.len() < count && bytes < SLICE_BYTES {
         let Some(item) = items.next() else { break };
-        let turns = item.turns.iter().flatten().map(|turn| &turn.text);
-        bytes += item.text.iter().chain(turns).map(String::len).sum::<usize>();
+        bytes += text_bytes(&item.text, &item.turns);
         slice.push(item.into());
     }
     slice
@@ -44,12 +43,12 @@ impl Ingest {
             check(index, item)?;
             self.archive.give_way().await;
         }
-        let erased_at = self.archive.meta.borrow().erased_at;
+        let erasures = self.archive.erasures();
         let (mut items, mut added) = (items.into_iter(), Added::default());
         while items.len() > 0 {
             let done = (added.added + added.updated) as usize;
             let slice = next_slice(&mut items, self.archive.items_a_commit());
-            let outcomes = self.add_slice(slice, erased_at).await;
+            let outcomes = self.add_slice(slice, erasures).await;
             for outcome in outcomes.map_err(|error| after_partial(error, done))? {
                 match outcome {
                     Outcome::Added(_) => added.added += 1,
@@ -61,11 +60,9 @@ impl Ingest {
         Ok(added)
     }
 
-    async fn add_slice(&self, slice: Vec<Incoming>, erased_at: Time) -> Result<Vec<Outcome>> {
+    async fn add_slice(&self, slice: Vec<Incoming>, erasures: u32) -> Result<Vec<Outcome>> {
         let mut transaction = self.archive.begin().await;
-        if transaction.meta.erased_at != erased_at {
-            return Err(Error::new(ErrorCode::Cancelled, "Everything was erased meanwhile."));
-        }
+        self.archive.require_no_erasure_since(erasures)?;
         let outcomes = self.stage(&mut transaction, slice, Origin::Request).await?;
         transaction.commit().await.map(|()| outcomes)
     }

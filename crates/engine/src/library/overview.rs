@@ -1,7 +1,10 @@
 //! What the views show before anything is searched for.
 
-use retrace_protocol::ProjectId;
+use std::cmp::Reverse;
+
+use retrace_core::greatest::Greatest;
 use retrace_protocol::library::{Library, NameCount, ProjectCount, RoomCount};
+use retrace_protocol::{Place, ProjectId};
 use rustc_hash::FxHashMap;
 
 use super::Organiser;
@@ -11,42 +14,41 @@ const SITES_LISTED: usize = 200;
 
 type Counts = FxHashMap<u32, u32>;
 
-fn ranked<'a>(counts: Counts, name: impl Fn(u32) -> &'a str) -> Vec<NameCount> {
-    let mut named: Vec<_> = counts
-        .into_iter()
-        .map(|(number, items)| (std::cmp::Reverse(items), name(number)))
-        .collect();
-    named.retain(|(_, name)| !name.is_empty());
-    named.sort_unstable();
-    named
-        .into_iter()
-        .map(|(items, name)| NameCount { name: name.to_owned(), items: items.0 })
-        .collect()
+/// The `limit` commonest that have a name.
+fn ranked<'a>(counts: impl Iterator<Item = (&'a str, u32)>, limit: usize) -> Vec<NameCount> {
+    let mut commonest = Greatest::new(limit);
+    for (name, items) in counts.filter(|&(name, items)| items > 0 && !name.is_empty()) {
+        commonest.offer((items, Reverse(name)));
+    }
+    let named = |(items, name): (u32, Reverse<&str>)| NameCount { name: name.0.to_owned(), items };
+    commonest.into_sorted().into_iter().map(named).collect()
 }
 
 impl Organiser {
     pub(super) fn overview(&self, project: Option<ProjectId>) -> Library {
         let (catalog, meta) = (self.archive.catalog.borrow(), self.archive.meta.borrow());
         let in_scope = |id: ProjectId| project.is_none_or(|wanted| wanted == id);
-        let [mut projects, mut only_here, mut rooms, mut tags, mut sites] =
+        let is_shown = |places: &[Place]| places.iter().any(|place| in_scope(place.project));
+        let [mut projects, mut only_here, mut rooms, mut tags] =
             std::array::from_fn(|_| Counts::default());
-        let count = |counts: &mut Counts, number: u32| *counts.entry(number).or_default() += 1;
-        for (_, entry) in catalog.visible() {
-            for place in entry.places {
+        for (labels, items) in catalog.labels() {
+            let count = |counts: &mut Counts, number| *counts.entry(number).or_default() += items;
+            for place in &labels.places {
                 count(&mut projects, place.project);
-                if goes_with_its_project(&entry) {
+                if goes_with_its_project(labels.kind, &labels.places) {
                     count(&mut only_here, place.project);
                 }
                 place.room.into_iter().for_each(|room| count(&mut rooms, room));
             }
-            if entry.places.iter().any(|place| in_scope(place.project)) {
-                count(&mut sites, entry.site);
-                entry.tags.iter().for_each(|&tag| count(&mut tags, tag));
+            if is_shown(&labels.places) {
+                labels.tags.iter().for_each(|&tag| count(&mut tags, tag));
             }
         }
+        let sites = (0..).zip(catalog.counts_by_site(|labels| is_shown(&labels.places)));
+        let sites =
+            ranked(sites.map(|(site, items)| (catalog.site_name(site), items)), SITES_LISTED);
+        let tags = tags.into_iter().map(|(tag, items)| (catalog.tag_name(tag), items));
         let items = |counts: &Counts, id: u32| counts.get(&id).copied().unwrap_or(0);
-        let mut sites = ranked(sites, |site| catalog.site_name(site));
-        sites.truncate(SITES_LISTED);
         Library {
             projects: meta
                 .projects
@@ -63,7 +65,7 @@ impl Organiser {
                 .filter(|room| in_scope(room.project))
                 .map(|room| RoomCount { items: items(&rooms, room.id), room: room.clone() })
                 .collect(),
-            tags: ranked(tags, |tag| catalog.tag_name(tag)),
+            tags: ranked(tags, usize::MAX),
             sites,
         }
     }

@@ -19,8 +19,8 @@ pub(super) fn join(item: &mut Item, project: ProjectId) {
 }
 
 /// Whether deleting its project, with nowhere to move to, sends it to the Trash.
-pub(super) fn goes_with_its_project(entry: &Entry) -> bool {
-    entry.places.len() == 1 && entry.kind != Kind::Locus && entry.trashed.is_none()
+pub(super) fn goes_with_its_project(kind: Kind, places: &[Place]) -> bool {
+    places.len() == 1 && kind != Kind::Locus
 }
 
 impl Organiser {
@@ -70,7 +70,11 @@ impl Organiser {
         move_to.map_or(Ok(()), |to| require_project(&transaction.meta, "moveTo", to))?;
 
         let is_member = |entry: &Entry| entry.places.iter().any(|place| place.project == id);
-        let is_lost = |entry: &Entry| move_to.is_none() && goes_with_its_project(entry);
+        let is_lost = |entry: &Entry| {
+            move_to.is_none()
+                && entry.trashed.is_none()
+                && goes_with_its_project(entry.kind, entry.places)
+        };
         let members = self.archive.stored(&self.archive.ids_where(is_member)).await?;
         let count = members.iter().filter(|stored| stored.trashed.is_none()).count() as u32;
         let leave = |stored: &mut Stored| {

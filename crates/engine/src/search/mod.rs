@@ -1,6 +1,5 @@
 //! The `search` request: gathers candidates, ranks them, reads the best and dresses them as hits.
 
-mod activity;
 mod candidates;
 mod found;
 mod hits;
@@ -19,7 +18,6 @@ use retrace_protocol::search::{
 };
 use retrace_protocol::{Error, ErrorCode, ItemId, Result};
 
-use self::activity::Activity;
 use self::candidates::Candidate;
 pub use self::found::Found;
 use self::found::Reader;
@@ -65,7 +63,6 @@ pub struct Searcher {
     archive: Rc<Archive>,
     words: Rc<WordIndexer>,
     embedding: Rc<Embedding>,
-    activity: Activity,
 }
 
 impl Searcher {
@@ -74,12 +71,7 @@ impl Searcher {
         words: &Rc<WordIndexer>,
         embedding: &Rc<Embedding>,
     ) -> Self {
-        Self {
-            archive: archive.clone(),
-            words: words.clone(),
-            embedding: embedding.clone(),
-            activity: Activity::default(),
-        }
+        Self { archive: archive.clone(), words: words.clone(), embedding: embedding.clone() }
     }
 
     pub(crate) async fn handle(&self, request: SearchRequest) -> Result<Reply> {
@@ -122,18 +114,12 @@ impl Searcher {
         }
     }
 
-    /// Whether background work should keep out of a search's way.
-    pub(crate) fn is_busy(&self) -> bool {
-        self.activity.is_busy(self.archive.now())
-    }
-
     pub async fn retrieve(&self, search: &Search) -> Result<Retrieval> {
         let mut sought = self.understand(search)?;
-        let _running = self.activity.begin(self.archive.now());
+        let _goes_first = self.archive.begin_search(sought.mode == Mode::Words);
         if !sought.query.has_words() {
             return self.newest(&sought).await;
         }
-        let _goes_first = (sought.mode == Mode::Words).then(|| self.archive.keystroke());
         let text = sought.query.meaning_text();
         let is_foreign = ranking::is_foreign(&text);
         let english_only =

@@ -143,9 +143,9 @@ fn upkeep_does_not_wait_for_a_search_that_waits_for_the_model() {
     let (rig, model, engine) = garages();
     model.held.set(true);
     let mut waiting = pin!(engine.searcher.search(search("car", Mode::Auto)));
-    assert!(waiting.as_mut().now_or_never().is_none() && engine.searcher.is_busy());
+    assert!(waiting.as_mut().now_or_never().is_none() && engine.archive.is_searching());
     rig.advance(1_000);
-    assert!(!engine.searcher.is_busy());
+    assert!(!engine.archive.is_searching());
 }
 
 #[test]

@@ -156,12 +156,12 @@ impl Transfer {
         let over =
             || Error::new(ErrorCode::NotFound, "The export was interrupted. Start it again.");
         let mut export = self.exports.borrow_mut().remove(&id).ok_or_else(over)?;
-        let erasures = self.erasures.get();
+        let erasures = self.archive.erasures();
         self.write_tombstones(&mut export).await?;
         if export.tombstones_from.is_none() {
             self.write_chunk(&mut export).await?;
         }
-        self.require_no_erasure_since(erasures)?;
+        self.archive.require_no_erasure_since(erasures)?;
         if export.written == export.ids.len() && export.tombstones_from.is_none() {
             let bytes = self.finish_export(export).await?;
             return Ok((ExportProgress { progress: 1.0, done: true }, bytes));

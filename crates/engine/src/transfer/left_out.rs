@@ -43,7 +43,7 @@ impl Transfer {
         offer.items.retain(|item| !restore.is_asked_for(&item.url));
         (file.stage, file.records, file.progress) = (ImportStage::Waiting, 0, 0.0);
         let reading = Reading::new(offer.source.clone(), 0, self.archive.host.clone());
-        let erasures = self.erasures.get();
+        let erasures = self.archive.erasures();
         queue.push_back(Job { index, erasures, report: file.clone(), reading, restore });
         self.publish_report(report);
         Ok(())

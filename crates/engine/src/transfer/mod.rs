@@ -46,8 +46,6 @@ pub(crate) struct Transfer {
     arriving: Cell<u32>,
     /// `None` until the stored one has been read.
     report: RefCell<Option<Vec<FileReport>>>,
-    /// How often everything has been erased. Work begun before the last time is dropped.
-    erasures: Cell<u32>,
     /// By the backup's place in the report.
     left_out: RefCell<BTreeMap<usize, left_out::Offer>>,
     exports: RefCell<BTreeMap<ExportId, export::Export>>,
@@ -73,7 +71,6 @@ impl Transfer {
             queue: Mutex::default(),
             arriving: Cell::default(),
             report: RefCell::default(),
-            erasures: Cell::default(),
             left_out: RefCell::default(),
             exports: RefCell::default(),
             last_export: Cell::default(),
@@ -132,7 +129,6 @@ impl Subscriber for Transfer {
     }
 
     fn erasing(&self) {
-        self.erasures.update(|count| count + 1);
         self.exports.take();
         self.left_out.take();
         self.publish_report(Vec::new());

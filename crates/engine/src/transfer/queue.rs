@@ -61,7 +61,7 @@ impl Transfer {
         }
         let mut queue = self.queue.lock().await;
         let mut transaction = self.archive.begin().await;
-        let erasures = self.erasures.get();
+        let erasures = self.archive.erasures();
         let mut report = self.import_report().await?;
         let goes_on = |file: &FileReport| {
             file.stage.is_active() || files.iter().any(|source| is_resumed_by(file, &**source))
@@ -90,7 +90,7 @@ impl Transfer {
         }
         transaction.set(Table::Meta, REPORT_KEY.into(), &report);
         transaction.commit().await?;
-        self.require_no_erasure_since(erasures)?;
+        self.archive.require_no_erasure_since(erasures)?;
         queue.extend(jobs);
         self.publish_report(report);
         Ok(())
@@ -110,7 +110,7 @@ impl Transfer {
     /// Called every second even when idle. True to be called again at once.
     pub(crate) async fn step(&self) -> Result<bool> {
         let mut queue = self.queue.lock().await;
-        queue.retain(|job| job.erasures == self.erasures.get());
+        queue.retain(|job| job.erasures == self.archive.erasures());
         let Some(job) = queue.front_mut() else { return Ok(false) };
         let outcome = match self.import_step(job).await {
             Ok(()) if job.report.stage.is_active() => return Ok(true),
@@ -138,16 +138,9 @@ impl Transfer {
         self.commit_for(job, transaction, job.report.clone()).await
     }
 
-    pub(super) fn require_no_erasure_since(&self, erasures: u32) -> Result<()> {
-        match erasures == self.erasures.get() {
-            true => Ok(()),
-            false => Err(Error::new(ErrorCode::Cancelled, "Everything was erased meanwhile.")),
-        }
-    }
-
     pub(super) async fn begin_for(&self, job: &Job) -> Result<Transaction<'_>> {
         let transaction = self.archive.begin().await;
-        self.require_no_erasure_since(job.erasures).map(|()| transaction)
+        self.archive.require_no_erasure_since(job.erasures).map(|()| transaction)
     }
 
     /// Commits `file` as the job's report, together with the changes that it counts.
@@ -171,7 +164,7 @@ impl Transfer {
     }
 
     fn report_with(&self, job: &Job, file: &FileReport) -> Result<Vec<FileReport>> {
-        self.require_no_erasure_since(job.erasures)?;
+        self.archive.require_no_erasure_since(job.erasures)?;
         let mut report = self.report.borrow().clone().unwrap_or_default();
         report[job.index] = file.clone();
         Ok(report)

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use retrace_core::privacy::mask_secrets;
 use retrace_formats::{Import, Record};
 use retrace_protocol::transfer::{FileReport, ImportStage, UnreadFiles};
-use retrace_protocol::{Notice, Result, Time, Turn};
+use retrace_protocol::{Notice, Result, Time, text_bytes};
 
 use super::source::{Blocks, ImportFile};
 use crate::archive::Archive;
@@ -95,7 +95,7 @@ impl Reading {
                 if self.to_pass > 0 && !matches!(record, Record::BackupHeader(_)) {
                     self.to_pass -= 1;
                 } else {
-                    bytes += text_bytes(&record);
+                    bytes += bytes_in(&record);
                     self.ahead.push_back(record);
                 }
             }
@@ -125,17 +125,13 @@ fn company_of(record: &Record) -> Option<Company> {
     }
 }
 
-fn text_bytes(record: &Record) -> usize {
-    let sum = |text: &Option<String>, turns: &Option<Vec<Turn>>| {
-        let turns = turns.iter().flatten().map(|turn| &turn.text);
-        text.iter().chain(turns).map(String::len).sum()
-    };
+fn bytes_in(record: &Record) -> usize {
     match record {
-        Record::Item(item) => sum(&item.text, &item.turns),
+        Record::Item(item) => text_bytes(&item.text, &item.turns),
         Record::BackupItem(item) => {
             let copies = item.more.copies.iter().flat_map(|copy| copy.parts()).map(str::len);
             let secondary = item.secondary.as_ref().map_or(0, String::len);
-            sum(&item.text, &item.turns) + secondary + copies.sum::<usize>()
+            text_bytes(&item.text, &item.turns) + secondary + copies.sum::<usize>()
         }
         Record::Locus(locus) => locus.text.len(),
         _ => 0,

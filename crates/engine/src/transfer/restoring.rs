@@ -73,7 +73,7 @@ impl Transfer {
             }
         }
         for (project, exchanges) in chats {
-            self.require_no_erasure_since(job.erasures)?;
+            self.archive.require_no_erasure_since(job.erasures)?;
             report.questions += self.assistant.merge_exchanges(project, exchanges).await?;
         }
         let transaction = self.begin_for(job).await?;

@@ -18,7 +18,7 @@ use retrace_core::files::{FileResult, Files};
 use retrace_protocol::{ItemId, Kind, Result};
 
 use self::contents::{Contents, entries};
-pub use self::page::Entry;
+pub use self::page::{Entry, Labels};
 pub(crate) use self::selector::{Selector, site_matcher};
 use self::snapshot::Snapshot;
 use crate::archive::{Archive, Stored};
@@ -66,13 +66,15 @@ impl Catalog {
         self.contents.counts[0]
     }
 
+    /// The labels of the visible items, each with how many have them. It reads no item.
+    pub fn labels(&self) -> impl Iterator<Item = (&Labels, u32)> {
+        let labels = self.contents.pages().flat_map(|(_, page)| page.labels());
+        labels.filter(|(it, _)| it.trashed.is_none())
+    }
+
     /// How many of the visible items are of this kind.
     pub fn count_of(&self, kind: Kind) -> u32 {
-        let labels = self.contents.pages().flat_map(|(_, page)| page.labels());
-        labels
-            .filter(|(it, _)| it.kind == kind && it.trashed.is_none())
-            .map(|(_, items)| items)
-            .sum()
+        self.labels().filter(|(it, _)| it.kind == kind).map(|(_, items)| items).sum()
     }
 
     pub fn trashed(&self) -> u32 {
@@ -114,6 +116,7 @@ impl Catalog {
                 touched_at: stored.touched_at,
                 imported: item.imported,
                 curated: stored.is_curated(),
+                browsed: !stored.spellings.is_empty(),
                 visits: item.visits,
                 site: contents.sites.number(&item.site),
                 revision: stored.revision,

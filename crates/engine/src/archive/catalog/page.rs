@@ -18,6 +18,8 @@ pub struct Entry<'a> {
     pub trashed: Option<Trashed>,
     pub imported: bool,
     pub curated: bool,
+    /// It has an address by which the browser's history may know it.
+    pub browsed: bool,
     /// When the person last labelled or restored it.
     pub touched_at: Time,
     pub visits: u32,
@@ -44,8 +46,9 @@ pub struct Labels {
     pub trashed: Option<Trashed>,
     imported: bool,
     curated: bool,
+    browsed: bool,
     touched_at: Time,
-    places: Vec<Place>,
+    pub places: Vec<Place>,
     pub tags: Vec<u32>,
 }
 
@@ -97,6 +100,7 @@ impl Page {
             trashed: labels.trashed,
             imported: labels.imported,
             curated: labels.curated,
+            browsed: labels.browsed,
             touched_at: labels.touched_at,
             visits: visits[slot],
             site: sites[slot],
@@ -111,6 +115,13 @@ impl Page {
     /// Each slot's. That of an empty slot means nothing.
     pub fn sites(&self) -> &[u32] {
         &self.columns.sites
+    }
+
+    /// The site of each item whose labels pass.
+    pub fn sites_where(&self, test: impl Fn(&Labels) -> bool) -> impl Iterator<Item = u32> {
+        let passes = Vec::from_iter(self.labels.iter().map(|it| it.as_ref().is_some_and(&test)));
+        let slots = self.columns.labels.iter().zip(&self.columns.sites);
+        slots.filter(move |(labels, _)| passes[usize::from(**labels)]).map(|(_, &site)| site)
     }
 
     /// Each with the number of items that have it.
@@ -146,9 +157,10 @@ impl Page {
     }
 
     fn index_of_labels(&mut self, entry: Entry) -> usize {
-        let Entry { kind, trashed, imported, curated, touched_at, .. } = entry;
+        let Entry { kind, trashed, imported, curated, browsed, touched_at, .. } = entry;
         let (places, tags) = (entry.places.to_vec(), entry.tags.to_vec());
-        let labels = Some(Labels { kind, trashed, imported, curated, touched_at, places, tags });
+        let labels =
+            Some(Labels { kind, trashed, imported, curated, browsed, touched_at, places, tags });
         if let Some(known) = self.labels.iter().position(|known| *known == labels) {
             return known;
         }

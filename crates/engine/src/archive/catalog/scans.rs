@@ -6,7 +6,7 @@ use retrace_core::greatest::Greatest;
 use retrace_protocol::{ItemId, Time};
 
 use super::contents::entries;
-use super::page::{Entry, Page};
+use super::page::{Entry, Labels, Page};
 use super::{Catalog, Selector};
 
 impl Catalog {
@@ -62,6 +62,20 @@ impl Catalog {
                 }
             }
         }
+    }
+
+    /// For each site's number, how many visible items it has whose labels pass.
+    pub fn counts_by_site(&self, test: impl Fn(&Labels) -> bool) -> Vec<u32> {
+        let mut counts = Vec::new();
+        for (_, page) in self.contents.pages() {
+            for site in page.sites_where(|labels| labels.trashed.is_none() && test(labels)) {
+                if counts.len() <= site as usize {
+                    counts.resize(site as usize + 1, 0);
+                }
+                counts[site as usize] += 1;
+            }
+        }
+        counts
     }
 
     fn pages_latest_first(&self) -> Vec<(ItemId, &Page)> {
