@@ -29,7 +29,7 @@ pub fn is_mark(letter: char) -> bool {
 
 /// Much quicker than decoding the text: every mark begins with this byte.
 pub(super) fn may_have_marks(text: &str) -> bool {
-    text.as_bytes().contains(&0xef)
+    memchr::memchr(0xef, text.as_bytes()).is_some()
 }
 
 pub(super) fn write(form: &Form, to: &mut String) {

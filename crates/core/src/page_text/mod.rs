@@ -68,7 +68,8 @@ pub fn words(paragraph: &str) -> &str {
 
 /// The main text and the secondary text, both still marked.
 pub fn split(text: &str) -> (&str, &str) {
-    let Some(at) = text.find(SECONDARY) else { return (text, "") };
+    let at = may_have_marks(text).then(|| text.find(SECONDARY)).flatten();
+    let Some(at) = at else { return (text, "") };
     (text[..at].strip_suffix(BREAK).unwrap_or(&text[..at]), &text[at..])
 }
 

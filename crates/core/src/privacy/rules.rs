@@ -21,7 +21,11 @@ pub fn governing_rule<'a>(rules: &'a [Rule], url: &str) -> Option<&'a Rule> {
             && covers_path(&unescaped(path_pattern), &path)
     };
     let labels = Vec::from_iter(site.split('.').map(str::as_bytes));
-    let candidates = rules.iter().filter(|rule| may_start_at_any(&rule.pattern, &labels));
+    let initials = labels.iter().fold(0, |bits, label| bits | initial_bit(label));
+    let candidates = rules.iter().filter(|rule| {
+        let initial = initial_bit(rule.pattern.as_bytes());
+        initial & initials == initial && may_start_at_any(&rule.pattern, &labels)
+    });
     let matching: Vec<&Rule> = candidates.filter(matches).collect();
     let allowing = matching.iter().filter(|rule| rule.level == RuleLevel::Allow);
     let allowed = allowing.map(|rule| specificity(rule)).max();
@@ -29,6 +33,11 @@ pub fn governing_rule<'a>(rules: &'a [Rule], url: &str) -> Option<&'a Rule> {
         .into_iter()
         .filter(|rule| Some(specificity(rule)) >= allowed)
         .max_by_key(|rule| rule.level)
+}
+
+/// One bit for each letter or digit that a name can start with, and none for any other start.
+fn initial_bit(name: &[u8]) -> u64 {
+    name.first().and_then(|&byte| char::from(byte).to_digit(36)).map_or(0, |digit| 1 << digit)
 }
 
 /// A pattern matches from the start of a label, so its first letters rule out nearly every site.

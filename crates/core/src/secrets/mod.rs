@@ -21,6 +21,8 @@ const PREFIXES: &[(&str, usize)] = &[
     ("hf_", 30), ("npm_", 36), ("pypi-", 50), ("dop_v1_", 60), ("shpat_", 32), ("SG.", 60),
     ("gsk_", 40), ("xai-", 60), ("pplx-", 40), ("r8_", 36), ("AGE-SECRET-KEY-", 50),
 ];
+/// No key with a prefix is shorter.
+const SHORTEST_KEY: usize = 20;
 /// Text after which a long token is a secret, whatever its shape.
 const LABELS: &[(&str, usize)] = &[("bearer", 24), ("aws_secret_access_key", 40)];
 
@@ -52,12 +54,14 @@ pub fn mask_keys(text: &str) -> Cow<'_, str> {
                 at += secret.end;
                 copied = at;
             }
-            None => {
-                if starts_word && at >= cleared && is_token_byte(bytes[at]) {
+            None if starts_word && is_token_byte(bytes[at]) => {
+                let end = at + run(&text[at..], b"").len();
+                if at >= cleared && bytes.get(end) == Some(&b'.') {
                     cleared = at + run(&text[at..], b".").len();
                 }
-                at += 1;
+                at = end;
             }
+            None => at += 1,
         }
     }
     if copied == 0 { Cow::Borrowed(text) } else { Cow::Owned(masked + &text[copied..]) }
@@ -91,6 +95,10 @@ fn secret_at(text: &str, dotted: bool) -> Option<Range<usize>> {
 }
 
 fn prefixed(text: &str, dotted: bool) -> Option<Range<usize>> {
+    // Nearly every word is ruled out by this at once.
+    if text.as_bytes().get(..SHORTEST_KEY)?.iter().any(u8::is_ascii_whitespace) {
+        return None;
+    }
     if text.starts_with("AKIA") || text.starts_with("ASIA") {
         let id = run(text, b"");
         let shaped =

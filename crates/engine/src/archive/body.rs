@@ -124,7 +124,8 @@ impl Body {
             let before = self.part(part).text.get(..start).unwrap_or("");
             page_text::split(before).1.is_empty()
         };
-        self.passages.partition_point(is_main)
+        let has_only_main = self.passages.last().is_none_or(is_main);
+        if has_only_main { self.passages.len() } else { self.passages.partition_point(is_main) }
     }
 
     pub fn is_empty(&self) -> bool {

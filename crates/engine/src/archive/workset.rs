@@ -19,18 +19,16 @@ pub struct Workset {
 }
 
 /// Parts `entries` into batches that are small enough to hold whole, each with all of its keys.
-pub fn by_address<T>(mut entries: Vec<T>, key: impl Fn(&T) -> &str) -> Vec<Vec<T>> {
+/// They otherwise keep their order, so that items which share a row of the store stay together.
+pub fn by_address<T>(entries: Vec<T>, key: impl Fn(&T) -> &str) -> Vec<Vec<T>> {
     const BATCH: usize = 256;
-    entries.sort_by(|one, other| key(one).cmp(key(other)));
-    let mut batches: Vec<Vec<T>> = Vec::new();
-    for entry in entries {
-        match batches.last_mut() {
-            Some(batch) if batch.len() < BATCH || key(&batch[batch.len() - 1]) == key(&entry) => {
-                batch.push(entry)
-            }
-            _ => batches.push(vec![entry]),
-        }
-    }
+    let mut numbers = FxHashMap::default();
+    let places = Vec::from_iter(entries.iter().map(|entry| {
+        let next = numbers.len() / BATCH;
+        *numbers.entry(key(entry)).or_insert(next)
+    }));
+    let mut batches = Vec::from_iter((0..numbers.len().div_ceil(BATCH)).map(|_| Vec::new()));
+    entries.into_iter().zip(places).for_each(|(entry, place)| batches[place].push(entry));
     batches
 }
 
