@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { launch, until } from "../support/browser.mjs";
+import { launch } from "../support/browser.mjs";
 import { assertNowhere, captured, tabIdOf, textOf } from "../support/capture.mjs";
-import { chatUrl, LAYOUTS, numberedTurns, STRICT_CSP, serveChat } from "../support/chat-mock.mjs";
+import { chatUrl, LAYOUTS, numberedTurns, serveChat } from "../support/chat-mock.mjs";
 
 const retrace = await launch();
 await retrace.onboard({ chats: true });
@@ -202,35 +202,6 @@ describe("waiting on the page", { concurrency: true }, () => {
     const left = await captured(retrace, url, "and ebb");
     assert.deepEqual(textsOf(left), ["List the tides", "Spring and ebb"]);
   });
-
-  const reply = "Lichens are a fungus and an alga living as one. ".repeat(12);
-  const REDESIGNS = {
-    "nothing matches": "<p>What is a lichen?</p>",
-    "only prompts match": '<p data-testid="user-message">What is a lichen?</p>',
-  };
-  for (const [name, prompt] of Object.entries(REDESIGNS)) {
-    test(`a chat where ${name} is kept as a page, with a warning on the badge`, async (t) => {
-      const url = `https://claude.ai/chat/${name.replaceAll(" ", "-")}`;
-      retrace.sites.serve(
-        url,
-        `<title>Lichens</title><main>${prompt}<p>${reply}</p></main>`,
-        STRICT_CSP,
-      );
-      const page = await retrace.open(url);
-      t.after(() => page.close());
-      const item = await until(async () => {
-        const { hits } = await retrace.request("search", { query: "alga", mode: "words" });
-        return hits.find((hit) => hit.url === url);
-      });
-      assert.deepEqual([item.kind, item.notices], ["page", ["layoutNotRecognised"]]);
-      const badge = () =>
-        retrace.control.evaluate(async (at) => {
-          const [tab] = await chrome.tabs.query({ url: at });
-          return chrome.action.getTitle({ tabId: tab.id });
-        }, url);
-      await until(async () => /layout not recognised/i.test(await badge()));
-    });
-  }
 });
 
 test("a new chat is stored under its real id, never the provisional one", async (t) => {

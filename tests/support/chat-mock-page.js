@@ -6,8 +6,16 @@ const TURN_PX = 300;
 const ROWS_PER_LOAD = 10;
 
 class MockChat {
-  constructor({ layout, site, mounted, chat }) {
-    this.markup = MARKUP[layout];
+  constructor({ layout, site, mounted, chat, renames }) {
+    const markup = MARKUP[layout];
+    const renamed = (html) =>
+      renames.reduce((text, from) => text.replace(new RegExp(from, "g"), "$&-v2"), html);
+    this.markup = {
+      ...markup,
+      shell: renamed(markup.shell),
+      row: (...parts) => renamed(markup.row(...parts)),
+      chatAttribute: markup.chatAttribute && renamed(markup.chatAttribute),
+    };
     this.site = site;
     this.perRow = this.markup.pairs ? 2 : 1;
     this.mountedRows = (mounted ?? Number.POSITIVE_INFINITY) / this.perRow;

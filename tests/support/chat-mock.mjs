@@ -39,12 +39,14 @@ export function numberedTurns(count) {
 /**
  * Serves one chat, or with no `id` the new-chat page, and returns its address. `turns` alternate
  * from a prompt, as HTML. With `mounted`, only that many are in the page at a time.
+ * Whatever matches a pattern of `renames` gets another name, and `path` replaces the usual one.
  * In the page, `mock` has the methods of `MockChat` in chat-mock-page.js.
  */
-export function serveChat(sites, { layout, id, title = "A chat", turns = [], mounted }) {
+export function serveChat(sites, options) {
+  const { layout, id, title = "A chat", turns = [], mounted, renames = [], path } = options;
   const site = LAYOUTS[layout];
-  const url = id ? chatUrl(layout, id) : site.origin + site.fresh;
-  const setup = JSON.stringify({ layout, site, mounted, chat: { id, title, turns } });
+  const url = site.origin + (path ?? (id ? site.path + id : site.fresh));
+  const setup = JSON.stringify({ layout, site, mounted, renames, chat: { id, title, turns } });
   sites.serve(`${site.origin}/mock.js`, pageScript, { "content-type": "text/javascript" });
   const html = `<!doctype html><title></title>
     <nav><a href="/elsewhere">Sidebar entry</a></nav>

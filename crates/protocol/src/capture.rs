@@ -65,6 +65,8 @@ wire! {
         /// A new chat that has no address yet. Nothing of it is stored, but what was written in a
         /// pause is remembered by hashes, in case the tab closes before the site names the chat.
         pub unnamed: Option<bool>,
+        /// The route or some of the markup is not as the selector table has it.
+        pub unrecognised: Option<bool>,
     }
 
     pub struct GetPageState { pub url: String }

@@ -54,7 +54,7 @@ wire! {
         Cut,
         /// A chat that still has gaps.
         Partial,
-        /// A chat kept as a page, because no known layout matched.
+        /// A chat whose markup or route has changed. It is kept as a page if no message was found.
         LayoutNotRecognised,
         /// A PDF kept as title only.
         UnreadablePdf,

@@ -87,6 +87,10 @@ pub fn module() -> String {
     let _ = writeln!(module, "export const UNANSWERED = {errors} as const;");
     let hosts = BTreeMap::from(ChatSite::ALL.map(|site| (site.name(), site.hosts())));
     let _ = writeln!(module, "export const CHAT_HOSTS = {};", serde_json::json!(hosts));
+    let routes = BTreeMap::from(ChatSite::ALL.map(|site| (site.name(), site.routes())));
+    let _ = writeln!(module, "export const CHAT_ROUTES = {};", serde_json::json!(routes));
+    let signs = serde_json::json!(crate::ROUTE_SIGNS);
+    let _ = writeln!(module, "export const ROUTE_SIGNS = {signs};");
     let defaults = serde_json::json!(Settings::default());
     let _ = writeln!(module, "export const DEFAULT_SETTINGS: Settings = {defaults};");
     let device_only = serde_json::json!(DEVICE_ONLY_SETTINGS);

@@ -2,9 +2,10 @@
 
 import type { CapturePage, PageState, SiteSettings } from "../../generated/protocol.ts";
 import type { Reading } from "../../shared/capture.ts";
+import { t } from "../../shared/i18n.ts";
 import { RequestError } from "../../shared/messages.ts";
 import { readSettings } from "../../shared/settings.ts";
-import { showPageState } from "../badge.ts";
+import { showPageState, showWarning } from "../badge.ts";
 import { engine } from "../engine.ts";
 import { capturePdf } from "./pdf.ts";
 import { applySources, followAgain, isChatSite, readTab } from "./scripts.ts";
@@ -20,7 +21,11 @@ async function store(tabId: number, reading: Reading, manual: boolean): Promise<
     : reading.kind === "chat"
       ? engine("captureChat", { ...reading.fields, manual })
       : capturePdf(reading.fields, manual));
-  await showPageState(tabId, state);
+  const isUnplaced =
+    reading.kind === "chat" && reading.fields.unnamed && reading.fields.unrecognised;
+  await (isUnplaced
+    ? showWarning(tabId, t("badgeChatWithoutAddress"))
+    : showPageState(tabId, state));
   return state;
 }
 

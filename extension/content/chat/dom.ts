@@ -10,6 +10,8 @@ export interface Message {
   id?: string;
   element: Element;
   row: Element;
+  /** No selector found it, and its speaker is inferred. */
+  isStray?: boolean;
 }
 
 export interface Mounted {
@@ -17,6 +19,10 @@ export interface Mounted {
   /** In the chat's order, from the visible chat only. */
   messages: Message[];
 }
+
+/** The site's own parts: its list of chats, its dialogs, the box to write in. */
+export const BESIDE_CHAT = `nav, aside, header, footer, form, dialog, [role="navigation"],
+  [role="complementary"], [role="banner"], [role="dialog"], [role="menu"]`;
 
 export function currentSite(): Site | undefined {
   return SITES.find(({ hosts }) => hosts.includes(location.hostname));
@@ -29,9 +35,22 @@ export function outermost(elements: Iterable<Element>): Element[] {
   return kept;
 }
 
+export function isShown(element: Element): boolean {
+  if (element.checkVisibility()) return true;
+  const isSeeThrough = getComputedStyle(element).display === "contents";
+  return isSeeThrough && !!element.parentElement && isShown(element.parentElement);
+}
+
 export function allVisible(site: Site, selector: string): Element[] {
-  const found = outermost(document.querySelectorAll(selector));
+  const found = outermost(document.querySelectorAll(selector)).filter(isShown);
   return found.filter((element) => !site.inactive || !element.closest(site.inactive));
+}
+
+export function scrollerOf(row: Element): Element | undefined {
+  for (let at = row.parentElement; at; at = at.parentElement) {
+    if (/auto|scroll/.test(getComputedStyle(at).overflowY)) return at;
+  }
+  return undefined;
 }
 
 export function selfOrInside(element: Element, selector: string): Element | null {
@@ -79,17 +98,6 @@ export function findPromptBox(): HTMLElement | null {
   const site = currentSite();
   const boxes = site?.promptBox.map((selector) => allVisible(site, selector).at(-1));
   return boxes?.find((box) => box instanceof HTMLElement) ?? null;
-}
-
-/** The id of the saved chat that the address names. */
-export function chatIdInUrl(site: Site): string | undefined {
-  return site.chatPath.exec(location.pathname)?.[1];
-}
-
-export function isTemporary(site: Site): boolean {
-  const { temporaryParameter: parameter, temporaryMarker: marker } = site;
-  const value = parameter ? new URLSearchParams(location.search).get(parameter) : null;
-  return (value !== null && value !== "false") || (!!marker && !!document.querySelector(marker));
 }
 
 /** Empty while the chat has no name. */

@@ -1,7 +1,7 @@
 // Works out where the mounted rows lie in the whole chat: from their numbers where the site gives
 // them, and otherwise from the empty space that stands in for unmounted rows.
 
-import { allVisible, attributeOf, type Mounted, selfOrInside } from "./dom.ts";
+import { allVisible, attributeOf, type Mounted, scrollerOf, selfOrInside } from "./dom.ts";
 import type { Layout, Site } from "./site.ts";
 
 /** More empty space than this could hold a message. */
@@ -23,15 +23,6 @@ function positionOf(row: Element, { position }: Layout): number | undefined {
 function rowsAfter(row: Element): number | undefined {
   const item = selfOrInside(row, "[aria-setsize][aria-posinset]");
   return item ? Number(item.ariaSetSize) - Number(item.ariaPosInSet) : undefined;
-}
-
-function scrollerOf(row: Element, site: Site): Element {
-  const named = row.closest(site.scroller);
-  if (named) return named;
-  for (let at = row.parentElement; at; at = at.parentElement) {
-    if (/auto|scroll/.test(getComputedStyle(at).overflowY)) return at;
-  }
-  return row.closest("main") ?? document.body;
 }
 
 /** How far the scroller is from its top. In a reversed one `scrollTop` counts from the bottom. */
@@ -57,7 +48,8 @@ export function measureExtent(site: Site, { layout, messages }: Mounted): Extent
   const [first, last] = [rows[0], rows.at(-1)];
   if (!first || !last) return { afterGap: new Set(), reachesEnd: false, fromEnd: 0 };
 
-  const scroller = scrollerOf(first, site);
+  const named = layout.scroller ? first.closest(layout.scroller) : null;
+  const scroller = named ?? scrollerOf(first) ?? first.closest("main") ?? document.body;
   const scrolled = scrolledBy(scroller);
   const contentTop = scroller.getBoundingClientRect().top - scrolled;
   if (layout.rowsPerLoad) {

@@ -2,19 +2,16 @@
 
 import type { Reading } from "../../shared/capture.ts";
 import { isRetired, retired, takeOver } from "../link.ts";
-import { followPage, readPageNow } from "../page/follow.ts";
+import { followPage, type ReadOptions, readPageNow } from "../page/follow.ts";
 import { arrivalTime, type Visit, watchVisits } from "../visits.ts";
-import {
-  chatIdInUrl,
-  chatTitle,
-  currentSite,
-  findMounted,
-  isTemporary,
-  type Mounted,
-} from "./dom.ts";
+import { lacksPart, StreamWatch } from "./changes.ts";
+import { chatTitle, currentSite, findMounted } from "./dom.ts";
+import { Fallback } from "./fallback.ts";
 import { Ownership } from "./ownership.ts";
 import { captureOf, Recorder, SO_FAR_EVERY_MS } from "./recorder.ts";
+import { isTemporary, routeOf } from "./routes.ts";
 import type { Site } from "./site.ts";
+import { withStrays } from "./strays.ts";
 import { type ChatWindow, readWindow } from "./window.ts";
 
 /** The page is read at most this often, and while a reply streams less often still. */
@@ -22,31 +19,23 @@ const READ_EVERY_MS = 120;
 const STREAMING_READ_EVERY_MS = 400;
 /** How long a chat may take to show its messages before its layout counts as unknown. */
 const LOAD_MS = 4000;
-/** This much text beside the prompts means that there are replies which no selector finds. */
-const UNMATCHED_CHARS = 400;
-
-function missesReplies({ messages }: Mounted): boolean {
-  if (messages.some(({ role }) => role === "assistant")) return false;
-  const area = messages[0]?.element.closest<HTMLElement>("main") ?? document.body;
-  // Screen-reader labels repeat each prompt.
-  const promptChars = messages.reduce(
-    (sum, { element }) => sum + 2 * element.textContent.length,
-    0,
-  );
-  // biome-ignore lint/performance/useDomNodeTextContent: scripts and hidden text must not count
-  return area.innerText.length - promptChars > UNMATCHED_CHARS;
-}
 
 class ChatWatcher {
   private readonly ownership: Ownership;
+  private readonly fallback: Fallback;
+  private readonly streams = new StreamWatch();
   private recorder: Recorder | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private recheck: ReturnType<typeof setTimeout> | undefined;
   private streaming = false;
   private hadDraft = false;
+  private hasLoaded = false;
+  /** Where the link that was last clicked leads. */
+  private clicked: string | undefined;
 
   constructor(private readonly site: Site) {
     this.ownership = new Ownership(site);
+    this.fallback = new Fallback(site);
     const options = { signal: retired };
     const observer = new MutationObserver(() => this.readSoon());
     // The end of a stream is only an attribute changing.
@@ -59,41 +48,66 @@ class ChatWatcher {
     retired.addEventListener("abort", () => observer.disconnect());
     addEventListener("scroll", () => this.readSoon(), { ...options, capture: true, passive: true });
     addEventListener("pagehide", () => this.onClosing(), options);
-    globalThis.navigation?.addEventListener("navigate", () => this.onLeaving(), options);
+    const onClick = ({ target }: Event): void => {
+      this.clicked = target instanceof Element ? target.closest("a")?.pathname : undefined;
+    };
+    addEventListener("click", onClick, { ...options, capture: true, passive: true });
+    globalThis.navigation?.addEventListener("navigate", (to) => this.onLeaving(to), options);
   }
 
   onVisit(visit: Visit): void {
-    const isChat = chatIdInUrl(this.site) !== undefined;
-    const isShared = this.site.sharedPath.test(location.pathname);
-    const stage = !isChat ? "unnamed" : this.hadDraft ? "new" : "old";
-    this.recorder = isShared ? undefined : new Recorder(visit, stage);
+    const { kind, chat } = routeOf(this.site);
+    const stage = !chat ? "unnamed" : this.hadDraft ? "new" : "old";
+    this.recorder = kind === "shared" ? undefined : new Recorder(visit, stage);
+    this.hasLoaded = false;
     this.readSoon();
-    if (isShared) followPage(visit);
-    if (!isChat) return;
+    if (kind === "shared") followPage(visit);
+    if (!chat) return;
     const timer = setTimeout(() => {
-      followPage(visit, { notice: "layoutNotRecognised", isWanted: () => this.isUnrecognised() });
+      this.hasLoaded = true;
+      this.readSoon();
+      followPage(visit, { ...this.asPage(), isWanted: () => this.showsNoMessage() });
     }, LOAD_MS);
     visit.left.addEventListener("abort", () => clearTimeout(timer));
   }
 
   async readNow(): Promise<Reading> {
     if (isTemporary(this.site)) return { kind: "temporaryChat" };
-    const isChat = chatIdInUrl(this.site) !== undefined;
-    if (isChat && this.isUnrecognised()) {
-      return { kind: "page", fields: await readPageNow("layoutNotRecognised") };
-    }
-    if (!isChat) return { kind: "page", fields: await readPageNow() };
-    const empty: ChatWindow = { turns: [], reachesEnd: false, fromEnd: 0, streaming: false };
-    const window = this.ownWindow(false) ?? empty;
-    return { kind: "chat", fields: captureOf(window, chatTitle(this.site), arrivalTime()) };
+    if (this.showsNoMessage()) return { kind: "page", fields: await readPageNow(this.asPage()) };
+    const { kind, chat } = routeOf(this.site);
+    const window = chat ? this.ownWindow(false) : undefined;
+    if (kind !== "chat" && !(chat && findMounted(this.site)))
+      return { kind: "page", fields: await readPageNow() };
+    const empty = {
+      turns: [],
+      reachesEnd: false,
+      fromEnd: 0,
+      streaming: false,
+      unrecognised: false,
+    };
+    return {
+      kind: "chat",
+      fields: captureOf(window ?? empty, chatTitle(this.site), arrivalTime()),
+    };
   }
 
-  private isUnrecognised(): boolean {
-    if (isTemporary(this.site) || this.recorder?.hasReplies) return false;
-    const mounted = findMounted(this.site);
-    if (!mounted) return true;
-    const { turns, recheckInMs } = readWindow(this.site, mounted, true);
-    return missesReplies(mounted) || (turns.length === 0 && recheckInMs === undefined);
+  private asPage(): ReadOptions {
+    return {
+      notice: "layoutNotRecognised",
+      selection: this.fallback,
+      title: () => chatTitle(this.site),
+    };
+  }
+
+  /** Whether this is a chat of which no message can be read. */
+  private showsNoMessage(): boolean {
+    const route = routeOf(this.site);
+    if (!route.chat || isTemporary(this.site) || this.recorder?.hasReplies) return false;
+    if (findMounted(this.site)) {
+      const window = this.ownWindow(true);
+      if (!window || window.turns.length > 0 || window.recheckInMs !== undefined) return false;
+    }
+    return route.kind === "chat" || this.fallback.looksLikeChat(route);
   }
 
   private onClosing(): void {
@@ -101,12 +115,19 @@ class ChatWatcher {
     this.recorder?.close();
   }
 
-  private onLeaving(): void {
+  private onLeaving({ destination, navigationType }: NavigateEvent): void {
     const window = this.recorder && !isTemporary(this.site) && this.ownWindow(true);
     // A site may draw the next chat, and its title, before it changes the address.
     if (window && this.recorder?.continuesIn(window)) this.recorder.record(window);
-    this.hadDraft = !chatIdInUrl(this.site) && !isTemporary(this.site) && !!findMounted(this.site);
-    this.ownership.noteLeaving();
+    const { pathname } = new URL(destination.url);
+    // A new chat is named by the site. One that the user walks away from may have been temporary.
+    const chose = navigationType === "traverse" || pathname === this.clicked;
+    const leaves = chose && pathname !== location.pathname;
+    const isUnnamed = !routeOf(this.site).chat;
+    this.hadDraft = isUnnamed && !leaves && !isTemporary(this.site) && !!findMounted(this.site);
+    if (isTemporary(this.site) || (isUnnamed && leaves)) this.fallback.disownShown();
+    this.ownership.noteLeaving(leaves);
+    this.clicked = undefined;
   }
 
   private readSoon(): void {
@@ -120,19 +141,33 @@ class ChatWatcher {
   }
 
   private ownWindow(patient: boolean): ChatWindow | undefined {
-    const chat = chatIdInUrl(this.site);
-    const mounted = findMounted(this.site);
-    if (!mounted) return undefined;
-    const { messages } = mounted;
-    const owned = chat ? this.ownership.belongTo(chat, messages) : this.ownership.areNew(messages);
-    return owned ? readWindow(this.site, mounted, patient) : undefined;
+    const { kind, chat } = routeOf(this.site);
+    const found = findMounted(this.site);
+    if (!found) return undefined;
+    const foreign = chat ? this.ownership.ofOtherChats(chat, found.messages) : [];
+    const messages = found.messages.filter((message) => !foreign.includes(message));
+    const owned = chat
+      ? this.ownership.belongTo(chat, messages, this.hasLoaded)
+      : this.ownership.areNew(messages);
+    if (!owned) return undefined;
+    const mounted = { ...found, messages };
+    const window = readWindow(this.site, withStrays(this.site, mounted, foreign), patient);
+    this.streams.note(window);
+    window.unrecognised ||=
+      kind === "unlisted" ||
+      kind === "page" ||
+      this.streams.isUnmarked ||
+      lacksPart(mounted, window);
+    return window;
   }
 
   private read({ closing }: { closing: boolean }): void {
     if (isRetired()) return;
     if (isTemporary(this.site)) {
       // The marker can go before the messages do.
-      if (!chatIdInUrl(this.site)) this.ownership.noteLeaving();
+      if (routeOf(this.site).chat) return;
+      this.ownership.noteLeaving();
+      this.fallback.disownShown();
       return;
     }
     const window = this.recorder && this.ownWindow(!closing);

@@ -1,14 +1,17 @@
 // Turns a rendered message back into Markdown. Structure, code, maths and link targets are kept;
 // bold and italics are not, so that a phrase reads the same in the archive as on the page.
 
-import type { Role } from "../../generated/protocol.ts";
-import { outermost } from "./dom.ts";
-import type { Site, Speaker } from "./site.ts";
+import { isShown, outermost } from "./dom.ts";
+import type { Site } from "./site.ts";
 
-const CONTROLS = `script, style, noscript, template, svg, button, textarea, input, select, [hidden],
+/** Labels, dates and the names of files come to less than this. */
+export const MESSAGE_CHARS = 200;
+
+/** A button that holds a paragraph is a prompt that can be unfolded. */
+const CONTROLS = `script, style, noscript, template, svg, button:not(:has(p)), textarea, input, select, [hidden],
   [role="button"], [role="toolbar"], [role="separator"]:not(hr), [aria-hidden="true"], .sr-only`;
 /** A prompt being edited is a draft. In a reply, code and documents are editable too. */
-const DRAFT = '[contenteditable="true"]';
+export const DRAFT = '[contenteditable="true"]';
 const MATHS = ".katex, [data-math], math";
 const DISPLAY_MATHS = '.katex-display, .math-block, [display="block"]';
 const PARAGRAPHS =
@@ -110,20 +113,6 @@ class Converter {
     this.stripped = [CONTROLS, site.strip, ...(typed ? [DRAFT] : [])].join();
   }
 
-  /** The parts of a message that hold its text. A body may sit inside a button, but no label. */
-  bodiesOf(message: Element, { body }: Speaker): Element[] {
-    const isLabel = (element: Element): boolean => {
-      const label = element.closest(`${this.site.strip}, ${DRAFT}`);
-      return !!label && message.contains(label) && (this.typed || !label.matches(DRAFT));
-    };
-    const matches = body.map((selector) =>
-      (message.matches(selector) ? [message] : [...message.querySelectorAll(selector)]).filter(
-        (element) => !isLabel(element),
-      ),
-    );
-    return outermost(matches.find((found) => found.length > 0) ?? []);
-  }
-
   piecesOf(node: Node): Text[] {
     if (node instanceof Text) return node.data.trim() === "" ? [] : [node];
     const isRead = (child: Node): boolean =>
@@ -209,19 +198,27 @@ class Converter {
   }
 }
 
-export function messageToMarkdown(
-  message: Element,
-  role: Role,
-  speaker: Speaker,
-  site: Site,
-): string {
-  const converter = new Converter(site, role === "user");
-  const blocks = converter.bodiesOf(message, speaker).flatMap((body) => converter.blocksOf(body));
+/** `typed` is for a prompt, which keeps its spaces and lines. */
+export function toMarkdown(bodies: Element[], typed: boolean, site: Site): string {
+  const converter = new Converter(site, typed);
+  const blocks = bodies.flatMap((body) => converter.blocksOf(body));
   return blocks.join("\n\n").toWellFormed();
 }
 
-/** The nodes that a message's own words are in, without its labels and controls. */
-export function piecesOf(message: Element, role: Role, speaker: Speaker, site: Site): Text[] {
-  const converter = new Converter(site, role === "user");
-  return converter.bodiesOf(message, speaker).flatMap((body) => converter.piecesOf(body));
+/** The nodes that the words are in, without labels and controls. */
+export function piecesOf(bodies: Element[], typed: boolean, site: Site): Text[] {
+  const converter = new Converter(site, typed);
+  return bodies.flatMap((body) => converter.piecesOf(body));
+}
+
+export function isControl(element: Element, site: Site): boolean {
+  return element.matches(`${CONTROLS}, ${DRAFT}, ${site.strip}`);
+}
+
+/** How much there is to read in `element`, outside its parts `besides`. */
+export function readableChars(element: Element, site: Site, besides: Element[] = []): number {
+  const counts = (piece: Text): boolean =>
+    !besides.some((part) => part.contains(piece)) && isShown(piece.parentElement ?? element);
+  const pieces = piecesOf([element], true, site).filter(counts);
+  return pieces.reduce((sum, { data }) => sum + data.replace(ICON_GLYPHS, "").trim().length, 0);
 }

@@ -38,6 +38,7 @@ export function captureOf(window: ChatWindow, title: string, openedAt: number): 
     live: false,
     openedAt,
     unfinished: !!soFar,
+    unrecognised: window.unrecognised,
   };
 }
 
@@ -128,7 +129,13 @@ export class Recorder {
     this.wrote ||= window.streaming || (this.typed && this.growsAtEnd(window));
     const soFar = this.replySoFar(window, isLeaving);
     const shown = window.turns.map((turn) => this.dated(turn)).concat(soFar ?? []);
-    const signature = JSON.stringify([title, shown.map(({ turn }) => turn), window.reachesEnd]);
+    const { reachesEnd, unrecognised } = window;
+    const signature = JSON.stringify([
+      title,
+      shown.map(({ turn }) => turn),
+      reachesEnd,
+      unrecognised,
+    ]);
     if (shown.length === 0 || signature === this.lastSent) return;
     const turns = this.withLandmark(shown, window);
     this.waiting.push({
@@ -136,7 +143,8 @@ export class Recorder {
       title,
       turns: turns.map(({ turn }) => turn),
       arrivals: turns.map(({ arrival }) => arrival),
-      reachesEnd: window.reachesEnd && turns.at(-1) === shown.at(-1),
+      unrecognised,
+      reachesEnd: reachesEnd && turns.at(-1) === shown.at(-1),
       unfinished: !!soFar,
       unnamed: this.stage === "unnamed",
       live: this.wrote,

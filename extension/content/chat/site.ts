@@ -2,12 +2,9 @@
 
 export interface Site {
   hosts: string[];
-  /** Matches the path of a saved chat, and captures its id. */
-  chatPath: RegExp;
-  /** A shared copy, which has other markup and is kept as a page. */
-  sharedPath: RegExp;
-  /** A query parameter, or an element, whose presence means that the chat is temporary. */
-  temporaryParameter?: string;
+  /** Patterns for the paths of a saved chat, and of one that has no address yet. */
+  routes: { chat: string; blank: string };
+  /** An element whose presence means that the chat is temporary, where the address does not say. */
   temporaryMarker?: string;
   /** What to remove from the document's title to leave the chat's name. */
   titleNoise: RegExp;
@@ -17,7 +14,6 @@ export interface Site {
   chatId: string[];
   /** Holds earlier chats that stay mounted out of sight. */
   inactive?: string;
-  scroller: string;
   /** The first that matches. */
   promptBox: string[];
   /** Labels and controls inside messages, besides those that every site has. */
@@ -37,6 +33,9 @@ export interface Layout {
   name: string;
   /** What the site mounts and unmounts: a message, or a prompt with its reply. */
   row: string;
+  pairs?: boolean;
+  /** What the rows scroll in, where the layout always names it. */
+  scroller?: string;
   /** Attributes of a row that end in its number, and the first row's number. */
   position?: { attributes: string[]; first: number };
   /** Set where rows are never unmounted, and older ones load this many at a time. */
@@ -45,6 +44,8 @@ export interface Layout {
   assistant: Speaker;
   /** Attributes, on or inside a message, whose last word is its id. */
   id: string[];
+  /** Pages without ids have been seen, so their absence is no sign of a change. */
+  mayLackIds?: boolean;
   /** An attribute of the row that serves as the id of both its messages. */
   rowId?: string;
   /** These two match in a reply's row. A reply with neither is finished once it stays still. */

@@ -1,7 +1,7 @@
 // The one selector table: all that Retrace knows about the chat sites' markup.
 // docs/internals/development.md says how to update it.
 
-import { CHAT_HOSTS } from "../../generated/protocol.ts";
+import { CHAT_HOSTS, CHAT_ROUTES } from "../../generated/protocol.ts";
 import type { Site } from "./site.ts";
 
 const unit = (role: string): string =>
@@ -9,14 +9,10 @@ const unit = (role: string): string =>
 
 const CHATGPT: Site = {
   hosts: CHAT_HOSTS.chatgpt,
-  // A new chat passes through a provisional id, which holds a colon.
-  chatPath: /\/u?c\/([\w-]+)\/?$/,
-  sharedPath: /^\/share\//,
-  temporaryParameter: "temporary-chat",
-  titleNoise: / - ChatGPT$|^ChatGPT(: .*)?$|^New chat$/,
+  routes: CHAT_ROUTES.chatgpt,
+  titleNoise: /\s[-–—|·] ChatGPT$|^ChatGPT(: .*)?$|^New chat$/,
   chatId: ["data-chatgpt-selection-conversation-id", "data-conversation-id"],
   inactive: '[data-app-shell-active-page="false"]',
-  scroller: "[data-app-action-timeline-scroll]",
   promptBox: ["#prompt-textarea", '[contenteditable="true"][role="textbox"]', "form textarea"],
   strip: `[data-markdown-copy="exclude"], [data-thread-find-skip], .turn-action-controls,
     [data-conversation-role], [data-message-content-controls]`,
@@ -26,6 +22,8 @@ const CHATGPT: Site = {
     {
       name: "signed in, since 2026-09",
       row: "[data-turn-key]",
+      pairs: true,
+      scroller: "[data-app-action-timeline-scroll]",
       user: { message: unit("user"), body: ["[data-user-message-bubble]"] },
       assistant: {
         message: unit("assistant"),
@@ -55,10 +53,11 @@ const CHATGPT: Site = {
       position: { attributes: ["data-testid"], first: 1 },
       user: {
         message: '[data-message-author-role="user"]',
-        body: [".whitespace-pre-wrap", '[data-message-author-role="user"]'],
+        body: [".whitespace-pre-wrap", ".markdown"],
       },
       assistant: { message: '[data-message-author-role="assistant"]', body: [".markdown"] },
       id: ["data-message-id"],
+      mayLackIds: true,
       pageBusy: '[data-testid="stop-button"]',
     },
   ],
@@ -68,13 +67,10 @@ const CLAUDE_PROMPT = '[data-testid="user-message"]';
 
 const CLAUDE: Site = {
   hosts: CHAT_HOSTS.claude,
-  chatPath: /^\/chat\/([\w-]+)\/?$/,
-  sharedPath: /^\/share\//,
-  temporaryParameter: "incognito",
-  titleNoise: / - Claude$|^Claude$|^New chat - Claude$/,
+  routes: CHAT_ROUTES.claude,
+  titleNoise: /(^New chat)?\s[-–—|·] Claude$|^Claude$/,
   title: '[data-testid="chat-title-split"], [data-testid="chat-title-button"]',
   chatId: ["data-conv-id"],
-  scroller: '[data-autoscroll-container="true"]',
   promptBox: ['[data-testid="chat-input"]', '.ProseMirror[contenteditable="true"]'],
   strip: `[data-find-omitted], [data-cds="MessageActions"], [data-cds="TurnStatus"],
     [data-timeline-text], [class~="group/artifact-block"]`,
@@ -84,6 +80,7 @@ const CLAUDE: Site = {
     {
       name: "since 2026-10",
       row: '[data-testid="transcript-row"]',
+      scroller: '[data-autoscroll-container="true"]',
       position: { attributes: ["data-index", "data-rs-index"], first: 0 },
       user: { message: `[data-cds="UserMessage"], ${CLAUDE_PROMPT}`, body: [CLAUDE_PROMPT] },
       assistant: {
@@ -115,12 +112,10 @@ const CLAUDE: Site = {
 
 const GEMINI: Site = {
   hosts: CHAT_HOSTS.gemini,
-  chatPath: /^(?:\/u\/\d+)?\/(?:app|gem\/[^/]+)\/([\w-]+)\/?$/,
-  sharedPath: /^(\/u\/\d+)?\/share\//,
-  temporaryMarker: "chat-window.is-temporary-chat",
-  titleNoise: / - Google Gemini$|^(Google )?Gemini$/,
+  routes: CHAT_ROUTES.gemini,
+  temporaryMarker: ".is-temporary-chat",
+  titleNoise: /(^|\s[-–—|·] )(Google )?Gemini$/,
   chatId: [],
-  scroller: '[data-test-id="chat-history-container"]',
   promptBox: ['.ql-editor[contenteditable="true"]'],
   strip: `.cdk-visually-hidden, model-thoughts, message-actions, sources-list, .table-footer,
     .file-preview-container`,
@@ -130,8 +125,10 @@ const GEMINI: Site = {
     {
       name: "since 2025-06",
       row: ".conversation-container",
+      pairs: true,
+      scroller: '[data-test-id="chat-history-container"]',
       rowsPerLoad: 10,
-      user: { message: "user-query", body: [".query-text", "user-query-content", "user-query"] },
+      user: { message: "user-query", body: [".query-text", "user-query-content"] },
       assistant: { message: "model-response", body: ["message-content .markdown"] },
       id: [],
       rowId: "id",

@@ -1,13 +1,14 @@
 // Reads the turns that a chat page has mounted, holding back a reply until it is finished.
 
 import type { Turn } from "../../generated/protocol.ts";
+import { type Bodies, bodiesOf } from "./bodies.ts";
 import { type Message, type Mounted, selfOrInside } from "./dom.ts";
 import { measureExtent } from "./extent.ts";
-import { messageToMarkdown, piecesOf } from "./markdown.ts";
+import { piecesOf, toMarkdown } from "./markdown.ts";
 import type { Layout, Site } from "./site.ts";
 
 /** How long a reply must stay still to count as finished, by what the page says about it. */
-const STILL_MS = { unmarked: 1500, stickyFlag: 10_000, streaming: 120_000 };
+const STILL_MS = { unmarked: 1500, stray: 3000, stickyFlag: 10_000, streaming: 120_000 };
 
 export interface ShownTurn {
   turn: Turn;
@@ -23,6 +24,8 @@ export interface ChatWindow {
   fromEnd: number;
   /** The page says that a reply is being written. */
   streaming: boolean;
+  /** The route or some of the markup is not as the table has it. */
+  unrecognised: boolean;
   /** Set while a reply is held back: when to look again if nothing changes. */
   recheckInMs?: number;
 }
@@ -32,6 +35,7 @@ interface Rendering {
   since: number;
   /** It has been seen with other text. */
   changed: boolean;
+  bodies?: Bodies;
   markdown?: string;
 }
 
@@ -47,7 +51,11 @@ function renderingOf({ element }: Message): Rendering {
   return rendering;
 }
 
-function stillnessNeeded({ role, row }: Message, layout: Layout, inLastRow: boolean): number {
+function stillnessNeeded(
+  { role, row, isStray }: Message,
+  layout: Layout,
+  inLastRow: boolean,
+): number {
   if (role === "user") return 0;
   const has = (selector?: string): boolean => !!selector && !!selfOrInside(row, selector);
   if (
@@ -56,7 +64,9 @@ function stillnessNeeded({ role, row }: Message, layout: Layout, inLastRow: bool
   ) {
     return layout.streamingSticks ? STILL_MS.stickyFlag : STILL_MS.streaming;
   }
-  return inLastRow && !has(layout.finished) ? STILL_MS.unmarked : 0;
+  if (!inLastRow || has(layout.finished)) return 0;
+  // It may only be the site saying that a reply is coming.
+  return isStray ? STILL_MS.stray : STILL_MS.unmarked;
 }
 
 /** One reply can be several messages, around a tool call or across rows. */
@@ -68,7 +78,9 @@ function groupReplies(messages: Message[]): [Message, ...Message[]][] {
     const bothReplies = last?.role === "assistant" && message.role === "assistant";
     const continues =
       last?.row === message.row || (!!last?.id && (message.id ?? last.id) === last.id);
-    if (group && bothReplies && continues) group.push(message);
+    // Strays have no ids, and a row of their own each where the rows are not found either.
+    const adjoins = last?.role === message.role && (last.isStray || message.isStray);
+    if (group && ((bothReplies && continues) || adjoins)) group.push(message);
     else groups.push([message]);
   }
   return groups;
@@ -83,23 +95,38 @@ function timeOf({ row }: Message, site: Site): number | undefined {
 export function readWindow(site: Site, mounted: Mounted, patient: boolean): ChatWindow {
   const { layout, messages } = mounted;
   const { afterGap, reachesEnd, fromEnd } = measureExtent(site, mounted);
-  const window: ChatWindow = { turns: [], reachesEnd, fromEnd, streaming: false };
+  const window: ChatWindow = {
+    turns: [],
+    reachesEnd,
+    fromEnd,
+    streaming: false,
+    unrecognised: false,
+  };
+  const partsOf = (message: Message): Bodies => {
+    const rendering = renderingOf(message);
+    // A site may draw the same text again in new elements.
+    if (
+      rendering.bodies?.elements.some(({ isConnected }) => !isConnected) &&
+      message.element.isConnected
+    )
+      rendering.bodies = undefined;
+    rendering.bodies ??= bodiesOf(message, mounted, site);
+    return rendering.bodies;
+  };
   const markdownOf = (message: Message): string => {
     const rendering = renderingOf(message);
-    rendering.markdown ??= messageToMarkdown(
-      message.element,
-      message.role,
-      layout[message.role],
-      site,
-    );
+    rendering.markdown ??= toMarkdown(partsOf(message).elements, message.role === "user", site);
     return rendering.markdown;
   };
+  const lastPrompt = messages.findLastIndex(({ role }) => role === "user");
+  const answered = new Set(layout.streamingSticks ? messages.slice(0, lastPrompt + 1) : []);
   const waitFor = (message: Message): number => {
+    if (answered.has(message)) return 0;
     const inLastRow = reachesEnd && message.row === messages.at(-1)?.row;
     const needed = stillnessNeeded(message, layout, inLastRow);
     const { since, changed } = renderingOf(message);
     const wait = since + needed - performance.now();
-    const flagged = needed > STILL_MS.unmarked;
+    const flagged = needed > STILL_MS.stray;
     window.streaming ||= flagged && wait > 0;
     return flagged || patient || changed ? wait : 0;
   };
@@ -113,7 +140,7 @@ export function readWindow(site: Site, mounted: Mounted, patient: boolean): Chat
     heldBack = wait > 0;
     if (heldBack) window.recheckInMs = Math.min(wait, window.recheckInMs ?? wait);
     const pieces = (): Text[] =>
-      group.flatMap(({ element, role }) => piecesOf(element, role, layout[role], site));
+      group.flatMap((message) => piecesOf(partsOf(message).elements, first.role === "user", site));
     const about = { role: first.role, id: first.id, time: timeOf(first, site), gapBefore };
     const read = (): ShownTurn | undefined => {
       const text = group.map(markdownOf).filter(Boolean).join("\n\n");
@@ -121,6 +148,7 @@ export function readWindow(site: Site, mounted: Mounted, patient: boolean): Chat
     };
     const shown = heldBack ? undefined : read();
     if (shown) window.turns.push(shown);
+    window.unrecognised ||= !!shown && group.some((it) => it.isStray || partsOf(it).isWhole);
     const { source } = renderingOf(first);
     // By then the site may have filled the element with another chat's reply.
     const isSame = (): boolean =>

@@ -3,7 +3,8 @@
 import { t } from "../../shared/i18n.ts";
 import { request } from "../../shared/messages.ts";
 import type { Landing } from "../../shared/tab-messages.ts";
-import { chatIdInUrl, currentSite, mountedTurns } from "../chat/dom.ts";
+import { currentSite, mountedTurns } from "../chat/dom.ts";
+import { routeOf } from "../chat/routes.ts";
 import { findPassage } from "./find-passage.ts";
 import { hideNotice, showNotice } from "./notice.ts";
 
@@ -19,10 +20,10 @@ let current: AbortController | undefined;
 
 function showsChat(url: string): boolean {
   const site = currentSite();
-  const { hostname, pathname } = new URL(url);
-  if (!site?.hosts.includes(hostname)) return false;
-  const id = chatIdInUrl(site);
-  return id !== undefined && id === site.chatPath.exec(pathname)?.[1];
+  const address = new URL(url);
+  if (!site?.hosts.includes(address.hostname)) return false;
+  const { chat } = routeOf(site);
+  return chat !== undefined && chat === routeOf(site, address).chat;
 }
 
 /** An animation leaves the site's markup alone. */

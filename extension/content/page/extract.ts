@@ -25,7 +25,15 @@ export interface PageText extends Pick<Outline, "roots" | "cut"> {
   labels: string[];
 }
 
+/** Chooses the main text in place of the extractor. There is then no secondary text. */
+export interface Selection {
+  /** Selects the controls to read as text. */
+  opens: string;
+  pick(blocks: Block[]): Block[];
+}
+
 export interface ExtractOptions {
+  selection?: Selection;
   /** The contents of the user's fields. A block that only repeats part of one is left out. */
   typed?: string[];
   /** Asked of each block that is not main text. */
@@ -93,10 +101,13 @@ function framesOf(blocks: Block[], top: Document): FramedText[] {
 
 export function* extract(document: Document, options: ExtractOptions = {}): Work<PageText> {
   const { body } = document;
-  const { typed = [], keepsSecondary = () => true } = options;
+  const { selection, typed = [], keepsSecondary = () => true } = options;
   const none = { blocks: [], regions: [], controls: [], roots: [], cut: false };
-  const outline: Outline = !body || body.isContentEditable ? none : yield* readOutline(body);
-  const selected = yield* selectText(outline, document);
+  const outline: Outline =
+    !body || body.isContentEditable ? none : yield* readOutline(body, selection?.opens);
+  const selected = selection
+    ? { main: selection.pick(outline.blocks), secondary: [] }
+    : yield* selectText(outline, document);
   const isEcho = echoTest(typed);
   const main = selected.main.filter((block) => !isEcho(block));
   const text = joined(main);

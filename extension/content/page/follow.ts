@@ -5,7 +5,7 @@ import { WATCHED, whenParsed } from "../clock.ts";
 import { captureIsOn, isRetired } from "../link.ts";
 import { arrivalTime, samePath, type Visit } from "../visits.ts";
 import { Dating } from "./dating.ts";
-import { type ExtractOptions, extract, type PageText } from "./extract.ts";
+import { type ExtractOptions, extract, type PageText, type Selection } from "./extract.ts";
 import { isErrorPage, isFrame } from "./frames.ts";
 import { deliverAtOnce } from "./outbox.ts";
 import { type Cause, type Change, Rewrites } from "./rewrites.ts";
@@ -29,8 +29,14 @@ const ACTIONS = {
   click: ["pointerdown", "click", "keydown", "change", "popstate"],
 } as const;
 
-export interface FollowOptions {
+export interface ReadOptions {
   notice?: Notice;
+  selection?: Selection;
+  /** In place of the document's. */
+  title?(): string;
+}
+
+export interface FollowOptions extends ReadOptions {
   /** Asked before each reading. */
   isWanted?(): boolean;
 }
@@ -38,22 +44,22 @@ export interface FollowOptions {
 /** The sender that last had text to send from this document, under whatever address. */
 let lastSender: Sender | undefined;
 
-function fieldsOf(page: PageText, openedAt: number, notice?: Notice): CapturePage {
+function fieldsOf(page: PageText, openedAt: number, options: ReadOptions): CapturePage {
   const { main, secondary, forms, frames, cut } = page;
-  const [title, text] = [document.title.toWellFormed(), [...main, ...secondary].join("\n\n")];
+  const title = options.title?.() || document.title.toWellFormed();
+  const text = [...main, ...secondary].join("\n\n");
   const signs = readSigns(document);
-  notice ??= cut ? "cut" : undefined;
+  const notice = options.notice ?? (cut ? "cut" : undefined);
   return { url: location.href, title, text, forms, frames, openedAt, notice, signs };
 }
 
-/** What stands beside a chat is the titles of other chats. */
-function extractOptions(notice: Notice | undefined, stale?: Set<string>): ExtractOptions {
-  const isChat = notice === "layoutNotRecognised";
-  return { typed: typedText(), keepsSecondary: (text) => !isChat && !stale?.has(text) };
+function extractOptions({ selection }: ReadOptions, stale?: Set<string>): ExtractOptions {
+  return { selection, typed: typedText(), keepsSecondary: (text) => !stale?.has(text) };
 }
 
-export async function readPageNow(notice?: Notice): Promise<CapturePage> {
-  return fieldsOf(await inSlices(extract(document, extractOptions(notice))), arrivalTime(), notice);
+export async function readPageNow(options: ReadOptions = {}): Promise<CapturePage> {
+  const page = await inSlices(extract(document, extractOptions(options)));
+  return fieldsOf(page, arrivalTime(), options);
 }
 
 /** Until its styles come, a page shows the menus and dialogs that they hide. */
@@ -248,7 +254,7 @@ class Follower {
     const { clock, openedAt } = this.visit;
     const [startedAt, startTime] = [performance.now(), Date.now()];
     this.changedSince = undefined;
-    const page = yield* extract(document, extractOptions(this.options.notice, this.stale));
+    const page = yield* extract(document, extractOptions(this.options, this.stale));
     for (const root of page.roots) {
       this.watch(root);
       clock.watch(root);
@@ -259,7 +265,7 @@ class Follower {
     if (onlyIfAdded && !stillShows(before, main)) return;
     const paragraphs = [...main, ...secondary];
     const arrivals = yield* this.dating.date(page.blocks, startTime);
-    const fields = fieldsOf(page, openedAt, this.options.notice);
+    const fields = fieldsOf(page, openedAt, this.options);
     fields.arrivals = arrivals.slice(0, paragraphs.length);
     yield;
     const cause = this.causeSince(this.last.startedAt);

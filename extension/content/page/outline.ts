@@ -109,6 +109,8 @@ class Reader {
   private isInitial = false;
   private charsLeft = MAX_READ_CHARS;
 
+  constructor(private readonly opens: string | undefined) {}
+
   *read(body: Element): Work<Outline> {
     const region = this.openRegion(body, null, false);
     const plain = { inLink: false, keepsLines: false, verbatim: false, isCode: false };
@@ -147,7 +149,8 @@ class Reader {
       return;
     }
     const style = getComputedStyle(element);
-    const flow = flowOf(element, style, outer.region.heading !== undefined);
+    let flow = flowOf(element, style, outer.region.heading !== undefined);
+    if (flow === "control" && this.opens && element.matches(this.opens)) flow = "block";
     if (flow === "unread") return;
     const framed = isFrame(element) ? readableDocument(element) : null;
     if (flow === "control" || framed === undefined) {
@@ -279,8 +282,9 @@ function tidy(text: string): string {
     .trim();
 }
 
-export function readOutline(body: Element): Work<Outline> {
-  return new Reader().read(body);
+/** `opens` selects the controls to read as text. */
+export function readOutline(body: Element, opens?: string): Work<Outline> {
+  return new Reader(opens).read(body);
 }
 
 export function* lineage(region: Region | null): Generator<Region> {

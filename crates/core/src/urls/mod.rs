@@ -35,7 +35,7 @@ pub enum Refusal {
     Malformed,
     #[error("is longer than {MAX_URL_BYTES} bytes")]
     TooLong,
-    #[error("is a search, redirect, browser or local page, or a temporary chat")]
+    #[error("is a search, redirect, browser or local page, or a blank or temporary chat")]
     NeverKept,
 }
 
@@ -51,7 +51,9 @@ pub fn identify(spelling: &str) -> Result<Address, Refusal> {
     if !matches!(url.scheme(), "http" | "https") || engines::is_results_or_redirect(&url) {
         return Err(Refusal::NeverKept);
     }
-    let chat_key = match chats::recognise(&url) {
+    let chat = chats::recognise(&url);
+    let is_chat = !matches!(chat, Chat::None);
+    let chat_key = match chat {
         Chat::Temporary => return Err(Refusal::NeverKept),
         Chat::Saved { key, host } => {
             url.set_host(Some(host)).map_err(|_| Refusal::Malformed)?;
@@ -59,11 +61,11 @@ pub fn identify(spelling: &str) -> Result<Address, Refusal> {
             url.set_fragment(None);
             Some(key)
         }
-        Chat::None => None,
+        Chat::None | Chat::Possible => None,
     };
     clean(&mut url);
     Ok(Address {
-        is_chat: chat_key.is_some(),
+        is_chat,
         key: chat_key.unwrap_or_else(|| key_of(&url)),
         site: site_of(&url).to_owned(),
         url: url.into(),

@@ -7,7 +7,7 @@ use retrace_core::exclusion::tombstone_key;
 use retrace_core::{page_text, urls};
 use retrace_protocol::capture::*;
 use retrace_protocol::privacy::RuleLevel;
-use retrace_protocol::{Error, NewItem, Result, Time};
+use retrace_protocol::{Error, NewItem, Notice, Result, Time};
 
 use super::Ingest;
 use super::{Gate, Incoming, Origin, Outcome, fallback_key};
@@ -88,7 +88,8 @@ impl Ingest {
             reaches_end,
             live,
         };
-        let item = NewItem { url, title, turns: Some(turns), ..NewItem::default() };
+        let notices = (chat.unrecognised == Some(true)).then(|| vec![Notice::LayoutNotRecognised]);
+        let item = NewItem { url, title, turns: Some(turns), notices, ..NewItem::default() };
         self.capture(Incoming { arrivals, ..item.into() }, origin).await
     }
 

@@ -238,7 +238,10 @@ impl<'a> Gate<'a> {
             }
         }
         if new.private.is_some() || !known.tombstone.withheld.is_empty() {
+            let notices = new.item.notices.take().filter(|_| new.private.is_none());
             new.keep_title_only();
+            // A chat's paragraphs cannot be told from its withheld turns, so all stay out.
+            new.item.notices = notices.map(|it| [it, vec![Notice::Withheld]].concat());
             return Ok(());
         }
         let admitted = paragraphs.into_iter().zip(reasons);

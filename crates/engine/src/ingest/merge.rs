@@ -35,7 +35,12 @@ impl Record {
         let has_gaps = |turns: &[Turn]| turns.iter().any(|turn| turn.gap_before);
         let read = if origin == Origin::Import { Read::IMPORTED } else { Read::at(time) };
         let incoming = Version::new("", String::new(), turns, read);
-        notices.retain(|it| matches!(it, Notice::Cut | Notice::Withheld | Notice::PartsOmitted));
+        notices.retain(|it| {
+            matches!(
+                it,
+                Notice::Cut | Notice::Withheld | Notice::PartsOmitted | Notice::LayoutNotRecognised
+            )
+        });
         let lasting = |notice: &&Notice| match notice {
             Notice::Undated => true,
             Notice::Withheld => !origin.is_save_now(),
@@ -218,6 +223,8 @@ impl Ingest {
             record.take_text(text, &new, origin, read_at);
         } else if record.body.is_empty() && origin != Origin::History {
             record.take_notices(&new.item);
+        } else if new.item.notices.iter().flatten().any(|it| *it == Notice::Withheld) {
+            record.stored.item.notices.push(Notice::Withheld);
         } else if was_visit {
             record.stored.item.notices.retain(|notice| *notice != Notice::Damaged);
         }

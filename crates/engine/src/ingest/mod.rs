@@ -144,6 +144,7 @@ impl Ingest {
         let mut addresses =
             Vec::from_iter(incoming.iter().map(|new| urls::identify(&new.item.url)));
         if let ([new], [Ok(address)]) = (&incoming[..], &mut addresses[..])
+            && new.item.turns.is_none()
             && new.item.notices.iter().flatten().any(|it| *it == Notice::LayoutNotRecognised)
             && let [stored] =
                 &self.archive.stored_by_key(std::slice::from_ref(&address.key)).await?[..]
