@@ -5,7 +5,15 @@ import { join } from "node:path";
 import { beforeEach, test } from "node:test";
 import { launch, outsideData } from "../support/browser.mjs";
 import { audit } from "../support/library.mjs";
-import { chatgpt, everything, file, importFiles, titlesFound, zip } from "../support/transfer.mjs";
+import {
+  chatgpt,
+  everything,
+  file,
+  finished,
+  importFiles,
+  titlesFound,
+  zip,
+} from "../support/transfer.mjs";
 
 const retrace = await launch();
 await retrace.onboard();
@@ -95,19 +103,73 @@ test("each file of a mixed zip is imported or named, and a chat says what it lac
 test("a declared encoding is read, and a refusal names its cause", async () => {
   const declared = bookmarks("Crème</A>", '<META CONTENT="text/html; charset=windows-1252">');
   const chats = JSON.stringify([claude("a")]);
-  const team = ["me", "them"].map((uuid) => ({ ...claude(uuid), account: { uuid } }));
   const rows = await importFiles(
     retrace,
     page,
     file("declared.html", Buffer.from(declared, "latin1")),
     file("narrow.json", Buffer.from(chats, "latin1")),
     file("wide.json", Buffer.from(chats, "utf16le")),
-    file("team.json", team),
     file("PaymentCards.json", chats),
   );
-  const expected = [/1 added/, /encoding/, /encoding/, /several accounts/, /account details/];
+  const expected = [/1 added/, /encoding/, /encoding/, /account details/];
   for (const [at, pattern] of expected.entries()) assert.match(rows[at], pattern);
   assert.deepEqual(await titlesFound(retrace, "crème"), ["Crème"]);
+});
+
+test("of a team's export only the person's chats are imported, once it is known who that is", async () => {
+  const owned = (name) => ({ ...claude(name), account: { uuid: name.split("-")[0] } });
+  const team = zip({
+    "batch-0/conversations.json": [...["them-1", "me-1", "me-2"].map(owned), claude("nobody")],
+    "batch-1/conversations.json": [owned("other-1")],
+  });
+  const titles = async () => (await everything(retrace)).map(({ title }) => title);
+  const path = file("team.zip", team);
+  assert.match((await importFiles(retrace, page, path))[0], /several accounts/);
+  await audit(page, "import team export");
+  const say = async (link) => {
+    await page.getByLabel("A link to one of your own chats").fill(link);
+    await page.getByRole("button", { name: "Import my chats" }).click();
+  };
+  await say("https://claude.ai/chat/unknown");
+  await page.getByText("not of a chat in this export").waitFor();
+  assert.deepEqual(await titles(), []);
+  await say("https://claude.ai/chat/me-2");
+  await page.getByText("2 added · 2 of other accounts left out").waitFor();
+  await finished(retrace, page, [path]);
+  assert.deepEqual(await titles(), ["me-1", "me-2"]);
+
+  // A chat that was seen on the site says it without asking.
+  await retrace.request("eraseEverything");
+  const turns = [{ role: "user", text: "Un café" }];
+  await retrace.request("add", {
+    items: [{ url: "https://claude.ai/chat/me-1", title: "", turns }],
+  });
+  await importFiles(retrace, page, file("team-again.zip", team));
+  assert.deepEqual(
+    (await everything(retrace)).map(({ url }) => url.split("/").at(-1)),
+    ["me-1", "me-2"],
+  );
+});
+
+test("a Claude chat that names no current branch takes its newest", async () => {
+  const message = (uuid, parent, sender, minute) => ({
+    uuid,
+    sender,
+    text: uuid,
+    parent_message_uuid: parent,
+    created_at: `2026-02-01T09:0${minute}:00Z`,
+  });
+  const chat_messages = [
+    message("prompt", "00000000-0000-4000-8000-000000000000", "human", 0),
+    message("retried", "prompt", "assistant", 2),
+    message("first", "prompt", "assistant", 1),
+  ];
+  await importFiles(retrace, page, file("branches.json", [{ ...claude("a"), chat_messages }]));
+  const [{ turns }] = await everything(retrace);
+  assert.deepEqual(
+    turns.map(({ text }) => text),
+    ["prompt", "retried"],
+  );
 });
 
 test("importing again in another project copies nothing into it", async (t) => {

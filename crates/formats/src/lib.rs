@@ -15,7 +15,7 @@ mod names;
 pub mod page_markdown;
 mod problem;
 
-pub use import::{Import, Record, UtcOffset};
+pub use import::{Import, OwnedChat, Record, UtcOffset};
 pub use input::{SeekableInput, seek_within};
 pub use markdown_zip::MarkdownZip;
 pub use names::day;

@@ -39,9 +39,11 @@ pub enum Problem {
     OwnMarkdown,
     #[error(
         "This export holds the chats of several accounts, as a team’s does, and does not say which \
-         are yours. Import an export of your own account."
+         are yours. Nothing was imported."
     )]
     SeveralAccounts,
+    #[error("That link is not of a chat in this export. Nothing was imported.")]
+    NoSuchChat,
     #[error("This is a .tgz or .gz archive. Export it as a zip, or unpack it first.")]
     Gzip,
     #[error("The zip is encrypted or packed in an unusual way. Unpack it and choose its files.")]

@@ -23,7 +23,11 @@ requests! {
 
 wire! {
     /// Queues the files that travel with the request. One that was interrupted goes on from there.
-    pub struct ImportFiles {}
+    #[ts(optional_fields)]
+    pub struct ImportFiles {
+        /// The address of one of the person's chats, which says whose to take from a team's export.
+        pub own_chat: Option<String>,
+    }
 
     /// The files of the latest import, in the order chosen.
     pub struct GetImportReport {}
@@ -71,6 +75,10 @@ wire! {
         pub trashed: u32,
         /// Ask chats added from a backup.
         pub questions: u32,
+        /// Chats of a team's export that are other people's.
+        pub others: u32,
+        /// It is a team's export, and failed for want of `ownChat`.
+        pub needs_own_chat: bool,
         pub skipped: u32,
         /// The first of the `skipped`.
         pub named: Vec<SkippedRecord>,

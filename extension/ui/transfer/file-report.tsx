@@ -6,8 +6,17 @@ import { t } from "../../shared/i18n.ts";
 import { Badge, formatBytes, Progress, plural, type Tone } from "../kit/index.ts";
 import { isActive } from "./imports.ts";
 import { LeftOutOffer } from "./left-out.tsx";
+import { OwnChatForm } from "./own-chat.tsx";
 
-const COUNTS = ["added", "updated", "unchanged", "questions", "forgotten", "excluded"] as const;
+const COUNTS = [
+  "added",
+  "updated",
+  "unchanged",
+  "questions",
+  "forgotten",
+  "excluded",
+  "others",
+] as const;
 const TONES: Partial<Record<ImportStage, Tone>> = {
   checking: "info",
   importing: "info",
@@ -96,6 +105,7 @@ function FileRow({ file, index }: { file: FileReport; index: number }): VNode {
           {problem.message}
         </p>
       )}
+      {file.needsOwnChat && <OwnChatForm file={file} />}
       {stage === "interrupted" && <p class="muted">{t("importResume")}</p>}
       {file.skipped > 0 && <Skipped file={file} />}
       {file.unread.length > 0 && !isActive(file) && <Unread groups={file.unread} />}

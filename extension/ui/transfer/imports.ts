@@ -14,6 +14,8 @@ const MAX_RESUMES = 3;
 const report = new Observable<FileReport[] | undefined>(undefined);
 /** Files chosen in this page, with how often each has been resumed. */
 const chosen = new Map<File, number>();
+/** The link that says whose chats to take from a team's export. */
+const ownChats = new WeakMap<File, string>();
 let following = false;
 let stale = false;
 
@@ -24,8 +26,22 @@ export function isActive({ stage }: FileReport): boolean {
 export async function startImport(files: File[]): Promise<void> {
   if (files.length === 0) return;
   for (const file of files) chosen.set(file, (chosen.get(file) ?? -1) + 1);
-  await callEngine("importFiles", {}, { files });
+  const ownChat = files.map((file) => ownChats.get(file)).find(Boolean);
+  await callEngine("importFiles", { ownChat }, { files });
   await followStarted();
+}
+
+/** The file of a report's row, if it was chosen in this page. */
+export function heldFile({ name, size, modified }: FileReport): File | undefined {
+  return [...chosen.keys()].findLast(
+    (file) => file.name === name && file.size === size && file.lastModified === modified,
+  );
+}
+
+export function importOwnChats(file: File, link: string): Promise<void> {
+  ownChats.set(file, link);
+  chosen.delete(file);
+  return startImport([file]);
 }
 
 /** Restores these items of the backup at index `file` of the report, though they were forgotten. */
@@ -52,12 +68,9 @@ export async function cancelImport(): Promise<void> {
 
 /** The files that were cut short by the engine stopping, and that this page still holds. */
 function resumable(files: FileReport[]): File[] {
-  return files.flatMap(({ stage, problem, name, size, modified }) => {
-    if (stage !== "interrupted" || problem) return [];
-    const held = [...chosen].findLast(
-      ([file]) => file.name === name && file.size === size && file.lastModified === modified,
-    );
-    return held && held[1] < MAX_RESUMES ? [held[0]] : [];
+  return files.flatMap((file) => {
+    const held = file.stage === "interrupted" && !file.problem ? heldFile(file) : undefined;
+    return held && (chosen.get(held) ?? 0) < MAX_RESUMES ? [held] : [];
   });
 }
 

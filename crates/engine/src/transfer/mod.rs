@@ -10,6 +10,7 @@ mod reading;
 mod restore;
 mod restoring;
 mod source;
+mod team;
 #[cfg(test)]
 mod tests;
 
@@ -86,7 +87,8 @@ impl Transfer {
         match request {
             ImportFiles(call) => {
                 self.arriving.update(|count| count + 1);
-                let reply = answer(call, async |_| self.import_files(files).await).await;
+                let reply =
+                    answer(call, async |call| self.import_files(files, call.own_chat).await).await;
                 self.arriving.update(|count| count - 1);
                 reply
             }

@@ -55,7 +55,11 @@ impl Transfer {
         self.archive.host.announce(Event::Transfer { event: TransferEvent::ImportChanged });
     }
 
-    pub(super) async fn import_files(&self, files: Vec<Rc<dyn ImportFile>>) -> Result<()> {
+    pub(super) async fn import_files(
+        &self,
+        files: Vec<Rc<dyn ImportFile>>,
+        own_chat: Option<String>,
+    ) -> Result<()> {
         if files.is_empty() {
             return Err(Error::bad_field("files", "choose at least one, on the import screen"));
         }
@@ -84,7 +88,8 @@ impl Transfer {
             }
             let file = &mut report[index];
             (file.stage, file.problem) = (ImportStage::Waiting, None);
-            let reading = Reading::new(source, file.records, self.archive.host.clone());
+            let mut reading = Reading::new(source, file.records, self.archive.host.clone());
+            reading.own_chat.clone_from(&own_chat);
             let restore = Restore::default();
             jobs.push(Job { index, erasures, report: file.clone(), reading, restore });
         }
@@ -130,6 +135,7 @@ impl Transfer {
         let is_bad_file = matches!(error.code, BadFile | NewerFormat | TooLarge);
         job.report.stage = if is_bad_file { ImportStage::Failed } else { ImportStage::Interrupted };
         job.report.problem = Some(error.clone());
+        job.report.needs_own_chat = job.reading.is_unclaimed();
         self.show(job);
         if !is_bad_file {
             return Err(error);

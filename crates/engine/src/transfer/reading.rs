@@ -9,6 +9,7 @@ use retrace_protocol::transfer::{FileReport, ImportStage, UnreadFiles};
 use retrace_protocol::{Notice, Result, Time, text_bytes};
 
 use super::source::{Blocks, ImportFile};
+use super::team::own_account;
 use crate::archive::Archive;
 use crate::platform::Host;
 
@@ -26,11 +27,21 @@ pub struct Reading {
     to_pass: u64,
     ahead: VecDeque<Record>,
     at_end: bool,
+    /// See [`retrace_protocol::transfer::ImportFiles`].
+    pub own_chat: Option<String>,
 }
 
 impl Reading {
     pub fn new(source: Rc<dyn ImportFile>, to_pass: u64, host: Rc<dyn Host>) -> Self {
-        Self { source, host, import: None, to_pass, ahead: VecDeque::new(), at_end: false }
+        Self {
+            source,
+            host,
+            import: None,
+            to_pass,
+            ahead: VecDeque::new(),
+            at_end: false,
+            own_chat: None,
+        }
     }
 
     pub fn source(&self) -> Rc<dyn ImportFile> {
@@ -60,8 +71,13 @@ impl Reading {
             progress: progress.unwrap_or(0.0).max(report.progress),
             formats: self.import.as_ref().map(Import::formats).unwrap_or_default(),
             unread: self.unread(),
+            others: self.import.as_ref().map_or(0, Import::of_others) as u32,
             ..report.clone()
         }
+    }
+
+    pub fn is_unclaimed(&self) -> bool {
+        self.import.as_ref().is_some_and(|import| import.unclaimed().is_some())
     }
 
     pub fn unread(&self) -> Vec<UnreadFiles> {
@@ -91,6 +107,10 @@ impl Reading {
         {
             archive.give_way().await;
             self.at_end = !import.step(&mut records)?;
+            if let Some(chats) = import.unclaimed() {
+                let account = own_account(chats, self.own_chat.as_deref(), archive).await?;
+                import.claim(account);
+            }
             for record in records.drain(..) {
                 if self.to_pass > 0 && !matches!(record, Record::BackupHeader(_)) {
                     self.to_pass -= 1;

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 use super::branch::{self, Parent};
 use super::chat::{self, Transcript};
 use super::fields::{Moment, Text, parse, text};
-use super::record::Parsed;
+use super::record::{OwnedChat, Parsed};
 use crate::Problem;
 
 const ADDRESS: &str = "https://claude.ai/chat/";
@@ -74,6 +74,7 @@ struct Writing {
 
 #[derive(Deserialize)]
 struct Owned {
+    uuid: Option<Text>,
     account: Account,
 }
 
@@ -88,8 +89,9 @@ struct Attachment {
     extracted_content: Option<Text>,
 }
 
-pub fn owner(json: &str) -> Option<String> {
-    Some(parse::<Owned>(json).ok()?.account.uuid.0)
+pub fn owner(json: &str) -> Option<OwnedChat> {
+    let Owned { uuid, account } = parse(json).ok()?;
+    Some(OwnedChat { url: format!("{ADDRESS}{}", text(&uuid)), account: account.uuid.0 })
 }
 
 pub fn conversation(json: &str) -> Result<Parsed, String> {

@@ -4,7 +4,7 @@
 
 use retrace_protocol::transfer::ImportFormat::{self, *};
 
-use super::record::{HtmlReader, Parsed, UtcOffset};
+use super::record::{HtmlReader, OwnedChat, Parsed, UtcOffset};
 use super::{bookmarks, chatgpt, chrome_history, claude, gemini, gemini_html, gemini_workspace};
 use crate::input::html::Node;
 
@@ -23,7 +23,7 @@ pub static HTML: &[HtmlImporter] = &[
 
 /// The error is a clause that says what is wrong with the record.
 pub type ReadRecord = fn(&str) -> Result<Parsed, String>;
-type ReadOwner = fn(&str) -> Option<String>;
+type ReadOwner = fn(&str) -> Option<OwnedChat>;
 type Start = fn(&Node, &UtcOffset) -> Option<Box<dyn HtmlReader>>;
 
 pub struct JsonImporter {

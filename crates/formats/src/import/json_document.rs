@@ -23,7 +23,6 @@ pub struct JsonDocument {
     foreign_records: u64,
     header: backup::HeaderReader,
     claude_downloads: Option<Vec<String>>,
-    owner: Option<String>,
 }
 
 impl JsonDocument {
@@ -33,7 +32,7 @@ impl JsonDocument {
             _ => Records::new(input),
         };
         let header = backup::HeaderReader::default();
-        Self { records, foreign_records: 0, header, claude_downloads: None, owner: None }
+        Self { records, foreign_records: 0, header, claude_downloads: None }
     }
 
     pub fn survey(&mut self, survey: &mut Survey) -> Result<Step, Problem> {
@@ -58,11 +57,7 @@ impl JsonDocument {
             }
         }
         let importer = survey.layout.as_ref().map(|layout| layout.importer);
-        if let Some(owner) = importer.and_then(|importer| (importer.owner?)(text))
-            && *self.owner.get_or_insert_with(|| owner.clone()) != owner
-        {
-            return Err(Problem::SeveralAccounts);
-        }
+        survey.owned.extend(importer.and_then(|importer| (importer.owner?)(text)));
         Ok(match importer {
             Some(JsonImporter { has_parts: true, .. }) => parse_record(survey, member, json),
             _ => Step::Record(Parsed::Ignored),
@@ -86,11 +81,21 @@ impl JsonDocument {
 
     pub fn read(&mut self, survey: &Survey) -> Result<Step, Problem> {
         Ok(match self.records.step()? {
+            Some(JsonStep::Record { json: Ok(json), .. }) if is_anothers(survey, json) => {
+                Step::Record(Parsed::Ignored)
+            }
             Some(JsonStep::Record { member, json }) => parse_record(survey, member, json),
             Some(JsonStep::NothingYet) => Step::NothingYet,
             None => Step::End,
         })
     }
+}
+
+/// A chat that names no account may be anybody's.
+fn is_anothers(survey: &Survey, json: &str) -> bool {
+    let owner = survey.layout.as_ref().and_then(|layout| layout.importer.owner);
+    (survey.account.as_ref().zip(owner))
+        .is_some_and(|(own, owner)| owner(json).is_none_or(|chat| chat.account != *own))
 }
 
 fn recognise(member: &str, json: &str) -> Option<JsonLayout> {

@@ -31,7 +31,7 @@ use retrace_protocol::transfer::{ImportFormat, SkippedRecord, UnreadFiles};
 
 use self::document::Document;
 use self::record::Step;
-pub use self::record::{Record, UtcOffset};
+pub use self::record::{OwnedChat, Record, UtcOffset};
 use self::survey::Survey;
 use crate::input::{Section, Walk, WalkStep, holds_conversations};
 use crate::{Problem, SeekableInput};
@@ -50,6 +50,10 @@ pub struct Import {
     formats: Vec<ImportFormat>,
     records_read: u64,
     records: u64,
+    owned: Vec<OwnedChat>,
+    /// One document holds the chats of several accounts.
+    is_teams: bool,
+    account: Option<String>,
 }
 
 impl Import {
@@ -74,6 +78,9 @@ impl Import {
             formats: Vec::new(),
             records_read: 0,
             records: 0,
+            owned: Vec::new(),
+            is_teams: false,
+            account: None,
         })
     }
 
@@ -95,8 +102,28 @@ impl Import {
         self.surveyed.then(|| self.records_read as f64 / self.records.max(1) as f64)
     }
 
+    /// The chats of a team's export, from the end of the survey until [`Self::claim`]. Unless an
+    /// account is claimed then, the next step fails.
+    pub fn unclaimed(&self) -> Option<&[OwnedChat]> {
+        (self.surveyed && self.is_teams && self.account.is_none()).then_some(&self.owned)
+    }
+
+    /// Of a team's export, reads only this account's chats.
+    pub fn claim(&mut self, account: String) {
+        self.account = Some(account);
+    }
+
+    /// How many chats are left out for being other accounts'.
+    pub fn of_others(&self) -> usize {
+        let is_anothers = |chat: &&OwnedChat| self.account.iter().any(|own| *own != chat.account);
+        self.owned.iter().filter(is_anothers).count()
+    }
+
     /// Reads a little more, at most one record's worth, and says whether any remains.
     pub fn step(&mut self, records: &mut Vec<Record>) -> Result<bool, Problem> {
+        if self.unclaimed().is_some() {
+            return Err(Problem::SeveralAccounts);
+        }
         if self.surveyed {
             return self.read(records);
         }
@@ -137,7 +164,9 @@ impl Import {
         Ok(true)
     }
 
-    fn accept(&mut self, survey: Survey) {
+    fn accept(&mut self, mut survey: Survey) {
+        self.is_teams |= survey.owned.windows(2).any(|pair| pair[0].account != pair[1].account);
+        self.owned.append(&mut survey.owned);
         self.records += survey.records;
         self.formats.extend(survey.format.filter(|format| !self.formats.contains(format)));
         self.surveys.push_back(Some(survey));
@@ -174,6 +203,7 @@ impl Import {
         if let WalkStep::Document { path, bytes } = found
             && let Some(mut survey) = self.surveys.pop_front().flatten()
         {
+            survey.account.clone_from(&self.account);
             records.extend(survey.backup.take().map(Record::BackupHeader));
             self.open = Some((path, Document::open(bytes, survey, &self.utc_offset)?));
         }

@@ -52,3 +52,10 @@ pub enum Parsed {
     /// Well formed, with nothing to keep.
     Ignored,
 }
+
+/// A chat of an export that can hold several people's.
+#[derive(Debug, Clone, PartialEq)]
+pub struct OwnedChat {
+    pub url: String,
+    pub account: String,
+}

@@ -4,6 +4,7 @@ use retrace_protocol::transfer::ImportFormat;
 
 use super::gather::Gatherer;
 use super::importers::JsonImporter;
+use super::record::OwnedChat;
 use crate::backup;
 
 #[derive(Default)]
@@ -14,6 +15,9 @@ pub struct Survey {
     pub records: u64,
     pub backup: Option<Box<backup::Header>>,
     pub gatherer: Gatherer,
+    pub owned: Vec<OwnedChat>,
+    /// In a team's export, the account whose chats are read.
+    pub account: Option<String>,
 }
 
 pub struct JsonLayout {

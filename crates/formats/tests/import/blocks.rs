@@ -132,7 +132,7 @@ fn a_chat_is_the_same_alone_in_a_list_or_in_a_wrapper() {
 }
 
 #[test]
-fn a_teams_export_is_refused_since_it_holds_other_peoples_chats() {
+fn a_teams_export_is_refused_until_an_account_is_claimed() {
     let chat = |owner| json!({"account": {"uuid": owner}, "chat_messages": [{"sender": "human", "text": "Hi"}]});
     assert_eq!(items(list(&[chat("me"), chat("me")])).len(), 2);
     assert_eq!(read(list(&[chat("me"), chat("them")])), Err(Problem::SeveralAccounts));
