@@ -66,7 +66,10 @@ test("the Chrome package finds a page and a chat by description, and has its not
     assert.match(read("THIRD-PARTY-LICENSES.txt"), new RegExp(`^${name} \\d`, "m"));
   }
   assert.match(read("models/LICENSE.txt"), /Apache License/);
-  assert.match(read("PRIVACY.md"), /^# Privacy/);
+  assert.match(read("PRIVACY.md"), /^# Privacy.*including\s+the\s+Limited\s+Use\s+requirements/s);
+  const [, pdfVersion] = read("pdf/reader.js").match(/apiVersion: ?"([\d.]+)"/);
+  const sinceAdvisory = pdfVersion.localeCompare("6.2.108", "en", { numeric: true }) >= 0;
+  assert.ok(sinceAdvisory, `pdf.js ${pdfVersion} has a security advisory`);
 
   const retrace = await Retrace.launch({ extension });
   t.after(() => retrace.close());

@@ -2,9 +2,11 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { strFromU8, unzipSync } from "fflate";
 import { launch, until } from "../support/browser.mjs";
 import { browsing, captured } from "../support/capture.mjs";
 import { audit } from "../support/library.mjs";
+import { download } from "../support/transfer.mjs";
 
 const retrace = await launch();
 const { configure, visit } = browsing(retrace);
@@ -70,6 +72,17 @@ test("a hit in a table's row opens the page at its cell", async (t) => {
     return top > 0 && top < innerHeight;
   };
   await until(() => page.evaluate(isInView), "the cell to come into view");
+});
+
+test("the Markdown export has the structure, and then the secondary text", async (t) => {
+  await hitFor(t, "schedule");
+  const tab = await visit(t, "app.html#settings/backup");
+  const button = (name) => tab.getByRole("button", { name, exact: true });
+  await button("Export…").click();
+  const [page] = Object.values(unzipSync((await download(tab, button("Export"))).bytes));
+  const [main, secondary] = strFromU8(page).split("\n## Also on the page\n");
+  assert.ok(main.includes(`\`\`\`\n${CODE}\n\`\`\``) && !main.includes("Stromness"), main);
+  assert.match(secondary, /^\nOur kilns .* Stromness/);
 });
 
 test("a locus made from the page has its structure, and not its secondary text", async (t) => {

@@ -123,6 +123,12 @@ test("each provider gets its own dialect, with the key only in a header", async 
   }
 });
 
+test("no model is offered that has been retired, or has its last day announced", async () => {
+  const offered = (await retrace.request("providers")).presets.flatMap((it) => it.chatModels);
+  assert.ok(offered.length > 0);
+  for (const retired of ["gemini-2.5-flash", "gpt-4o-mini"]) assert.ok(!offered.includes(retired));
+});
+
 test("a list of models gives Anthropic's last days, and names a wrong address", async () => {
   await turnOn("anthropic");
   const list = (provider, server = "") =>
