@@ -15,9 +15,10 @@ export interface Route {
 }
 
 export function routeOf({ routes }: Site, { pathname, search }: Address = location): Route {
-  if (pathname.match(routes.blank) || pathname.match(ROUTE_SIGNS.blank)) return { kind: "blank" };
+  if (pathname.match(routes.blank)) return { kind: "blank" };
   const listed = pathname.match(routes.chat)?.slice(1).find(Boolean);
   if (listed) return { kind: "chat", chat: listed, hasId: true };
+  if (pathname.match(ROUTE_SIGNS.blank)) return { kind: "blank" };
   if (/^(\/u\/\d+)?\/share\//.test(pathname)) return { kind: "shared" };
   if (pathname.match(ROUTE_SIGNS.page)) return { kind: "page" };
   const id = pathname.match(ROUTE_SIGNS.id)?.[1];

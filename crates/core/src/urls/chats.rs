@@ -46,10 +46,12 @@ pub fn recognise(url: &Url) -> Chat {
         let id = pattern.captures(path)?.iter().skip(1).flatten().next()?.as_str().to_lowercase();
         Some(Chat::Saved { key: format!("chat:{}:{id}", site.name()), host: site.hosts()[0] })
     };
-    if is_temporary || own_blank.is_match(path) || blank.is_match(path) {
+    if is_temporary || own_blank.is_match(path) {
         Chat::Temporary
     } else if let Some(listed) = saved(chat) {
         listed
+    } else if blank.is_match(path) {
+        Chat::Temporary
     } else if page.is_match(path) {
         Chat::None
     } else if let Some(moved) = saved(id) {
@@ -108,7 +110,7 @@ mod tests {
         for url in [
             "claude.ai",
             "claude.ai/new?q=hello",
-            "claude.ai/chat/new",
+            "claude.ai/spaces/new",
             "claude.ai/cowork",
             "claude.ai/recents",
             "chatgpt.com/?model=x",
