@@ -42,7 +42,8 @@ impl Words {
     }
 
     pub fn search(&self, text: &str, limit: usize) -> Result<Vec<u32>, JsError> {
-        let results = self.index.search(&query::parse(text, 0, 0), &|_| true, limit)?;
+        let results =
+            self.index.search(&query::parse(text, &Default::default()), &|_| true, limit)?;
         Ok(results.hits.iter().map(|hit| hit.id).collect())
     }
 

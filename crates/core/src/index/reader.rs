@@ -131,6 +131,38 @@ impl<'a> Reader<'a> {
                 }
             })?;
         }
+        Ok(self.united(found))
+    }
+
+    /// The long words with `letters` inside that `accept` takes, from at most so many blocks of the
+    /// dictionary. The first letters of a word are not inside it.
+    pub fn with_inside(
+        &self,
+        letters: &str,
+        mut blocks: usize,
+        accept: impl Fn(&str) -> bool,
+    ) -> FileResult<Vec<Term>> {
+        let mut found = Vec::new();
+        for (number, segment) in self.segments.iter().enumerate() {
+            // Each segment has a share, and passes on what it does not use.
+            let share = blocks.div_ceil(self.segments.len() - number);
+            for block in segment.blocks_with(letters)?.take(share) {
+                let block = block?;
+                blocks -= 1;
+                for nth in 0..block.terms.count() {
+                    let text = block.terms.get(nth);
+                    if text.len() > letters.len() && text.contains(letters) && accept(text) {
+                        let lists = block.lists(nth).map(|list| (number, list)).collect();
+                        found.push(Term { text: text.to_owned(), distance: 0, lists });
+                    }
+                }
+            }
+        }
+        Ok(self.united(found))
+    }
+
+    /// Makes one term of each that several segments have.
+    fn united(&self, mut found: Vec<Term>) -> Vec<Term> {
         if self.segments.len() > 1 {
             found.sort_by(|a, b| a.text.cmp(&b.text));
             found.dedup_by(|later, first| {
@@ -141,7 +173,7 @@ impl<'a> Reader<'a> {
                 same
             });
         }
-        Ok(found)
+        found
     }
 
     pub fn exact(&self, text: &str) -> FileResult<Option<Term>> {

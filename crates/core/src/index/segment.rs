@@ -140,6 +140,15 @@ impl Segment {
         Ok(())
     }
 
+    /// The blocks that may have `letters` inside a long word. Each is read as it is reached.
+    pub fn blocks_with(
+        &self,
+        letters: &str,
+    ) -> FileResult<impl Iterator<Item = FileResult<&TermBlock>>> {
+        let numbers = self.dictionary()?.directory.insides.blocks_with(letters);
+        Ok(numbers.map(|number| self.block(number)))
+    }
+
     /// Calls `each` with every posting of `list`, deleted documents included.
     #[inline]
     pub fn postings(&self, list: &List, each: impl FnMut(Posting)) -> FileResult<()> {
@@ -191,6 +200,7 @@ impl Segment {
                 .ok()
                 .filter(|directory| directory.first_terms.count() == directory.blocks.len())
                 .filter(|directory| directory.peaks.len() == directory.blocks.len())
+                .filter(|directory| directory.insides.block_count() == directory.blocks.len())
                 .ok_or_else(|| damaged("a directory of terms"))?;
             let blocks = directory.blocks.iter().map(|_| OnceCell::new()).collect();
             Ok(Dictionary { directory, blocks })

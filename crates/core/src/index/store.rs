@@ -18,7 +18,7 @@ use crate::files::{FileResult, Files, Slots};
 
 /// Raise it with any change to the layout or to the product's analysis. An index of another format
 /// opens empty, and is rebuilt from the items. A further field that no indexed item has needs none.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const MANIFEST: &str = "words-manifest";
 const SEGMENT_PREFIX: &str = "words-segment.";
 /// About 10 ms of merging.
@@ -205,4 +205,20 @@ fn segment_name(number: u32) -> String {
 
 fn segment_numbers(files: &dyn Files) -> Vec<u32> {
     files.list().iter().filter_map(|name| name.strip_prefix(SEGMENT_PREFIX)?.parse().ok()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::MemoryFiles;
+
+    #[test]
+    fn an_index_of_an_earlier_format_opens_at_revision_zero() {
+        for (format, revision) in [(FORMAT - 1, 0), (FORMAT, 7)] {
+            let files = Rc::new(MemoryFiles::default());
+            let manifest = serialise(&Manifest { format, revision: 7, segments: vec![] }, vec![]);
+            Slots::open(files.clone(), MANIFEST).0.save(&manifest).unwrap();
+            assert_eq!(StoredIndex::open(files, 1).revision(), revision);
+        }
+    }
 }

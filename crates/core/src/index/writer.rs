@@ -8,6 +8,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::documents::Documents;
+use super::insides::Insides;
 use super::pages::Sink;
 use super::postings::{self, Posting};
 use super::terms::{BLOCK_TERMS, ListSize, StoredBlock, Strings};
@@ -20,6 +21,7 @@ pub struct Directory {
     pub blocks: Vec<(u32, u32)>,
     /// The most postings that any term of each block has.
     pub peaks: Vec<u32>,
+    pub insides: Insides,
 }
 
 #[derive(Default)]
@@ -51,6 +53,7 @@ impl SegmentWriter {
                 self.directory.first_terms.push(term);
             }
             self.block.push_term(term, &self.last_term);
+            self.directory.insides.add_term(term);
             term.clone_into(&mut self.last_term);
             self.last_term_postings = 0;
         }
@@ -80,6 +83,7 @@ impl SegmentWriter {
         self.sink.pending.append(&mut self.block_postings);
         let start = append(&mut self.sink, &std::mem::take(&mut self.block));
         self.directory.blocks.push((start, self.sink.offset() as u32));
+        self.directory.insides.end_block();
         self.directory.peaks.push(std::mem::take(&mut self.block_peak));
     }
 }

@@ -1,17 +1,43 @@
 //! Dates as people write them. Each names a period, and stands for its first moment.
 
-use chrono::{DateTime, Datelike, Days, Month, Months, NaiveDate, NaiveTime, Weekday};
-use retrace_protocol::Time;
+use std::rc::Rc;
 
+use chrono::{DateTime, Datelike, Days, Month, Months, NaiveDate, NaiveTime, Weekday};
+use retrace_protocol::{DAY, Time};
+
+/// The user's days. A day begins at midnight by the offset that held then, not by today's.
 pub struct Calendar {
     today: NaiveDate,
-    utc_offset_ms: i64,
+    utc_offset: Rc<dyn Fn(Time) -> Time>,
+}
+
+impl Default for Calendar {
+    /// The first day of 1970, in UTC.
+    fn default() -> Self {
+        Self::new(0, |_| 0)
+    }
 }
 
 impl Calendar {
-    pub fn new(now: Time, utc_offset_ms: i64) -> Self {
-        let local = DateTime::from_timestamp_millis(now.saturating_add(utc_offset_ms));
-        Self { today: local.unwrap_or_default().date_naive(), utc_offset_ms }
+    /// `utc_offset` gives local time minus UTC at a moment.
+    pub fn new(now: Time, utc_offset: impl Fn(Time) -> Time + 'static) -> Self {
+        let local = DateTime::from_timestamp_millis(now.saturating_add(utc_offset(now)));
+        Self { today: local.unwrap_or_default().date_naive(), utc_offset: Rc::new(utc_offset) }
+    }
+
+    /// A day's first moment, also where the clocks skip its midnight or show it twice.
+    fn midnight(&self, day: NaiveDate) -> Time {
+        let on_the_wall = day.and_time(NaiveTime::MIN).and_utc().timestamp_millis();
+        let [by_old, by_new] = [-DAY, DAY]
+            .map(|away| on_the_wall.saturating_sub((self.utc_offset)(on_the_wall + away)));
+        let (early, late) = (by_old.min(by_new), by_old.max(by_new));
+        if early.saturating_add((self.utc_offset)(early)) >= on_the_wall { early } else { late }
+    }
+
+    /// The end of the day that begins at `midnight`. A day has 23 to 25 hours.
+    pub fn end_of_day(&self, midnight: Time) -> Option<Time> {
+        let local = DateTime::from_timestamp_millis(midnight + (self.utc_offset)(midnight))?;
+        Some(self.midnight(local.date_naive().succ_opt()?))
     }
 
     pub fn start_of(&self, period: &str) -> Option<Time> {
@@ -20,8 +46,7 @@ impl Calendar {
             .split(|c: char| c.is_whitespace() || "-/_,".contains(c))
             .filter(|word| !word.is_empty())
             .collect();
-        let midnight = self.first_day(&words)?.and_time(NaiveTime::MIN);
-        midnight.and_utc().timestamp_millis().checked_sub(self.utc_offset_ms)
+        Some(self.midnight(self.first_day(&words)?))
     }
 
     fn first_day(&self, words: &[&str]) -> Option<NaiveDate> {

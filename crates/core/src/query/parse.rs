@@ -19,14 +19,12 @@ enum Piece {
     Or,
 }
 
-/// `utc_offset_ms` is local time minus UTC; dates mean local midnight.
-pub fn parse(text: &str, now: Time, utc_offset_ms: i64) -> Query {
-    let calendar = Calendar::new(now, utc_offset_ms);
+pub fn parse(text: &str, calendar: &Calendar) -> Query {
     let mut pieces = Vec::new();
     let mut rest = text.trim_start();
     while !rest.is_empty() {
         let negated = is_exclusion(rest);
-        let (piece, after) = piece(&rest[usize::from(negated)..], &calendar);
+        let (piece, after) = piece(&rest[usize::from(negated)..], calendar);
         pieces.push((piece, negated));
         rest = after.trim_start();
     }

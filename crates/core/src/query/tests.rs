@@ -14,7 +14,7 @@ fn midnight(year: i32, month: u32, day: u32) -> Time {
 
 /// Parses at noon on Wednesday, 11 February 2026.
 fn parsed(text: &str) -> Query {
-    parse(text, midnight(2026, 2, 11) + 12 * HOUR, 0)
+    parse(text, &Calendar::new(midnight(2026, 2, 11) + 12 * HOUR, |_| 0))
 }
 
 fn conditions(text: &str) -> Vec<Condition> {
@@ -68,8 +68,32 @@ fn a_date_stands_for_the_start_of_its_period() {
 
 #[test]
 fn days_begin_at_local_midnight() {
-    let query = parse("before:today", midnight(2026, 2, 11) + 20 * HOUR, 9 * HOUR);
+    let query =
+        parse("before:today", &Calendar::new(midnight(2026, 2, 11) + 20 * HOUR, |_| 9 * HOUR));
     assert_eq!(query.filters[0].any_of, [Condition::Before(midnight(2026, 2, 12) - 9 * HOUR)]);
+}
+
+#[test]
+fn a_day_begins_by_the_offset_that_held_on_it() {
+    let zone = |summer: std::ops::Range<Time>| {
+        let offset = move |at| if summer.contains(&at) { -4 * HOUR } else { -5 * HOUR };
+        Calendar::new(midnight(2026, 12, 15), offset)
+    };
+    let (spring, autumn) = (midnight(2026, 3, 8), midnight(2026, 11, 1));
+    let new_york = zone(spring + 7 * HOUR..autumn + 6 * HOUR);
+    // Its clocks skip midnight in spring, and show it twice in autumn.
+    let havana = zone(spring + 5 * HOUR..autumn + 5 * HOUR);
+    for calendar in [new_york, havana] {
+        for (day, start, hours) in [
+            ("2026-07-04", midnight(2026, 7, 4) + 4 * HOUR, 24),
+            ("2026-12-01", midnight(2026, 12, 1) + 5 * HOUR, 24),
+            ("2026-03-08", spring + 5 * HOUR, 23),
+            ("2026-11-01", autumn + 4 * HOUR, 25),
+        ] {
+            assert_eq!(calendar.start_of(day), Some(start), "{day}");
+            assert_eq!(calendar.end_of_day(start), Some(start + hours * HOUR), "{day}");
+        }
+    }
 }
 
 #[test]
@@ -111,7 +135,7 @@ proptest! {
         now: i64,
         offset: i64,
     ) {
-        let query = parse(&text, now, offset);
+        let query = parse(&text, &Calendar::new(now, move |_| offset));
         prop_assert!(query.clauses.iter().all(|clause| !clause.any_of.is_empty()));
         prop_assert_eq!(query.has_words(), !query.meaning_text().is_empty());
     }

@@ -50,7 +50,10 @@ fn other_languages_are_told_from_english() {
 
 #[test]
 fn codes_are_told_from_ordinary_words() {
-    let query = query::parse("E0382 in 1990s iPhone 5km max_retries (0x80070005) 2024", 0, 0);
+    let query = query::parse(
+        "E0382 in 1990s iPhone 5km max_retries (0x80070005) 2024",
+        &Default::default(),
+    );
     assert_eq!(Vec::from_iter(exact_strings(&query)), ["E0382", "max_retries", "0x80070005"]);
 }
 

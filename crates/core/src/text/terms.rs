@@ -8,12 +8,14 @@
 //! | `Cafe` | `cafe` |
 //! | `Café` | `cafe␁café` |
 //! | `flushBuffer` | `flushbuffer`, `flush␁`, `buffer␁` |
+//! | `Reisekosten`, with a soft hyphen | `reisekosten`, `reise␁`, `kosten␁` |
 
 use std::ops::Range;
 
 use smallvec::SmallVec;
 use unicode_normalization::UnicodeNormalization;
 
+use super::arabic::usual_form;
 use super::split::{is_invisible, is_unspaced};
 
 pub const SPELLING_MARK: char = '\u{1}';
@@ -22,6 +24,12 @@ const MAX_TOKEN_CHARS: usize = 64;
 /// More parts than this is a hash or encoded data, whose parts nobody looks for.
 const MAX_PARTS: usize = 8;
 const MAX_PARTS_WITH_DIGITS: usize = 3;
+const SOFT_HYPHEN: char = '\u{ad}';
+/// Persian writes it between a word and its affixes.
+const HALF_SPACE: char = '\u{200c}';
+/// Where soft hyphens leave shorter pieces, they mark syllables and not the parts of a compound.
+const MIN_PIECE_LETTERS: usize = 3;
+const MIN_MEAN_PIECE_LETTERS: usize = 4;
 
 /// Calls `each` with the token's own term, then with one for each part of an identifier, giving
 /// the bytes of the token that the term stands for.
@@ -36,8 +44,8 @@ pub fn terms(token: &str, mut each: impl FnMut(&str, Range<usize>)) {
         folded if folded == spelled => each(&folded, whole),
         folded => each(&format!("{folded}{SPELLING_MARK}{spelled}"), whole),
     }
-    for part in parts(token) {
-        let mut term = fold(&lower_case(&token[part.clone()]));
+    for part in marked_parts(token).unwrap_or_else(|| parts(token)) {
+        let mut term = folded_word(&token[part.clone()]);
         term.push(SPELLING_MARK);
         each(&term, part);
     }
@@ -51,6 +59,11 @@ pub fn folded_part(term: &str) -> &str {
 /// A term with its accents, as a stemmer needs it.
 pub fn spelled_part(term: &str) -> &str {
     term.rsplit(SPELLING_MARK).find(|part| !part.is_empty()).unwrap_or(term)
+}
+
+/// A word as written, without its case and accents.
+pub fn folded_word(word: &str) -> String {
+    fold(&lower_case(word))
 }
 
 fn lower_case(token: &str) -> String {
@@ -70,6 +83,9 @@ pub fn fold(word: &str) -> String {
         match c {
             // Latin, Greek and Cyrillic accents; Hebrew points; Arabic vowel signs and stretching.
             '\u{300}'..='\u{36f}' | '\u{591}'..='\u{5c7}' | '\u{64b}'..='\u{65f}' | 'ـ' => {}
+            // Marks of Quranic spelling, and apostrophes that count as letters.
+            '\u{610}'..='\u{61a}' | '\u{670}' | '\u{6d6}'..='\u{6ed}' | 'ʼ' | 'ʻ' => {}
+            '\u{600}'..='\u{6ff}' => folded.push(usual_form(c)),
             'ß' => folded.push_str("ss"),
             'æ' => folded.push_str("ae"),
             'œ' => folded.push_str("oe"),
@@ -84,6 +100,22 @@ pub fn fold(word: &str) -> String {
         }
     }
     folded
+}
+
+/// The pieces that invisible signs mark in a word, if they are words too.
+fn marked_parts(token: &str) -> Option<SmallVec<[Range<usize>; MAX_PARTS]>> {
+    let sign = token.chars().find(|c| [SOFT_HYPHEN, HALF_SPACE].contains(c))?;
+    let (mut parts, mut start) = (SmallVec::<[Range<usize>; MAX_PARTS]>::new(), 0);
+    for piece in token.split(sign) {
+        parts.push(start..start + piece.len());
+        start += piece.len() + sign.len_utf8();
+    }
+    parts.retain(|part| part.start < part.end);
+    let letters = || parts.iter().map(|part| token[part.clone()].chars().count());
+    let are_words = sign == HALF_SPACE
+        || letters().all(|count| count >= MIN_PIECE_LETTERS)
+            && letters().sum::<usize>() >= MIN_MEAN_PIECE_LETTERS * parts.len();
+    (are_words && (2..=MAX_PARTS).contains(&parts.len())).then_some(parts)
 }
 
 /// The pieces of `flushWriteBuffer`, `HTTPServer`, `BC547` or `C#`; none for an ordinary word.

@@ -45,13 +45,13 @@ proptest! {
     #![proptest_config(crate::index::testing::seeded(500))]
 
     #[test]
-    fn tokens_advance_and_terms_lie_inside_them(text in r"([aB1+# 图ก\u{e31}\u{301}]|\PC){0,30}") {
+    fn tokens_advance_and_terms_lie_inside_them(text in r"([aB1+# 图ก\u{e31}\u{301}\u{ad}\u{200c}'–-]|\PC){0,30}") {
         let mut next_start = 0;
         for token in tokens(&text) {
             prop_assert!(token.range.start >= next_start && !token.range.is_empty());
             next_start = token.range.start + 1;
-            let token = &text[token.range];
-            terms(token, |_, part| assert!(token.get(part).is_some()));
+            let token = &text[in_context(&text, token)];
+            terms_in_context(token, |_, part| assert!(token.get(part).is_some()));
         }
     }
 }

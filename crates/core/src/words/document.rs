@@ -40,7 +40,8 @@ impl Document<'_> {
         let (host, rest) = address.split_at(address.find([':', '/']).unwrap_or(address.len()));
         let mut words = url::quirks::domain_to_unicode(host);
         for (name, value) in form_urlencoded::parse(rest.as_bytes()) {
-            words.extend([" ", &name, " ", &value]);
+            // A path's hyphens stand for spaces, and join nothing.
+            words.extend([" ", &name.replace('-', " "), " ", &value.replace('-', " ")]);
         }
         words.truncate(words.floor_char_boundary(MAX_ADDRESS_BYTES));
         words
@@ -63,11 +64,11 @@ impl Analysis for ProductAnalysis {
     const POSITIONS: bool = true;
 
     fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
-        text::tokens(text).map(|token| token.range)
+        text::tokens(text).map(|token| text::in_context(text, token))
     }
 
     fn terms(token: &str, mut each: impl FnMut(&str)) {
-        text::terms(token, |term, _| each(term));
+        text::terms_in_context(token, |term, _| each(term));
     }
 
     fn length(tokens: u32, _distinct: u32) -> u32 {

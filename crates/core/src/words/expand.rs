@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
+use super::compounds::Compounds;
 use crate::files::FileResult;
 use crate::index::{Edits, Gap, Reader, Term, Verdict};
-use crate::text::{self, Language, SPELLING_MARK, TokenKind, folded_part, spelled_part};
+use crate::text::{self, Language, Prefixed, SPELLING_MARK, TokenKind, folded_part, spelled_part};
 
 const OTHER_ACCENTS: f32 = 0.92;
 const OTHER_FORM: f32 = 0.9;
@@ -16,6 +17,8 @@ const COMPLETION: Trust = Trust { beside_the_word: 0.4, alone: 0.8 };
 const CORRECTION: Trust = Trust { beside_the_word: 0.25, alone: 0.7 };
 /// As from `gears` to `years`: more often a word that the archive lacks than a slip.
 const FAR_CORRECTION: Trust = Trust { beside_the_word: 0.15, alone: 0.4 };
+/// As from `bahn` to `strassenbahn`, but also from `pass` to `encompass`.
+const DOUBTFUL_PART: Trust = Trust { beside_the_word: 0.15, alone: 0.45 };
 
 const MAX_GUESSES: usize = 32;
 /// Bounds the cost of two typed letters that begin many common words.
@@ -38,6 +41,8 @@ pub struct Word {
     pub term: String,
     /// The terms of an identifier's parts.
     pub parts: Vec<String>,
+    /// The words that it makes with its neighbours, without the hyphens and apostrophes between.
+    pub joined: Vec<String>,
     pub kind: TokenKind,
     /// Its position among the tokens of its text.
     pub offset: u32,
@@ -52,19 +57,43 @@ pub struct Expansion {
     pub weight: f32,
     /// A completion or a correction: maybe another word altogether.
     pub guess: bool,
+    /// It stands for neighbouring words of the query too, as `wifi` does for `wi-fi`.
+    pub shared: bool,
 }
 
 impl Word {
     pub fn all_in(text: &str, unfinished: bool) -> Vec<Self> {
         let tokens =
             text::tokens(text).zip(0..).filter(|(token, _)| token.kind != TokenKind::RunEnd);
+        // Each with its end in the text.
+        let mut joins = Vec::<(String, usize)>::new();
         let word = |(token, offset): (text::Token, u32)| {
             let unfinished = unfinished && token.range.end == text.len();
             let mut parts = Vec::new();
-            text::terms(&text[token.range], |term, _| parts.push(term.to_owned()));
-            Self { term: parts.remove(0), parts, kind: token.kind, offset, unfinished }
+            text::terms(&text[token.range.clone()], |term, _| parts.push(term.to_owned()));
+            joins.retain(|(_, end)| token.range.start < *end);
+            let (kind, context) = (token.kind, text::in_context(text, token));
+            text::terms_in_context(&text[context.clone()], |term, part| {
+                if text::is_joined(term) {
+                    joins.push((folded_part(term).to_owned(), context.start + part.end));
+                }
+            });
+            let joined = joins.iter().map(|(word, _)| word.clone()).collect();
+            Self { term: parts.remove(0), parts, joined, kind, offset, unfinished }
         };
         tokens.map(word).collect()
+    }
+
+    pub fn plain(folded: &str) -> Self {
+        let (parts, joined) = Default::default();
+        Self {
+            term: folded.into(),
+            parts,
+            joined,
+            kind: TokenKind::Word,
+            offset: 0,
+            unfinished: false,
+        }
     }
 
     pub fn folded(&self) -> &str {
@@ -91,13 +120,21 @@ impl Word {
             let forms = self.other_forms(reader, language)?;
             found.extend(forms.into_iter().map(|term| known(term, OTHER_FORM)));
         }
+        self.add_run_together(&mut found, reader, language)?;
+        self.add_prefixed(&mut found, reader)?;
+        let is_rare = postings(&found) <= RARE_POSTINGS;
         if is_plain && !language.is_english() {
             add_guesses(&mut found, self.kin(reader, language)?, COMPLETION);
         }
         if letters >= 2 && self.unfinished || letters >= 3 && found.is_empty() {
             add_guesses(&mut found, reader.commonest(self.folded(), MAX_GUESSES)?, COMPLETION);
         }
-        let postings = found.iter().fold(0, |sum, it| it.term.posting_count().saturating_add(sum));
+        let compounds = match is_plain && !language.is_stop(self.folded()) {
+            true => Compounds::with_part(reader, self.folded())?,
+            false => Compounds::default(),
+        };
+        add_guesses(&mut found, compounds.sure, COMPLETION);
+        let postings = postings(&found);
         let may_be_mistyped = match letters {
             0..=3 => false,
             4 => postings == 0,
@@ -107,7 +144,41 @@ impl Word {
             let (terms, trust) = self.corrections(reader, postings == 0)?;
             add_guesses(&mut found, terms, trust);
         }
+        if is_rare {
+            add_guesses(&mut found, compounds.doubtful, DOUBTFUL_PART);
+        }
         Ok(found)
+    }
+
+    /// `wifi` for either half of `wi-fi`. A text with the hyphen is found by the halves themselves.
+    pub fn add_run_together(
+        &self,
+        found: &mut Vec<Expansion>,
+        reader: &Reader,
+        language: Language,
+    ) -> FileResult<()> {
+        for word in self.joined.iter().map(|joined| Self::plain(joined)) {
+            let spellings = word.spellings(reader)?.into_iter().map(|it| it.term);
+            for term in spellings.chain(word.other_forms(reader, language)?) {
+                if !text::is_joined(&term.text) {
+                    found.retain(|other| other.term.text != term.text || other.weight == 1.0);
+                    add_form(found, Expansion { shared: true, ..known(term, OTHER_FORM) });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_prefixed(&self, found: &mut Vec<Expansion>, reader: &Reader) -> FileResult<()> {
+        let terms_of = |words: Vec<String>| -> FileResult<Vec<Term>> {
+            let spellings = words.iter().map(|word| Self::plain(word).spellings(reader));
+            let spellings = spellings.collect::<FileResult<Vec<_>>>()?;
+            Ok(spellings.into_iter().flatten().map(|it| it.term).collect())
+        };
+        let Prefixed { same, likely } = Prefixed::of(self.folded());
+        terms_of(same)?.into_iter().for_each(|term| add_form(found, known(term, OTHER_FORM)));
+        add_guesses(found, terms_of(likely)?, COMPLETION);
+        Ok(())
     }
 
     fn spellings(&self, reader: &Reader) -> FileResult<Vec<Expansion>> {
@@ -149,7 +220,10 @@ impl Word {
                 });
             }
             let is_form = judged.get(text).copied().unwrap_or_else(|| {
-                let is_form = folded != self.folded() && language.stem(spelled_part(text)) == stem;
+                // `Ann’s` is found as `Ann` already.
+                let is_form = folded != self.folded()
+                    && !text::is_possessive(text)
+                    && language.stem(spelled_part(text)) == stem;
                 *judged.entry(text.to_owned()).or_insert(is_form)
             });
             if is_form { Verdict::TAKE } else { Verdict::Pass }
@@ -198,8 +272,19 @@ impl Word {
 }
 
 fn known(term: Term, weight: f32) -> Expansion {
-    let part = if term.text.ends_with(SPELLING_MARK) { IDENTIFIER_PART } else { 1.0 };
-    Expansion { term, weight: weight * part, guess: false }
+    let is_part = term.text.ends_with(SPELLING_MARK) && !text::is_joined(&term.text);
+    let part = if is_part { IDENTIFIER_PART } else { 1.0 };
+    Expansion { term, weight: weight * part, guess: false, shared: false }
+}
+
+fn postings(found: &[Expansion]) -> u32 {
+    found.iter().fold(0, |sum, it| it.term.posting_count().saturating_add(sum))
+}
+
+fn add_form(found: &mut Vec<Expansion>, form: Expansion) {
+    if found.iter().all(|other| other.term.text != form.term.text) {
+        found.push(form);
+    }
 }
 
 fn add_guesses(found: &mut Vec<Expansion>, mut terms: Vec<Term>, trust: Trust) {

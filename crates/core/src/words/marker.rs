@@ -36,12 +36,14 @@ impl Marker {
     pub(super) fn new(sought: &[Sought], idfs: &[f32]) -> Self {
         let mut marker = Self::default();
         for (term, (word, idf)) in sought.iter().zip(idfs).enumerate() {
-            for expansion in word.expansions.iter().filter(|_| word.marked) {
+            for expansion in word.expansions.iter().filter(|it| word.marked || it.shared) {
                 let text = &expansion.term.text;
                 let first_only = word.kind == TokenKind::Single;
                 let target = Target { term, weight: idf * expansion.weight, first_only };
                 let known = marker.targets.entry(text.clone()).or_insert(target);
-                if target.weight > known.weight {
+                if expansion.shared && known.term != term {
+                    known.weight += target.weight;
+                } else if target.weight > known.weight {
                     *known = target;
                 }
                 marker.initials |= text.bytes().next().map_or(0, initial_bit);
@@ -57,17 +59,24 @@ impl Marker {
             return marks;
         }
         for token in text::tokens(text) {
-            let (start, written) = (token.range.start, &text[token.range]);
+            let range = text::in_context(text, token);
+            let (start, written) = (range.start, &text[range]);
             if self.cannot_match(written.as_bytes()) {
                 continue;
             }
-            text::terms(written, |term, part| {
-                let Some(&Target { term, weight, first_only }) = self.targets.get(term) else {
+            let earlier = marks.len();
+            text::terms_in_context(written, |found, part| {
+                let Some(&Target { term, weight, first_only }) = self.targets.get(found) else {
                     return;
                 };
                 let end = start + if first_only { written.ceil_char_boundary(1) } else { part.end };
+                // A marked part of a word says more than the guess that the word is a compound.
+                if marks.len() > earlier {
+                    marks.pop_if(|last| last.term == term && last.weight < weight);
+                }
                 let from = marks.last().map_or(0, |last| last.range.end).max(start + part.start);
-                if from < end {
+                let is_marked_by_piece = text::is_joined(found) && from > start + part.start;
+                if from < end && !is_marked_by_piece {
                     marks.push(Mark { range: from..end, term, weight });
                 }
             });

@@ -1,13 +1,16 @@
 //! The product's search by words: [`crate::index`] with the analysis of [`crate::text`], BM25F
 //! weighting, and forgiveness for the way people type.
 
+mod compounds;
 mod document;
 mod expand;
+mod flags;
 mod marker;
 mod phrases;
 mod plan;
 mod proximity;
 mod score;
+mod sequence;
 #[cfg(test)]
 mod tests;
 mod weights;

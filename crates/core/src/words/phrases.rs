@@ -3,17 +3,19 @@
 use retrace_protocol::Role;
 
 use super::document::{ASSISTANT, USER};
-use super::expand::{Expansion, Word};
+use super::expand::Word;
 use super::plan::Plan;
+use super::sequence::in_a_row;
 use crate::files::FileResult;
-use crate::index::{Bits, Place, Positions, Reader};
+use crate::index::{Bits, Reader};
 use crate::query::{Query, Wording};
 
 /// The documents that pass `from:` and every binding clause; `None` when the query has neither.
 pub fn permitted(reader: &Reader, plan: &Plan, query: &Query) -> FileResult<Option<Bits>> {
     let has_words = |wording: &Wording| crate::text::words(&wording.text).next().is_some();
-    let binding = query.clauses.iter().filter(|it| it.binds() && it.any_of.iter().any(has_words));
-    let mut binding = binding.peekable();
+    let clauses = query.clauses.iter().zip(&plan.flag_holders);
+    let mut binding =
+        clauses.filter(|(it, _)| it.binds() && it.any_of.iter().any(has_words)).peekable();
     if binding.peek().is_none() && query.from.is_none() {
         return Ok(None);
     }
@@ -23,12 +25,14 @@ pub fn permitted(reader: &Reader, plan: &Plan, query: &Query) -> FileResult<Opti
         Some(field) => reader.field_lengths(field, |document, _| permitted.insert(document)),
         None => permitted = reader.live(),
     }
-    for clause in binding {
+    for (clause, flag_holders) in binding {
         let mut unmatched = permitted.clone();
         for wording in &clause.any_of {
             let strict = wording.quoted || clause.negated;
             unmatched.take_away(&holding(reader, plan, wording, strict, Some(&unmatched))?);
         }
+        let spared = flag_holders.iter().flat_map(Bits::iter).filter(|&it| permitted.contains(it));
+        spared.for_each(|document| unmatched.insert(document));
         if clause.negated { permitted = unmatched } else { permitted.take_away(&unmatched) }
     }
     Ok(Some(permitted))
@@ -42,69 +46,16 @@ pub fn holding(
     strict: bool,
     among: Option<&Bits>,
 ) -> FileResult<Bits> {
-    let fields = plan.fields(wording);
-    let mut candidates = among.cloned();
-    let mut slots: Vec<(u32, Vec<Expansion>)> = Vec::new();
-    for word in Word::all_in(&wording.text, wording.unfinished) {
-        let expansions =
-            if strict { word.strict(reader)? } else { word.forgiving(reader, plan.language)? };
-        let mut having = Bits::default();
-        for expansion in &expansions {
-            for &field in fields {
-                reader.postings(&expansion.term, field, |document, _| having.insert(document))?;
-            }
-        }
-        candidates.iter().for_each(|candidates| having.keep_common(candidates));
-        if having.count() == 0 {
-            return Ok(having);
-        }
-        candidates = Some(having);
-        slots.push((word.offset, expansions));
+    let (fields, words) = (plan.fields(wording), Word::all_in(&wording.text, wording.unfinished));
+    let expand = |word: &Word| match strict {
+        true => word.strict(reader),
+        false => word.forgiving(reader, plan.language),
+    };
+    let mut documents = in_a_row(reader, &words, fields, among, expand)?;
+    let is_whole = |joined: &&String| !strict && words.iter().all(|it| it.joined.contains(joined));
+    if let Some(whole) = words.first().and_then(|first| first.joined.iter().find(is_whole)) {
+        let as_one_word = in_a_row(reader, &[Word::plain(whole)], fields, among, expand)?;
+        as_one_word.iter().for_each(|document| documents.insert(document));
     }
-    match candidates {
-        Some(candidates) if slots.len() == 1 => Ok(candidates),
-        Some(candidates) if slots.len() > 1 => in_sequence(reader, slots, fields, &candidates),
-        _ => Ok(Bits::default()),
-    }
-}
-
-fn in_sequence(
-    reader: &Reader,
-    mut slots: Vec<(u32, Vec<Expansion>)>,
-    fields: &[usize],
-    candidates: &Bits,
-) -> FileResult<Bits> {
-    // The rarest words rule most documents out before the common ones' positions are read.
-    slots.sort_by_cached_key(|(_, expansions)| {
-        expansions.iter().map(|it| u64::from(it.term.posting_count())).sum::<u64>()
-    });
-    let mut cursors: Vec<(u32, Positions)> = Vec::new();
-    for (offset, expansions) in &slots {
-        let terms = expansions.iter().map(|expansion| &expansion.term).collect();
-        cursors.push((*offset, Positions::new(reader, terms, fields, candidates)));
-    }
-    let (mut found, mut starts) = (Bits::default(), Vec::<Place>::new());
-    for document in candidates.iter() {
-        for (nth, (offset, positions)) in cursors.iter_mut().enumerate() {
-            let places = positions.within(document)?;
-            let possible = places.iter().filter_map(|place| place.checked_sub((*offset).into()));
-            if nth == 0 {
-                starts.clear();
-                starts.extend(possible);
-            } else {
-                let mut possible = possible.peekable();
-                starts.retain(|start| {
-                    while possible.next_if(|earlier| earlier < start).is_some() {}
-                    possible.peek() == Some(start)
-                });
-            }
-            if starts.is_empty() {
-                break;
-            }
-        }
-        if !starts.is_empty() {
-            found.insert(document);
-        }
-    }
-    Ok(found)
+    Ok(documents)
 }

@@ -4,8 +4,9 @@ use retrace_protocol::Role;
 
 use super::document::{ALL_FIELDS, ASSISTANT, TITLE, USER};
 use super::expand::{Expansion, Word};
+use super::flags;
 use crate::files::FileResult;
-use crate::index::Reader;
+use crate::index::{Bits, Reader};
 use crate::query::{Clause, Query, Wording};
 use crate::text::{Language, TokenKind};
 
@@ -21,6 +22,8 @@ pub struct Plan<'q> {
     /// Words typed with only punctuation between, as in `example.org`: a phrase, but not binding.
     pub compounds: Vec<&'q Wording>,
     pub language: Language,
+    /// For each clause. See [`flags::holders`].
+    pub flag_holders: Vec<Option<Bits>>,
     from: Option<Role>,
 }
 
@@ -42,13 +45,17 @@ struct Typed<'q> {
     wording: &'q Wording,
     position: u32,
     is_alternative: bool,
+    is_flag: bool,
 }
 
 impl<'q> Plan<'q> {
     pub fn new(reader: &Reader, query: &'q Query) -> FileResult<Self> {
         let mut typed = Vec::new();
-        for clause in query.clauses.iter().filter(|clause| !clause.negated) {
-            read_clause(clause, &mut typed);
+        let flag_holders = flags::holders(reader, query, fields_of(query.from))?;
+        for (clause, holders) in query.clauses.iter().zip(&flag_holders) {
+            if !clause.negated || holders.is_some() {
+                read_clause(clause, &mut typed);
+            }
         }
         typed.truncate(MAX_SCORED_WORDS);
         let language = Language::of(&typed.iter().map(|it| it.word.folded()).collect::<Vec<_>>());
@@ -63,7 +70,8 @@ impl<'q> Plan<'q> {
             !wording.quoted && words.len() > 1 && plain && telling && !possessive
         };
         let compounds = query.sought().filter(is_compound).take(MAX_FORGIVEN_WORDS).collect();
-        let mut plan = Self { sought: Vec::new(), compounds, language, from: query.from };
+        let mut plan =
+            Self { sought: Vec::new(), compounds, language, flag_holders, from: query.from };
         let only_stop_words = typed.iter().all(|it| is_stop(&it.word));
         for it in &typed {
             let weak = is_stop(&it.word) && !only_stop_words;
@@ -76,31 +84,30 @@ impl<'q> Plan<'q> {
     }
 
     pub fn fields(&self, wording: &Wording) -> &'static [usize] {
-        match self.from {
-            _ if wording.in_title => &[TITLE],
-            Some(Role::User) => &[USER],
-            Some(Role::Assistant) => &[ASSISTANT],
-            None => ALL_FIELDS,
-        }
+        if wording.in_title { &[TITLE] } else { fields_of(self.from) }
     }
 
     fn add(&mut self, reader: &Reader, typed: &Typed, weak: bool) -> FileResult<()> {
-        let Typed { word, wording, position, is_alternative } = typed;
+        let Typed { word, wording, position, is_alternative, is_flag } = typed;
         let fields = self.fields(wording);
         if self.sought.iter().any(|sought| sought.text == word.term && sought.fields == fields) {
             return Ok(());
         }
-        let as_written =
-            wording.quoted || weak && !word.unfinished || self.sought.len() >= MAX_FORGIVEN_WORDS;
-        let expansions = match as_written {
+        let as_written = wording.quoted
+            || *is_flag
+            || weak && !word.unfinished
+            || self.sought.len() >= MAX_FORGIVEN_WORDS;
+        let mut expansions = match as_written {
             true => word.strict(reader)?,
             false => word.forgiving(reader, self.language)?,
         };
+        if as_written && !wording.quoted && !is_flag {
+            word.add_run_together(&mut expansions, reader, self.language)?;
+        }
         if expansions.is_empty() && !as_written && !is_alternative && word.parts.len() > 1 {
             // An identifier that is nowhere as a whole may be there as words, or in another style.
             for part in &word.parts {
-                let term = crate::text::folded_part(part).to_owned();
-                let word = Word { term, parts: Vec::new(), unfinished: false, ..*word };
+                let word = Word::plain(crate::text::folded_part(part));
                 self.add(reader, &Typed { word, ..*typed }, weak)?;
             }
             return Ok(());
@@ -123,8 +130,20 @@ impl<'q> Plan<'q> {
     }
 }
 
+fn fields_of(side: Option<Role>) -> &'static [usize] {
+    match side {
+        Some(Role::User) => &[USER],
+        Some(Role::Assistant) => &[ASSISTANT],
+        None => ALL_FIELDS,
+    }
+}
+
 fn read_clause<'q>(clause: &'q Clause, typed: &mut Vec<Typed<'q>>) {
-    let words_of = |wording: &Wording| Word::all_in(&wording.text, wording.unfinished);
+    let is_flag = clause.negated;
+    let words_of = |wording: &Wording| match is_flag {
+        true => flags::with_dash("", &wording.text, ""),
+        false => Word::all_in(&wording.text, wording.unfinished),
+    };
     let alternatives: Vec<_> = clause.any_of.iter().map(|it| (it, words_of(it))).collect();
     let in_title = clause.any_of[0].in_title;
     let are_synonyms = alternatives
@@ -134,7 +153,13 @@ fn read_clause<'q>(clause: &'q Clause, typed: &mut Vec<Typed<'q>>) {
         let is_alternative = are_synonyms && nth > 0;
         let start = typed.last().map_or(0, |last| last.position + u32::from(!is_alternative));
         for word in words {
-            typed.push(Typed { position: start + word.offset, word, wording, is_alternative });
+            typed.push(Typed {
+                position: start + word.offset,
+                word,
+                wording,
+                is_alternative,
+                is_flag,
+            });
         }
     }
 }

@@ -26,7 +26,7 @@ fn pages(texts: &[&str]) -> WordIndex {
 }
 
 fn results(index: &WordIndex, text: &str) -> WordResults {
-    index.search(&query::parse(text, 0, 0), &|_| true, 1_000).unwrap()
+    index.search(&query::parse(text, &Default::default()), &|_| true, 1_000).unwrap()
 }
 
 fn found(index: &WordIndex, text: &str) -> Vec<u32> {
@@ -82,6 +82,129 @@ fn forms_typos_half_words_and_a_wrong_word_are_forgiven() {
         assert_eq!(found(&index, text), [1], "{text}");
     }
     assert!(found(&index, "walrus").is_empty());
+}
+
+fn sorted(index: &WordIndex, text: &str) -> Vec<u32> {
+    let mut ids = found(index, text);
+    ids.sort_unstable();
+    ids
+}
+
+#[test]
+fn a_pasted_command_finds_its_holder_and_a_dash_still_excludes() {
+    let index = pages(&[
+        "Run rsync -avz -e ssh photos/ nas: each night",
+        "rsync avz, the short way, over ssh",
+        "-zsh: brew: command not found",
+        "rsync copies photos. Its options: -n -avz",
+        "Plain rsync of photos",
+        "ps aux | grep –v root",
+    ]);
+    for (text, expected) in [
+        ("rsync -avz -e ssh photos/", vec![0, 4]),
+        ("rsync -e ssh -avz", vec![0, 4]),
+        ("-zsh: brew: command not found", vec![2]),
+        ("grep -v root", vec![5]),
+        ("photos -avz", vec![4]),
+        ("rsync -ssh", vec![3, 4]),
+        ("rsync -avz -night", vec![4]),
+        ("rsync -\"avz\"", vec![4]),
+    ] {
+        assert_eq!(sorted(&index, text), expected, "{text}");
+    }
+    assert_eq!(found(&index, "rsync -avz")[0], 0);
+    assert_eq!(marked("then ls -la /tmp", "ls -la"), ["ls", "-la"]);
+}
+
+#[test]
+fn arabic_letter_forms_marks_and_the_article_are_forgiven() {
+    for (one, other) in [
+        ("مكتبة", "المكتبة"),
+        ("مكتبه", "وبالمكتبة"),
+        ("للمدرسة", "المدرسة"),
+        ("قلم", "بقلم"),
+        ("ألمانيا", "المانيا"),
+        ("كتابي", "کتابی"),
+        ("مستشفى", "المستشفي"),
+        ("الرحمن", "ٱلرَّحْمَٰنِ"),
+        ("1403", "۱۴۰۳"),
+    ] {
+        for (typed, written) in [(one, other), (other, one)] {
+            assert_eq!(marked(&format!("هنا {written} أمس"), &format!("{typed} ")), [written]);
+        }
+    }
+    assert_eq!(marked("این کتاب\u{200c}ها", "كتاب "), ["کتاب"]);
+    assert_eq!(found(&pages(&["قلم", "القلم", "علم"]), "قلم "), [0, 1]);
+}
+
+#[test]
+fn hyphens_and_apostrophes_may_be_there_or_not() {
+    for (signed, bare) in [
+        ("e-mail", "email"),
+        ("T‑shirts", "tshirts"),
+        ("COVID-19", "covid19"),
+        ("mother-in-law", "motherinlaw"),
+        ("D’Arcy's", "darcys"),
+        ("rock'n'roll", "rocknroll"),
+        ("Hawaiʻi", "hawaii"),
+    ] {
+        let index = pages(&[signed, bare, "nothing"]);
+        for typed in [format!("{signed} "), format!("{bare} ")] {
+            let WordResults { hits, marker, terms, .. } = results(&index, &typed);
+            assert_eq!(sorted(&index, &typed), [0, 1], "{typed}");
+            assert!(hits.iter().all(|hit| hit.coverage > 0.99), "{typed}");
+            let weight = crate::ranking::excerpt::weight(&marker.find(bare));
+            assert!(weight > 0.85 * terms.iter().map(|it| it.idf).sum::<f32>(), "{typed}");
+        }
+        assert_eq!(marked(&format!("a {signed}."), &format!("{bare} ")), [signed]);
+    }
+    assert_eq!(marked("a non-Wi-Fi-enabled lamp", "wifi "), ["Wi-Fi"]);
+    assert_eq!(marked("Ann’s e-mails", "ann email "), ["Ann", "e-mails"]);
+    assert!(found(&pages(&["she'll go"]), "shell ").is_empty());
+    let titled = index_of(&[Document { title: "Slow wifi", ..page("") }]);
+    assert_eq!(found(&titled, "title:wi-fi "), [0]);
+}
+
+#[test]
+fn a_part_finds_its_compound() {
+    for (part, compound) in [
+        ("Versicherung", "Haftpflichtversicherungen"),
+        ("Maschinen", "Waschmaschine"),
+        ("pflicht", "Haftpflichtversicherung"),
+        ("Kuchen", "Apfelkuchen"),
+        ("Bahn", "Straßenbahn"),
+        ("verzekering", "zorgverzekering"),
+        ("brush", "toothbrush"),
+        ("станция", "электростанция"),
+    ] {
+        assert_eq!(marked(&format!("1 {compound} 2"), &format!("{part} ")), [compound]);
+        assert_eq!(found(&pages(&[part, compound]), &format!("{part} ")), [0, 1], "{part}");
+    }
+    assert_eq!(marked("Dampf\u{ad}schiff\u{ad}tau", "tau "), ["tau"]);
+    assert_eq!(marked("Ver\u{ad}si\u{ad}che\u{ad}rung", "che ").len(), 0);
+}
+
+#[test]
+fn letters_that_are_inside_a_word_by_chance_are_left_out_once_the_word_is_common() {
+    let texts = ["pass Suppe", "pass Suppe", "pass Suppe Kürbis", "encompass", "Kürbissuppe"];
+    assert_eq!(sorted(&pages(&texts), "pass "), [0, 1, 2]);
+    assert_eq!(found(&pages(&["ancho anchoring"]), "ring "), [0; 0]);
+    assert_eq!(sorted(&pages(&texts), "suppe "), [0, 1, 2, 4]);
+}
+
+#[test]
+fn a_compound_is_found_among_many_long_words_in_several_segments() {
+    let letter = |number: u64, nth: u64| char::from(b'a' + ((number >> (5 * nth)) % 26) as u8);
+    let word = |seed: u64| {
+        String::from_iter((0..12).map(|nth| letter(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15), nth)))
+    };
+    let mut index = pages(&[]);
+    for id in 0..3 {
+        let words = Vec::from_iter((0..12_000).map(|nth| word(12_000 * u64::from(id) + nth)));
+        index.put(id, &page(&format!("{} Zwiebelkuchen", words.join(" "))));
+        index.commit(2 + u64::from(id)).unwrap();
+    }
+    assert_eq!(sorted(&index, "kuchen "), [0, 1, 2]);
 }
 
 #[test]
@@ -186,7 +309,7 @@ proptest! {
     #[test]
     fn a_limit_and_a_filter_keep_the_order(texts in vec(sentence(20), 1..90), limit in 1..60usize) {
         let index = pages(&texts.iter().map(String::as_str).collect::<Vec<_>>());
-        let search = |limit| index.search(&query::parse("b c", 0, 0), &|id| id % 3 > 0, limit);
+        let search = |limit| index.search(&query::parse("b c", &Default::default()), &|id| id % 3 > 0, limit);
         let all = search(usize::MAX).unwrap().hits;
         prop_assert!(all.iter().all(|hit| hit.id % 3 > 0));
         prop_assert_eq!(&search(limit).unwrap().hits[..], &all[..limit.min(all.len())]);
@@ -194,7 +317,7 @@ proptest! {
 
     #[test]
     fn any_query_is_answered_and_marks_are_in_order(
-        text in r#"([a-eB1é图书책을ก ]{1,6}|\PC){0,20}"#,
+        text in r#"([a-eB1é图书책을ก '’–\u{ad}ال-]{1,6}|\PC){0,20}"#,
         noise in r#"(title:|from:me|OR|["_ -]|[a-eé图]{1,9}|\PC){0,8}"#,
     ) {
         let marks = results(&pages(&[&text]), &format!("{noise} {text}")).marker.find(&text);

@@ -27,6 +27,7 @@ use std::rc::{Rc, Weak};
 use async_trait::async_trait;
 use futures::lock::Mutex;
 use retrace_core::files::{Files, MemoryFiles};
+use retrace_core::query::Calendar;
 use retrace_protocol::{Error, ErrorCode, Event, ItemId, Result, Settings, Time};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -170,6 +171,11 @@ impl Archive {
 
     pub fn now(&self) -> Time {
         self.host.now()
+    }
+
+    pub fn calendar(&self) -> Calendar {
+        let host = self.host.clone();
+        Calendar::new(self.now(), move |at| host.utc_offset(at))
     }
 
     pub fn report(&self, error: Error) {

@@ -108,11 +108,7 @@ impl Assistant {
             ..Search::default()
         };
         let local = self.searcher.search(search).await?.hits;
-        let asked = query::parse(
-            question,
-            self.archive.now(),
-            self.archive.host.utc_offset(self.archive.now()),
-        );
+        let asked = query::parse(question, &self.archive.calendar());
         let selector = self.archive.selector(filter, &asked.filters);
         let accept =
             |id| self.archive.catalog.borrow().get(id).is_some_and(|it| selector.admits(&it));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use retrace_core::query::Calendar;
 use retrace_core::text::{self, Language};
-use retrace_protocol::{DAY, Time};
+use retrace_protocol::Time;
 
 /// Words for having read something, as in "what did I read about".
 const RECALLING: &str = "read reading see saw seen look looked looking visit visited browse \
@@ -98,7 +98,7 @@ impl Question {
 /// The period that `words` start by naming, and how many of them name it.
 fn period(words: &[&str], calendar: &Calendar) -> Option<(usize, Range<Time>)> {
     let start = |name: &str| calendar.start_of(name);
-    let day = |name: &str| start(name).map(|midnight| midnight..midnight + DAY);
+    let day = |name: &str| start(name).and_then(|from| Some(from..calendar.end_of_day(from)?));
     let since = |name: &str| Some(start(name)?..Time::MAX);
     let ago = |count: usize, unit: &str| format!("{count} {unit} ago");
     Some(match *words {
@@ -156,6 +156,7 @@ fn number(word: &str) -> Option<usize> {
 mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
+    use retrace_protocol::DAY;
 
     use super::*;
 
@@ -163,7 +164,7 @@ mod tests {
     const TODAY: Time = 1_781_654_400_000;
 
     fn read(typed: &str) -> Question {
-        Question::read(typed, &Calendar::new(TODAY + 1_000, 0))
+        Question::read(typed, &Calendar::new(TODAY + 1_000, |_| 0))
     }
 
     #[test]

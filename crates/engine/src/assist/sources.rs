@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use retrace_core::query::{self, Calendar};
+use retrace_core::query;
 use retrace_core::words::Marker;
 use retrace_protocol::search::{Filter, Hit, MAX_QUERY_CHARS, Mode, Search};
 use retrace_protocol::{ProjectId, Result, Time};
@@ -47,10 +47,7 @@ impl Assistant {
     }
 
     pub(super) fn read_question(&self, typed: &str) -> Question {
-        Question::read(
-            typed,
-            &Calendar::new(self.archive.now(), self.archive.host.utc_offset(self.archive.now())),
-        )
+        Question::read(typed, &self.archive.calendar())
     }
 
     /// Also says whether the question was taken as a follow-up to `topic`.
@@ -132,7 +129,7 @@ impl Assistant {
     }
 
     async fn marker(&self, words: &str) -> Result<Marker> {
-        let query = query::parse(&as_query(words), self.archive.now(), 0);
+        let query = query::parse(&as_query(words), &self.archive.calendar());
         Ok(self.words.search(&query, &|_| true, 1).await?.marker)
     }
 }

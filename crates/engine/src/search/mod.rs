@@ -177,8 +177,7 @@ impl Searcher {
             let message = format!("query: at most {MAX_QUERY_CHARS} characters");
             return Err(Error::new(ErrorCode::TooLarge, message));
         }
-        let now = self.archive.now();
-        let query = query::parse(&search.query, now, self.archive.host.utc_offset(now));
+        let query = query::parse(&search.query, &self.archive.calendar());
         let filter = search.filter.clone().unwrap_or_default();
         Ok(Sought {
             mode: search.mode.unwrap_or_default(),

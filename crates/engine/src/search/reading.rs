@@ -13,9 +13,7 @@ const NEARBY: Time = 2 * 3_600_000;
 impl Searcher {
     pub(crate) async fn read(&self, Read { id, query }: Read) -> Result<Option<Reading>> {
         let Some((item, body)) = self.archive.load_whole(id).await? else { return Ok(None) };
-        let now = self.archive.now();
-        let query =
-            query::parse(query.as_deref().unwrap_or(""), now, self.archive.host.utc_offset(now));
+        let query = query::parse(query.as_deref().unwrap_or(""), &self.archive.calendar());
         let marker = self.words.search(&query, &|other| other == id, 1).await?.marker;
         let marks = |text: &str| marker.find(text).into_iter().map(|mark| mark.range).collect();
         let lay_out = |part: &str, is_turn: bool| match is_turn || item.kind == Kind::Locus {
