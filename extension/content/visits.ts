@@ -8,9 +8,13 @@ export interface Visit {
   openedAt: number;
   /** The document was already showing another address, whose content may still be there. */
   inApp: boolean;
+  /** It began when a fragment changed what the document shows. */
+  isView: boolean;
   clock: Clock;
   /** Fires when the user leaves. */
   left: AbortSignal;
+  /** Ends it, since the fragment that came at `time` turned out to show another view. */
+  changeView(time: number): void;
 }
 
 /** Outlives this copy of the script, so that injecting another is no arrival. */
@@ -21,7 +25,7 @@ export function arrivalTime(): number {
   return world.retraceOpenedAt ?? Math.floor(performance.timeOrigin + (load?.activationStart ?? 0));
 }
 
-/** A fragment names a place in the page, unless it is a route such as `#/inbox`. */
+/** A route such as `#/inbox` is always another page. Of other fragments, only the text tells. */
 function routeOf(address: string): string {
   return address.replace(/#(?![/!]).*/, "");
 }
@@ -46,7 +50,7 @@ export function watchVisits(onVisit: (visit: Visit) => void): void {
   let [visit, showing] = [new AbortController(), new AbortController()];
   let address = location.href;
   let clock: Clock;
-  const begin = (openedAt: number, inApp: boolean): void => {
+  const begin = (openedAt: number, inApp: boolean, isView = false): void => {
     visit.abort();
     visit = new AbortController();
     world.retraceOpenedAt = openedAt;
@@ -56,7 +60,9 @@ export function watchVisits(onVisit: (visit: Visit) => void): void {
       showing = new AbortController();
       clock = new Clock(openedAt, AbortSignal.any([showing.signal, retired]));
     }
-    onVisit({ openedAt, inApp, clock, left: AbortSignal.any([visit.signal, retired]) });
+    const left = AbortSignal.any([visit.signal, retired]);
+    const changeView = (time: number): void => begin(time, true, true);
+    onVisit({ openedAt, inApp, isView, clock, left, changeView });
   };
   const onEntryChange = ({ navigationType }: NavigationCurrentEntryChangeEvent): void => {
     if (routeOf(location.href) === routeOf(address)) return;

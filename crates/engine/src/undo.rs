@@ -108,8 +108,9 @@ impl UndoBuffer {
         items: Vec<Stored>,
     ) -> Result<()> {
         let (host, now) = (&*self.archive.host, self.archive.now());
-        let (ids, keys): (Vec<_>, Vec<_>) =
-            items.iter().map(|it| (it.item.id, it.key.clone())).unzip();
+        let ids = Vec::from_iter(items.iter().map(|it| it.item.id));
+        let keys =
+            Vec::from_iter(items.iter().flat_map(|it| it.aliases.iter().chain([&it.key])).cloned());
         let mut workset = self.archive.workset(&keys).await?;
         let present = self.archive.stored(&ids).await?.into_iter();
         let mut present = FxHashMap::from_iter(

@@ -121,6 +121,9 @@ pub struct More {
     pub judged: Option<Time>,
     #[serde(skip_serializing_if = "is_default")]
     pub stamps: LabelStamps,
+    /// The keys of other addresses that showed the same page.
+    #[serde(skip_serializing_if = "is_default")]
+    pub aliases: Vec<String>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]

@@ -37,6 +37,10 @@ wire! {
         pub forms: Option<Vec<Form>>,
         /// A rule for a frame's address keeps its paragraphs out.
         pub frames: Option<Vec<FramedText>>,
+        /// The address that the page gives as its own.
+        pub canonical: Option<String>,
+        /// The fragment changed what the page shows, or names no place in it.
+        pub may_be_view: Option<bool>,
     }
 
     /// Something appeared in the page between these two times. They differ where no script was

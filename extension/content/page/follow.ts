@@ -13,6 +13,7 @@ import { Sender } from "./sender.ts";
 import { readSigns } from "./signs.ts";
 import { atOnce, inIdleTime, inSlices, timed, type Work } from "./slices.ts";
 import { typedText } from "./typed.ts";
+import { mayBeView, ViewWatch } from "./views.ts";
 
 /** A changing page is read once it has been still this long, or after the unrest below. */
 const QUIET_MS = 500;
@@ -50,7 +51,11 @@ function fieldsOf(page: PageText, openedAt: number, options: ReadOptions): Captu
   const text = [...main, ...secondary].join("\n\n");
   const signs = readSigns(document);
   const notice = options.notice ?? (cut ? "cut" : undefined);
-  return { url: location.href, title, text, forms, frames, openedAt, notice, signs };
+  const canonical = document.querySelector<HTMLLinkElement>(
+    'head > link[rel~="canonical" i]',
+  )?.href;
+  const address = { url: location.href, canonical, mayBeView: mayBeView() };
+  return { ...address, title, text, forms, frames, openedAt, notice, signs };
 }
 
 function extractOptions({ selection }: ReadOptions, stale?: Set<string>): ExtractOptions {
@@ -86,6 +91,9 @@ class Follower {
   private readonly observer = new MutationObserver(() => this.onChange());
   private readonly sender: Sender;
   private readonly dating: Dating;
+  private readonly views: ViewWatch;
+  /** The fragment at the first reading. Later ones have only scrolled. */
+  private fragment: { hash: string; mayBeView: boolean } | undefined;
   private readonly rewrites = new Rewrites();
   private readonly secondaryRewrites = new Rewrites();
   private readonly stopped: AbortSignal;
@@ -115,6 +123,7 @@ class Follower {
     this.stale = new Set(last?.paragraphs);
     this.sender = new Sender(visit.left);
     this.dating = new Dating(visit);
+    this.views = new ViewWatch(visit, () => this.onFragment());
     this.stopped = AbortSignal.any([visit.left, this.sender.refused.signal]);
     this.stopped.addEventListener("abort", () => this.stop());
     addEventListener("pagehide", () => this.onClosing(), { signal: visit.left });
@@ -176,6 +185,28 @@ class Follower {
     this.readIn(Math.max(settled, this.last.endedAt + Math.min(rest, 2 * MAX_REST_MS)) - now);
   }
 
+  /** A style can show another view with no change to the document. */
+  private onFragment(): void {
+    const isScrolling = this.causeSince(performance.now()) === "scroll";
+    if (isScrolling || !this.shown) return;
+    if (this.stopped.aborted) this.lookForView();
+    else this.onChange();
+  }
+
+  /** Nothing more of this view is wanted, but another may be. */
+  private lookForView(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(async () => {
+      const page = await inIdleTime(extract(document), this.visit.left);
+      if (page) this.leftView(page);
+    }, PACE.idle.unrestMs);
+  }
+
+  private leftView(page: PageText): boolean {
+    const { shown: main, shownTitle: title, fragment } = this;
+    return !!main && !!fragment && this.views.leftFor(page, { title, main }, fragment.hash);
+  }
+
   private onVisibility(): void {
     if (document.hidden) {
       this.readUnread(false);
@@ -187,12 +218,11 @@ class Follower {
   }
 
   /** An app may draw its next page before it changes the address. */
-  private onNavigate({ destination, hashChange }: NavigateEvent): void {
-    const toPlace = hashChange && !/#[/!]/.test(destination.url);
+  private onNavigate({ destination }: NavigateEvent): void {
     const hasRested = performance.now() - this.last.endedAt > this.last.costMs * PACE.acting.rest;
     // Some apps rewrite their query at every move, but only another path is the last chance.
     const isDue = hasRested || !samePath(destination.url, location.href);
-    if (destination.sameDocument && !toPlace && isDue && this.shown) this.readUnread(true);
+    if (destination.sameDocument && isDue && this.shown) this.readUnread(true);
   }
 
   private onClosing(): void {
@@ -261,11 +291,15 @@ class Follower {
     }
     const { main, secondary } = page;
     if (!this.shown && !this.isReady(main)) return;
+    if (this.causeSince(this.last.startedAt) !== "scroll" && this.leftView(page)) return;
     const before = this.shown ?? [];
     if (onlyIfAdded && !stillShows(before, main)) return;
     const paragraphs = [...main, ...secondary];
     const arrivals = yield* this.dating.date(page.blocks, startTime);
     const fields = fieldsOf(page, openedAt, this.options);
+    this.fragment ??= { hash: location.hash, mayBeView: this.visit.isView || !!fields.mayBeView };
+    fields.url = fields.url.replace(/#.*/, "") + this.fragment.hash;
+    fields.mayBeView = this.fragment.mayBeView && this.fragment.hash !== "";
     fields.arrivals = arrivals.slice(0, paragraphs.length);
     yield;
     const cause = this.causeSince(this.last.startedAt);

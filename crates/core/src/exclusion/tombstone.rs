@@ -25,6 +25,13 @@ pub struct Tombstone {
     /// Only under [`super::UNNAMED_CHATS_KEY`].
     #[serde(skip_serializing_if = "UnnamedChats::is_empty")]
     pub unnamed: UnnamedChats,
+    /// It was filed under one of [`crate::urls::former_keys`], as any that does not say was.
+    #[serde(default = "unless_told")]
+    pub is_former: bool,
+}
+
+fn unless_told() -> bool {
+    true
 }
 
 impl Tombstone {
@@ -42,6 +49,7 @@ impl Tombstone {
 
     pub fn absorb(&mut self, other: Self) {
         self.at = self.at.max(other.at);
+        self.is_former |= other.is_former;
         self.spans = joined(self.spans.iter().copied().chain(other.spans));
         self.withheld.absorb(other.withheld);
         self.unnamed.absorb(other.unnamed);
@@ -49,7 +57,7 @@ impl Tombstone {
 
     /// What outlasts erasing everything: the hashes that keep turns out, but no time.
     pub fn after_erasing(self) -> Option<Self> {
-        let kept = Self { at: 0, spans: Vec::new(), ..self };
+        let kept = Self { at: 0, spans: Vec::new(), is_former: false, ..self };
         (kept != Self::default()).then_some(kept)
     }
 }

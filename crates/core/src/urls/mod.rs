@@ -2,17 +2,22 @@
 
 mod chats;
 mod engines;
+mod former;
+mod fragments;
 mod parameters;
+mod spelling;
+mod videos;
 
 use retrace_protocol::MAX_URL_BYTES;
 use url::{Position, Url};
 
 use self::chats::Chat;
+pub use self::former::{former_key, former_keys};
 
 /// The scheme of items that have no web address.
 pub const OWN_SCHEME: &str = "retrace";
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Address {
     /// Equal for every spelling of one page or chat.
     pub key: String,
@@ -21,12 +26,62 @@ pub struct Address {
     /// The host without `www.`.
     pub site: String,
     pub is_chat: bool,
+    /// A fragment that is no route, and so is in neither `key` nor `url`.
+    pub fragment: Option<String>,
 }
 
 impl Address {
     pub fn is_locus(&self) -> bool {
         self.key.starts_with("retrace:locus/")
     }
+
+    /// What it is if its fragment changes the view, and does not just scroll.
+    pub fn view(&self) -> Option<Self> {
+        let fragment = self.fragment.as_ref()?;
+        Some(Self {
+            key: format!("{}#{}", self.key, spelling::of_fragment(fragment)),
+            url: format!("{}#{fragment}", self.url),
+            site: self.site.clone(),
+            ..Self::default()
+        })
+    }
+
+    /// The keys that its item may have, the more exact first.
+    pub fn keys(&self) -> impl Iterator<Item = String> + use<> {
+        self.view().map(|view| view.key).into_iter().chain([self.key.clone()])
+    }
+
+    pub fn fragment_may_be_secret(&self) -> bool {
+        self.fragment.as_deref().is_some_and(fragments::may_be_secret)
+    }
+
+    /// The key of another page of its site that it may only repeat: the one that its `canonical`
+    /// link names, or its route without the query, which some apps use to scroll.
+    pub fn original(&self, canonical: Option<&str>) -> Option<String> {
+        let (page, route) = self.key.split_once('#').unwrap_or((&self.key, ""));
+        if let Some((route, _)) = route.split_once('?') {
+            return Some(format!("{page}#{route}"));
+        }
+        let named = identify(canonical?).ok()?;
+        let is_near = named.site == self.site && !named.is_chat && !self.is_chat;
+        Some(named.key).filter(|key| is_near && *key != self.key)
+    }
+}
+
+/// Whether `key` is `original` with at most more parameters or fragment, and so is served by
+/// whoever serves that.
+pub fn only_adds_to(key: &str, original: &str) -> bool {
+    fn parts(key: &str) -> [&str; 3] {
+        let (page, fragment) = key.split_once('#').unwrap_or((key, ""));
+        let (path, query) = page.split_once('?').unwrap_or((page, ""));
+        [path, query, fragment]
+    }
+    let ([path, query, fragment], [own_path, own_query, own_fragment]) =
+        (parts(key), parts(original));
+    let has = |pair: &str| pair.is_empty() || query.split('&').any(|it| it == pair);
+    path == own_path
+        && own_query.split('&').all(has)
+        && [fragment, "", fragment.split('?').next().unwrap_or("")].contains(&own_fragment)
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -46,7 +101,7 @@ pub fn identify(spelling: &str) -> Result<Address, Refusal> {
     let mut url = Url::parse(spelling).map_err(|_| Refusal::Malformed)?;
     if url.scheme() == OWN_SCHEME {
         let url = String::from(url);
-        return Ok(Address { key: url.clone(), url, site: String::new(), is_chat: false });
+        return Ok(Address { key: url.clone(), url, ..Address::default() });
     }
     if !matches!(url.scheme(), "http" | "https") || engines::is_results_or_redirect(&url) {
         return Err(Refusal::NeverKept);
@@ -63,10 +118,18 @@ pub fn identify(spelling: &str) -> Result<Address, Refusal> {
         }
         Chat::None | Chat::Possible => None,
     };
-    clean(&mut url);
+    let video_key = videos::key_of(&url);
+    if let Some(key) = video_key.as_ref().filter(|_| matches!(site_of(&url), "youtu.be" | "dai.ly"))
+    {
+        // These only redirect, and rules and filters must see the site that they lead to.
+        url = Url::parse(&key.replacen("//", "//www.", 1)).map_err(|_| Refusal::Malformed)?;
+    }
+    let fragment = url.fragment().filter(|_| video_key.is_none()).and_then(fragments::view);
+    clean(&mut url, video_key.is_some());
     Ok(Address {
+        fragment,
         is_chat,
-        key: chat_key.unwrap_or_else(|| key_of(&url)),
+        key: chat_key.or(video_key).unwrap_or_else(|| key_of(&url)),
         site: site_of(&url).to_owned(),
         url: url.into(),
     })
@@ -79,7 +142,7 @@ pub fn is_safe_to_keep(spelling: &str) -> bool {
     let lists = [url.query().unwrap_or(""), fragment.split_once('?').map_or(fragment, |at| at.1)];
     url.username().is_empty()
         && url.password().is_none()
-        && session_in(url.path()).is_none()
+        && without_session(url.path()) == url.path()
         && !lists.into_iter().any(parameters::holds_credential)
 }
 
@@ -88,44 +151,40 @@ pub(crate) fn site_of(url: &Url) -> &str {
     host.strip_prefix("www.").unwrap_or(host)
 }
 
-fn session_in(path: &str) -> Option<usize> {
-    path.to_ascii_lowercase().find(";jsessionid=")
+fn without_session(path: &str) -> &str {
+    const START: &str = ";jsessionid=";
+    let starts = |at: &usize| {
+        path.get(*at..at + START.len()).is_some_and(|it| it.eq_ignore_ascii_case(START))
+    };
+    &path[..path.match_indices(';').map(|(at, _)| at).find(starts).unwrap_or(path.len())]
 }
 
-fn clean(url: &mut Url) {
+fn clean(url: &mut Url, is_keyed_video: bool) {
     // Neither can fail on an http URL.
     let _ = url.set_username("");
     let _ = url.set_password(None);
-    if let Some(at) = session_in(url.path()) {
-        let path = url.path()[..at].to_owned();
+    if without_session(url.path()) != url.path() {
+        let path = without_session(url.path()).to_owned();
         url.set_path(&path);
     }
-    let query = url.query().and_then(parameters::without_noise);
-    url.set_query(query.as_deref());
-    let route = url.fragment().and_then(hash_route);
+    if let Some(query) = url.query() {
+        let playback = videos::playback_parameters(url, is_keyed_video);
+        let query = parameters::without_noise(query, |name| playback.contains(&name));
+        url.set_query(query.as_deref());
+    }
+    let route = url.fragment().and_then(|fragment| fragments::route(fragment, |_| false));
     url.set_fragment(route.as_deref());
 }
 
-/// A fragment such as `#/inbox` or `#!/plans` names a page rather than a place in one.
-fn hash_route(fragment: &str) -> Option<String> {
-    let fragment = fragment.split(":~:").next()?;
-    let (path, query) = fragment.split_once('?').unwrap_or((fragment, ""));
-    if !path.starts_with(['/', '!']) {
-        return None;
-    }
-    match parameters::without_noise(query) {
-        Some(query) => Some(format!("{path}?{query}")),
-        None => (!path.trim_matches(['/', '!']).is_empty()).then(|| path.to_owned()),
-    }
-}
-
 fn key_of(url: &Url) -> String {
-    let mut key = url[..Position::BeforePath].to_owned() + &parameters::one_spelling(url.path());
+    let (port, path) =
+        (&url[Position::AfterHost..Position::BeforePath], spelling::of_path(url.path()));
+    let mut key = ["https://", site_of(url), port, &path].concat();
     if let Some(query) = url.query() {
-        key = format!("{key}?{}", parameters::sorted(query));
+        key.extend(["?", &spelling::of_query(query)]);
     }
     if let Some(route) = url.fragment() {
-        key = format!("{key}#{}", parameters::one_spelling(route));
+        key.extend(["#", &spelling::of_fragment(route)]);
     }
     key
 }

@@ -3,6 +3,7 @@
 //! New text never overwrites old: what the main text loses becomes a copy. The times let a stretch
 //! of reading be taken out again, and nothing else with it.
 
+mod agreeing;
 mod extending;
 mod removal;
 mod taking;

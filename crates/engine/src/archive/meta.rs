@@ -34,6 +34,7 @@ pub enum Upgrade {
     /// From this key on.
     Tombstones(String),
     Items(ItemId),
+    Keys(ItemId),
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -74,6 +75,11 @@ pub struct Meta {
     pub damage_dismissed: BTreeSet<ItemId>,
     /// Set until an archive of an earlier format has been brought to this one.
     pub upgrade: Option<Upgrade>,
+    /// Its items have the keys that [`retrace_core::urls`] gives. Stored without this, they had not.
+    #[serde(default)]
+    pub has_present_keys: bool,
+    /// Otherwise no address needs looking up under its former keys.
+    pub has_former_tombstones: bool,
 }
 
 impl Default for Meta {
@@ -98,6 +104,8 @@ impl Default for Meta {
             damaged: BTreeMap::new(),
             damage_dismissed: BTreeSet::new(),
             upgrade: None,
+            has_present_keys: true,
+            has_former_tombstones: false,
         }
     }
 }
@@ -139,6 +147,8 @@ impl Meta {
         }
         if version < FORMAT_VERSION {
             meta.upgrade = Some(Upgrade::Start);
+        } else if !meta.has_present_keys {
+            meta.upgrade.get_or_insert(Upgrade::Keys(0));
         }
         Ok(meta)
     }

@@ -6,6 +6,7 @@ use retrace_core::privacy::governing_rule;
 use retrace_core::urls::{self, Refusal};
 use retrace_protocol::privacy::RuleLevel;
 use retrace_protocol::{Error, ErrorCode, FullItem, Item, ItemId, Result};
+use rustc_hash::FxHashSet;
 use serde::de::DeserializeOwned;
 
 use super::Archive;
@@ -149,12 +150,17 @@ impl Archive {
             }
         }
         ids.extend(self.ids_of_slots(&damaged).await?.into_iter().flatten());
+        // An item's aliases lead to it too.
+        let mut seen = FxHashSet::default();
+        ids.retain(|&id: &ItemId| seen.insert(id));
         self.stored(&ids).await
     }
 
     pub(crate) async fn stored_by_url(&self, url: &str) -> Result<Option<Stored>> {
         match urls::identify(url) {
-            Ok(address) => Ok(self.stored_by_key(&[address.key]).await?.pop()),
+            Ok(address) => {
+                Ok(self.stored_by_key(&Vec::from_iter(address.keys())).await?.into_iter().next())
+            }
             Err(Refusal::NeverKept) => Ok(None),
             Err(refusal) => Err(Error::bad_field("url", refusal)),
         }

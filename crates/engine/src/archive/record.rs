@@ -88,7 +88,12 @@ impl Record {
             ours.item.places.clear();
             ours.offered_projects.clear();
             ours.item.url.clone_from(&theirs.item.url);
+            ours.item.site.clone_from(&theirs.item.site);
         }
+        if ours.key == theirs.key {
+            ours.prefer_secure(&theirs.item.url);
+        }
+        theirs.aliases.iter().for_each(|alias| ours.add_alias(alias.clone()));
         ours.absorb_labels(&theirs);
         ours.set_sightings(sightings, host);
         let has_dates =

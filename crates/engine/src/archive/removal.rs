@@ -98,10 +98,12 @@ impl Archive {
             _ if whole.stored.trashed.is_some() => whole.stored.taken.clone(),
             _ => vec![Span { from: 1, until: now }],
         };
+        // A history or an open tab may know it by any of these.
+        let keys = Vec::from_iter(whole.stored.keys().cloned());
         match how {
             Removal::Erase => {}
             Removal::Forget if *cut == Cut::Whole && workset.get(&whole.stored.key).is_none() => {
-                workset.tombstone(&whole.stored.key).absorb(Tombstone::whole(now));
+                keys.iter().for_each(|key| workset.tombstone(key).absorb(Tombstone::whole(now)));
             }
             Removal::Forget | Removal::Empty => {
                 if *cut == Cut::Whole {
@@ -112,7 +114,8 @@ impl Archive {
                     turns = whole.body.turns;
                     turns.retain(|turn| !live.contains(turn.text.as_str()));
                 }
-                self.bury(workset.tombstone(&whole.stored.key), spans, &turns)
+                keys.iter()
+                    .for_each(|key| self.bury(workset.tombstone(key), spans.clone(), &turns));
             }
             Removal::Trash(reason) => {
                 if !went_whole {

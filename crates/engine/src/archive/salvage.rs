@@ -66,7 +66,7 @@ impl Archive {
         let address = spellings.filter_map(|url| urls::identify(&url).ok()).next();
         let address = address.unwrap_or_else(|| {
             let url = format!("{OWN_SCHEME}:damaged/{id}");
-            Address { key: url.clone(), url, site: String::new(), is_chat: false }
+            Address { key: url.clone(), url, ..Address::default() }
         });
         let mut record = Record { stored: Stored::blank(id, &address), body };
         record.set_versions(record.versions());

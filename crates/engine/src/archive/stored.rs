@@ -14,6 +14,9 @@ use crate::platform::Host;
 /// Before the latest this many, only the first and last sighting of each UTC day are kept. Those
 /// two still give every day on which an item was seen, in any time zone.
 const EXACT_SIGHTINGS: usize = 48;
+/// Some sites give every link to a page a parameter of its own.
+const MAX_ALIASES: usize = 64;
+const CLAIM: &str = "claim:";
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -24,6 +27,9 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 pub struct Stored {
     pub item: Item,
     pub key: String,
+    /// Other keys that lead to it, the latest last. See `ingest/aliases.rs`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub aliases: Vec<String>,
     /// 0 until it is first written.
     pub revision: u64,
     /// The wrapping sum of its distinct passage hashes.
@@ -86,6 +92,7 @@ impl Stored {
         Self {
             item,
             key: address.key.clone(),
+            aliases: Vec::new(),
             revision: 0,
             fingerprint: 0,
             sightings: Vec::new(),
@@ -121,7 +128,43 @@ impl Stored {
 
     /// An address has two places in the table of keys: for its item, and for what is in the Trash.
     pub fn slot(&self) -> String {
-        if self.trashed.is_some() { Self::trash_slot(&self.key) } else { self.key.clone() }
+        self.slot_of(&self.key)
+    }
+
+    pub fn slot_of(&self, key: &str) -> String {
+        if self.trashed.is_some() { Self::trash_slot(key) } else { key.to_owned() }
+    }
+
+    pub fn alias_slots(&self) -> impl Iterator<Item = String> {
+        self.aliases.iter().map(|alias| self.slot_of(alias))
+    }
+
+    /// The alias of a page that names `key` as its original, where no such item is stored yet.
+    pub fn claim_on(key: &str) -> String {
+        format!("{CLAIM}{key}")
+    }
+
+    pub fn is_claim(alias: &str) -> bool {
+        alias.starts_with(CLAIM)
+    }
+
+    /// Of every address at which it was read.
+    pub fn keys(&self) -> impl Iterator<Item = &String> {
+        [&self.key].into_iter().chain(self.aliases.iter().filter(|alias| !Self::is_claim(alias)))
+    }
+
+    pub fn add_alias(&mut self, alias: String) {
+        if alias != self.key && !self.aliases.contains(&alias) {
+            self.aliases.push(alias);
+            self.aliases.drain(..self.aliases.len().saturating_sub(MAX_ALIASES));
+        }
+    }
+
+    /// Of two spellings of its address, a secure one is the one to open.
+    pub fn prefer_secure(&mut self, url: &str) {
+        if self.item.url.starts_with("http:") && url.starts_with("https:") {
+            url.clone_into(&mut self.item.url);
+        }
     }
 
     pub fn trash_slot(key: &str) -> String {

@@ -1,11 +1,11 @@
-//! Brings an archive of format 1 to format 2.
+//! Brings an archive of format 1 to format 2, and its items to their present keys.
 //!
 //! Each step commits how far it got, so a kill only repeats that step. No passage changes, so
 //! nothing is embedded again.
 
 use retrace_core::exclusion::{Closed, Source, Span, Tombstone};
 use retrace_core::privacy::{default_rules, read_pattern};
-use retrace_core::urls;
+use retrace_core::urls::{self, Address};
 use retrace_protocol::privacy::RuleGroup;
 use retrace_protocol::trash::{TrashReason, Trashed};
 use retrace_protocol::{Event, ItemId, Result, Time};
@@ -31,17 +31,21 @@ fn untimed_days(stored: &Stored) -> Option<Span> {
     (stored.is_long_chat() && !stored.item.imported).then_some(days)
 }
 
-/// The key that this release gives the item.
-fn present_key(stored: &Stored) -> String {
-    let prefix = if stored.key.starts_with("text:") { "text:" } else { "" };
-    let address = urls::identify(&stored.item.url);
-    address.map_or_else(|_| stored.key.clone(), |address| format!("{prefix}{}", address.key))
+/// With the key that this release gives the item.
+fn present_address(stored: &Stored) -> Option<Address> {
+    let mut address = urls::identify(&stored.item.url).ok()?;
+    if stored.key.starts_with("text:") {
+        address.key.insert_str(0, "text:");
+    }
+    Some(address)
 }
 
 impl Archive {
     pub(crate) async fn upgrade(&self) -> Result<()> {
         loop {
             let mut transaction = self.begin().await;
+            let next_item = f64::from(transaction.meta.next_item);
+            let half = |from: ItemId| (f64::from(from) / next_item).min(0.98) / 2.0;
             let (next, progress) = match transaction.meta.upgrade.clone() {
                 None => return Ok(()),
                 Some(Upgrade::Start) => (self.upgrade_state(&mut transaction.meta), 0.0),
@@ -49,8 +53,10 @@ impl Archive {
                     (self.upgrade_tombstones(&mut transaction, &from).await?, 0.0)
                 }
                 Some(Upgrade::Items(from)) => {
-                    let progress = f64::from(from) / f64::from(transaction.meta.next_item);
-                    (self.upgrade_items(&mut transaction, from).await?, progress.min(0.99))
+                    (self.upgrade_items(&mut transaction, from).await?, half(from))
+                }
+                Some(Upgrade::Keys(from)) => {
+                    (self.upgrade_keys(&mut transaction, from).await?, 0.5 + half(from))
                 }
             };
             let progress = if next.is_some() { progress } else { 1.0 };
@@ -97,9 +103,21 @@ impl Archive {
         let next = rows.last().map(|(key, _)| Upgrade::Tombstones(format!("{key}+")));
         for (key, forgotten_at) in rows {
             let forgotten_at = decode(&forgotten_at).unwrap_or(self.now());
-            transaction.set(Table::Tombstones, key, &Tombstone::whole(forgotten_at));
+            let tombstone = Tombstone { is_former: true, ..Tombstone::whole(forgotten_at) };
+            transaction.set(Table::Tombstones, key, &tombstone);
         }
         Ok(next.or(Some(Upgrade::Items(0))))
+    }
+
+    /// Gives the next batch with the rows that it was read from, and where the one after it starts.
+    async fn items_from(&self, from: ItemId) -> Result<(Vec<(Stored, Vec<u8>)>, Option<ItemId>)> {
+        let rows = self.store.scan(Table::Items, &number_key(from), LAST_KEY, BATCH).await?;
+        let rows = rows.into_iter().filter_map(|(key, row)| Some((key.parse().ok()?, row)));
+        let rows: Vec<(ItemId, Vec<u8>)> = rows.collect();
+        let next = rows.last().map(|(id, _)| id + 1);
+        // A damaged one is salvaged when it is next read.
+        let read = |(id, row): (ItemId, Vec<u8>)| Some((Stored::from_bytes(id, &row)?, row));
+        Ok((rows.into_iter().filter_map(read).collect(), next))
     }
 
     async fn upgrade_items(
@@ -107,45 +125,60 @@ impl Archive {
         transaction: &mut Transaction<'_>,
         from: ItemId,
     ) -> Result<Option<Upgrade>> {
-        let (mut next, mut moving, mut long_chats) = (None, Vec::new(), Vec::new());
-        let rows = self.store.scan(Table::Items, &number_key(from), LAST_KEY, BATCH).await?;
-        for (id, bytes) in rows.iter().filter_map(|(key, row)| Some((key.parse().ok()?, row))) {
-            next = Some(Upgrade::Items(id + 1));
-            // A damaged one is salvaged when it is next read.
-            let Some(stored) = Stored::from_bytes(id, bytes) else { continue };
-            let hidden_at = decode(bytes).ok().and_then(|Hidden { hidden_at }| hidden_at);
-            let key = present_key(&stored);
-            if hidden_at.is_some() || key != stored.key {
-                moving.push((stored.slot(), stored.key, key, hidden_at));
-            } else if let Some(days) = untimed_days(&stored) {
-                long_chats.push((stored, days));
+        let (items, next) = self.items_from(from).await?;
+        for (before, row) in items {
+            let mut stored = before.clone();
+            stored.untimed_turns = untimed_days(&stored);
+            if let Some(at) = decode(&row).ok().and_then(|Hidden { hidden_at }| hidden_at) {
+                let trashed = Trashed { at, reason: TrashReason::HistoryDeleted };
+                stored.trash(trashed, vec![Span { from: 1, until: at }]);
+            }
+            if stored != before {
+                transaction.refile(&before, &stored);
+                transaction.put(stored, None);
             }
         }
-        let keys = moving.iter().flat_map(|(_, old, new, _)| [old.clone(), new.clone()]);
-        let mut workset = self.workset(&Vec::from_iter(keys)).await?;
+        Ok(Some(next.map_or(Upgrade::Keys(0), Upgrade::Items)))
+    }
+
+    async fn upgrade_keys(
+        &self,
+        transaction: &mut Transaction<'_>,
+        from: ItemId,
+    ) -> Result<Option<Upgrade>> {
+        if !transaction.meta.has_former_tombstones
+            && !self.store.scan(Table::Tombstones, "", LAST_KEY, 1).await?.is_empty()
+        {
+            transaction.meta.has_former_tombstones = true;
+            return Ok(Some(Upgrade::Keys(from)));
+        }
+        let (items, next) = self.items_from(from).await?;
+        let items = Vec::from_iter(
+            items.into_iter().filter_map(|(it, _)| Some((present_address(&it)?, it))),
+        );
+        // A backup says of each item that it honours the tombstone under its present key.
+        let spellings = items.iter().map(|(address, stored)| (stored.item.url.as_str(), address));
+        let former = self.former_tombstones(spellings).await?;
+        let moving =
+            Vec::from_iter(items.iter().filter(|(address, stored)| address.key != stored.key));
+        let keys = moving.iter().flat_map(|(address, stored)| [&address.key, &stored.key]);
+        let keys = keys.chain(former.iter().map(|(address, _)| &address.key));
+        let mut workset = self.workset(&Vec::from_iter(keys.cloned())).await?;
+        for (address, tombstone) in former {
+            workset.tombstone(&address.key).absorb(tombstone);
+        }
         // All leave before any arrives, since one may be moving to where another was.
-        let records = Vec::from_iter(moving.iter().map(|(slot, ..)| workset.take(slot)));
-        for (record, (_, old_key, key, hidden_at)) in records.into_iter().zip(moving) {
+        let records = Vec::from_iter(moving.iter().map(|(_, stored)| workset.take(&stored.slot())));
+        for (record, (address, stored)) in records.into_iter().zip(moving) {
             let Some(mut record) = record else { continue };
-            if let Some(at) = hidden_at {
-                let trashed = Trashed { at, reason: TrashReason::HistoryDeleted };
-                record.stored.trash(trashed, vec![Span { from: 1, until: at }]);
-            }
-            let tombstone = workset.tombstone(&old_key).clone();
-            workset.tombstone(&key).absorb(tombstone);
-            record.stored.key = key;
-            record.stored.untimed_turns = untimed_days(&record.stored);
+            let tombstone =
+                Tombstone { is_former: false, ..workset.tombstone(&stored.key).clone() };
+            workset.tombstone(&address.key).absorb(tombstone);
+            record.stored.key.clone_from(&address.key);
             workset.put(record, &*self.host);
         }
-        for (mut chat, days) in long_chats {
-            chat.untimed_turns = Some(days);
-            // Another item may have joined it just now.
-            match workset.get_mut(&chat.slot()) {
-                Some(record) => record.stored.untimed_turns = chat.untimed_turns,
-                None => transaction.put(chat, None),
-            }
-        }
         workset.stage(transaction);
-        Ok(next)
+        transaction.meta.has_present_keys = next.is_none();
+        Ok(next.map(Upgrade::Keys))
     }
 }

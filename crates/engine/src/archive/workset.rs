@@ -1,6 +1,7 @@
 //! The records of some addresses, changed in memory and then written as far as they differ.
 
 use retrace_core::exclusion::{Tombstone, tombstone_key};
+use retrace_core::urls::{Address, former_keys};
 use retrace_protocol::{ItemId, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -8,6 +9,7 @@ use super::Archive;
 use super::{Record, Stored, Transaction, decode};
 use crate::platform::{Host, Store, Table};
 
+#[derive(Default)]
 pub struct Workset {
     /// By [`Stored::slot`].
     records: FxHashMap<String, Record>,
@@ -16,6 +18,8 @@ pub struct Workset {
     tombstones: FxHashMap<String, (Tombstone, Tombstone)>,
     /// The [`tombstone_key`] of each key that was asked for, since it is slow to make.
     hashes: FxHashMap<String, String>,
+    /// For the slot of an alias, that of the record that last had it.
+    aliased: FxHashMap<String, String>,
 }
 
 /// Parts `entries` into batches that are small enough to hold whole, each with all of its keys.
@@ -33,36 +37,77 @@ pub fn by_address<T>(entries: Vec<T>, key: impl Fn(&T) -> &str) -> Vec<Vec<T>> {
 }
 
 impl Archive {
-    /// For each key its item, what the Trash holds of it, and its tombstone.
+    /// For each key its item, what the Trash holds of it, and its tombstone. The same for every
+    /// other key of those items.
     pub(crate) async fn workset(&self, keys: &[String]) -> Result<Workset> {
-        let keys = Vec::from_iter(FxHashSet::from_iter(keys).into_iter().cloned());
+        let mut workset = Workset::default();
+        let mut keys = Vec::from_iter(FxHashSet::from_iter(keys).into_iter().cloned());
+        while !keys.is_empty() {
+            keys = self.read_into(&mut workset, keys).await?;
+        }
+        Ok(workset)
+    }
+
+    /// Gives the keys that are still to be read.
+    async fn read_into(&self, workset: &mut Workset, keys: Vec<String>) -> Result<Vec<String>> {
         let hashes = Vec::from_iter(keys.iter().map(|key| tombstone_key(key)));
-        let (stored, tombstones) = futures::future::try_join(
+        let (mut stored, tombstones) = futures::future::try_join(
             self.stored_or_trashed_by_key(&keys),
             self.store.get(Table::Tombstones, &hashes),
         )
         .await?;
-        let records = self.with_bodies(stored).await?.into_iter();
-        let as_stored = FxHashMap::from_iter(records.map(|it| (it.stored.item.id, it)));
-        // A damaged one differs from what stands in for it, and so is written anew.
-        let twice = |row: Option<Vec<u8>>| {
-            row.map(|bytes| (decode(&bytes).unwrap_or_default(), self.read_tombstone(&bytes)))
-        };
-        let tombstones = hashes.iter().zip(tombstones);
-        Ok(Workset {
-            records: as_stored.values().map(|it| (it.stored.slot(), it.clone())).collect(),
-            tombstones: tombstones
-                .filter_map(|(hash, it)| twice(it).map(|it| (hash.clone(), it)))
-                .collect(),
-            hashes: keys.into_iter().zip(hashes).collect(),
-            as_stored,
-        })
+        for (hash, row) in hashes.iter().zip(tombstones) {
+            // A damaged one differs from what stands in for it, and so is written anew.
+            let twice =
+                row.map(|bytes| (decode(&bytes).unwrap_or_default(), self.read_tombstone(&bytes)));
+            workset.tombstones.extend(twice.map(|it| (hash.clone(), it)));
+        }
+        workset.hashes.extend(keys.into_iter().zip(hashes));
+        stored.retain(|it| !workset.as_stored.contains_key(&it.item.id));
+        let linked = stored.iter().filter(|it| !it.aliases.is_empty());
+        let linked = linked.flat_map(|it| it.aliases.iter().chain([&it.key]));
+        let unread =
+            FxHashSet::from_iter(linked.filter(|it| !workset.hashes.contains_key(*it)).cloned());
+        for record in self.with_bodies(stored).await? {
+            workset.as_stored.insert(record.stored.item.id, record.clone());
+            workset.put(record, &*self.host);
+        }
+        Ok(unread.into_iter().collect())
+    }
+
+    /// For each spelling with its address, what was forgotten under the keys that it once had.
+    pub(crate) async fn former_tombstones<'a>(
+        &self,
+        addresses: impl Iterator<Item = (&'a str, &'a Address)>,
+    ) -> Result<Vec<(&'a Address, Tombstone)>> {
+        if !self.meta.borrow().has_former_tombstones {
+            return Ok(Vec::new());
+        }
+        let (mut owners, mut hashes) = (Vec::new(), Vec::new());
+        for (spelling, address) in addresses {
+            self.give_way().await;
+            hashes.extend(former_keys(spelling, address).iter().map(|key| tombstone_key(key)));
+            owners.resize(hashes.len(), address);
+        }
+        let found = owners.into_iter().zip(self.tombstones(&hashes).await?);
+        let former = found.filter_map(|(owner, it)| Some((owner, it.filter(|it| it.is_former)?)));
+        Ok(former.map(|(owner, it)| (owner, Tombstone { is_former: false, ..it })).collect())
     }
 }
 
 impl Workset {
     pub fn get(&self, slot: &str) -> Option<&Record> {
         self.records.get(slot)
+    }
+
+    pub fn as_stored(&self, id: ItemId) -> Option<&Record> {
+        self.as_stored.get(&id)
+    }
+
+    /// The record in `slot`, or else the one that has it as an alias.
+    pub fn holder(&self, slot: &str) -> Option<&Record> {
+        let has_it = |record: &&Record| record.stored.alias_slots().any(|alias| alias == slot);
+        self.get(slot).or_else(|| self.get(self.aliased.get(slot)?).filter(has_it))
     }
 
     /// It is deleted unless it is put back.
@@ -81,6 +126,7 @@ impl Workset {
             None => record,
         };
         let id = record.stored.item.id;
+        self.aliased.extend(record.stored.alias_slots().map(|alias| (alias, slot.clone())));
         self.records.insert(slot, record);
         id
     }
@@ -105,7 +151,36 @@ impl Workset {
         (self.records.get(key), &mut self.tombstones.entry(hash).or_default().1)
     }
 
+    /// An item's own key goes before any alias, and no two items share one.
+    fn stage_aliases(&mut self, transaction: &mut Transaction) {
+        let mut rows = FxHashMap::default();
+        let taken =
+            FxHashSet::from_iter(self.aliased.keys().filter(|row| self.records.contains_key(*row)));
+        let holders = self.records.values_mut().map(|record| &mut record.stored);
+        let mut holders = Vec::from_iter(holders.filter(|stored| !stored.aliases.is_empty()));
+        holders.sort_unstable_by_key(|stored| stored.item.id);
+        for stored in holders {
+            for alias in std::mem::take(&mut stored.aliases) {
+                let row = stored.slot_of(&alias);
+                if !taken.contains(&row) && !rows.contains_key(&row) {
+                    rows.insert(row, stored.item.id);
+                    stored.aliases.push(alias);
+                }
+            }
+        }
+        for (id, before) in &self.as_stored {
+            for row in before.stored.alias_slots() {
+                match rows.get(&row) {
+                    Some(holder) if holder == id => _ = rows.remove(&row),
+                    _ => transaction.unset(Table::Keys, row),
+                }
+            }
+        }
+        rows.into_iter().for_each(|(row, id)| transaction.set(Table::Keys, row, &id));
+    }
+
     pub fn stage(mut self, transaction: &mut Transaction) {
+        self.stage_aliases(transaction);
         for (hash, (before, after)) in self.tombstones {
             match after {
                 _ if after == before => {}

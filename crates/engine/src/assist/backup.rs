@@ -33,15 +33,17 @@ impl Assistant {
         let mut known = FxHashSet::from_iter(rivals.map(|saved| (saved.time, saved.question)));
         incoming.retain(|saved| known.insert((saved.time, saved.question.clone())));
 
-        let key_of = |url: &String| urls::identify(url).ok().map(|address| address.key);
-        let named = incoming.iter().flat_map(SavedExchange::items).filter_map(key_of);
+        let keys_of = |url: &String| urls::identify(url).into_iter().flat_map(|it| it.keys());
+        let named = incoming.iter().flat_map(SavedExchange::items).flat_map(keys_of);
         let present =
             self.archive.stored_by_key(&Vec::from_iter(FxHashSet::from_iter(named))).await?;
-        let ids = FxHashMap::from_iter(present.into_iter().map(|it| (it.key, it.item.id)));
+        let ids = FxHashMap::from_iter(
+            present.iter().flat_map(|it| it.keys().map(|key| (key, it.item.id))),
+        );
         let count = incoming.len() as u32;
         let first = self.reserve_exchanges(&mut transaction, count).await?;
         for (id, saved) in (first..).zip(incoming) {
-            let saved = saved.rename(|url| ids.get(&key_of(url)?).copied());
+            let saved = saved.rename(|url| keys_of(url).find_map(|key| ids.get(&key).copied()));
             records::write(&mut transaction, id, project, None, &saved);
         }
         transaction.commit().await?;

@@ -133,7 +133,10 @@ impl History {
             all_followed: deletions.iter().all(|deletion| deletion.followed),
             just_visited: deletions.iter().flat_map(|it| it.just_visited.clone()).collect(),
         };
-        let keys = named().flat_map(|(url, _)| urls::identify(url)).map(|address| address.key);
+        // An earlier release may have filed it without a parameter that it took for noise.
+        let urls =
+            named().flat_map(|(url, _)| urls::former_key(url).into_iter().chain([url.clone()]));
+        let keys = urls.flat_map(|url| urls::identify(&url)).flat_map(|address| address.keys());
         let keys = Vec::from_iter(FxHashSet::from_iter(keys));
 
         let mut transaction = self.archive.begin().await;

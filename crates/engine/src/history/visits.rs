@@ -89,8 +89,14 @@ impl History {
                 }
             }
         }
-        let keys = doubts.iter().flat_map(|(url, _)| urls::identify(url)).map(|it| it.key);
+        let addresses = doubts.iter().filter_map(|(url, _)| Some((url, urls::identify(url).ok()?)));
+        let addresses = Vec::from_iter(addresses);
+        let keys = addresses.iter().map(|(_, address)| address.key.clone());
         let mut workset = self.archive.workset(&Vec::from_iter(keys)).await?;
+        let spellings = addresses.iter().map(|(url, address)| (url.as_str(), address));
+        for (address, tombstone) in self.archive.former_tombstones(spellings).await? {
+            workset.tombstone(&address.key).absorb(tombstone);
+        }
         let (settings, host) = (&*self.archive.settings.borrow(), &*self.archive.host);
         doubts.retain(|(url, load)| {
             let Ok(address) = &urls::identify(url) else { return false };
@@ -120,7 +126,8 @@ impl History {
         let mut hops = Vec::new();
         for (stored, body) in stored.into_iter().zip(bodies) {
             let is_load = |it: &&Navigation| {
-                it.cause != NavigationCause::InPage && key(it).as_ref() == Some(&stored.key)
+                it.cause != NavigationCause::InPage
+                    && key(it).is_some_and(|key| stored.keys().any(|own| *own == key))
             };
             let as_hop = |load: &Navigation| {
                 let departure = departures.iter().find(|it| it.load == load)?;

@@ -63,6 +63,8 @@ impl Ingest {
             rewritten: rewritten.unwrap_or_default(),
             signs: signs.unwrap_or_default(),
             frames: page.frames.unwrap_or_default(),
+            canonical: page.canonical,
+            may_be_view: page.may_be_view == Some(true),
             ..Incoming::default()
         };
         let opened_at = opened_at.clamp(0, self.archive.now());
@@ -122,10 +124,14 @@ impl Ingest {
             return Ok(PageState { item: None, skipped: Some(Skip::NeverKept) });
         };
         let key = &address.key;
-        let stored = self.archive.stored_by_key(&[fallback_key(key), key.clone()]).await?;
+        let stored = if address.is_chat {
+            // Of a chat and its fallback page, the one written last tells how the site looks today.
+            let both = self.archive.stored_by_key(&[fallback_key(key), key.clone()]).await?;
+            both.into_iter().max_by_key(|stored| stored.revision)
+        } else {
+            self.archive.stored_by_url(url).await?
+        };
         let tombstone = self.archive.tombstones(&[tombstone_key(key)]).await?;
-        // Of a chat and its fallback page, the one written last tells how the site looks today.
-        let stored = stored.into_iter().max_by_key(|stored| stored.revision);
         let is_forgotten = stored.is_none() && tombstone.iter().flatten().any(|it| it.at > 0);
         let (meta, settings) = (self.archive.meta.borrow(), self.archive.settings.borrow());
         let origin = Origin::Page { opened_at: self.archive.now(), manual: false };

@@ -39,7 +39,7 @@ pub struct Known<'a> {
 
 impl<'a> Known<'a> {
     pub fn of(workset: &'a mut Workset, key: &str) -> Self {
-        let trashed = workset.get(&Stored::trash_slot(key)).and_then(|it| it.stored.trashed);
+        let trashed = workset.holder(&Stored::trash_slot(key)).and_then(|it| it.stored.trashed);
         let (record, tombstone) = workset.with_tombstone(key);
         Self { record, trashed_at: trashed.map(|trashed| trashed.at), tombstone }
     }

@@ -254,14 +254,21 @@ impl Ingest {
             }
             _ => {}
         }
-        let Stored { item, kept, wanted_at, .. } = &mut record.stored;
+        if !is_new && address.key == record.stored.key && address.fragment.is_none() {
+            record.stored.prefer_secure(&address.url);
+        }
+        let Stored { item, kept, wanted_at, key, .. } = &mut record.stored;
         *kept |= origin.is_save_now();
         if origin.is_save_now() || origin == Origin::Request {
             *wanted_at = now;
         }
         // A chat's address says which account or project it is in, which only the live site knows.
-        if matches!(origin, Origin::Chat { .. }) {
+        // A page's may so far be only that of a link which redirected to it.
+        let is_first_reading =
+            was_visit && matches!(origin, Origin::Page { .. }) && *key == address.key;
+        if matches!(origin, Origin::Chat { .. }) || is_first_reading {
             item.url.clone_from(&address.url);
+            item.site.clone_from(&address.site);
         }
         item.imported |= imported;
         item.source = item.source.take().or(new.source);

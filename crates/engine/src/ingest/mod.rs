@@ -1,6 +1,7 @@
 //! The one way in. Whatever its source, an item passes the same gate, masking and limits here.
 
 mod add;
+mod aliases;
 mod capture;
 mod frames;
 mod gate;
@@ -8,6 +9,7 @@ mod merge;
 mod restoring;
 mod tidy;
 mod unnamed;
+mod views;
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -21,6 +23,7 @@ use retrace_protocol::private_page::{PageSigns, PrivatePlace};
 use retrace_protocol::trash::TrashReason;
 use retrace_protocol::{ItemId, Kind, NewItem, Notice, Place, Result, Time};
 
+use self::aliases::Originals;
 use self::capture::OpenedWhileOff;
 pub(crate) use self::gate::{Gate, Known};
 pub(crate) use self::restoring::FromBackup;
@@ -64,11 +67,13 @@ pub struct Incoming {
     pub places: Vec<Place>,
     /// See [`retrace_protocol::Item::imported`].
     pub imported: bool,
-    /// These four are as a tab reported them: see [`retrace_protocol::capture::CapturePage`].
+    /// These six are as a tab reported them: see [`retrace_protocol::capture::CapturePage`].
     pub arrivals: Vec<Arrival>,
     pub rewritten: Vec<String>,
     pub signs: PageSigns,
     pub frames: Vec<FramedText>,
+    pub canonical: Option<String>,
+    pub may_be_view: bool,
     /// A visit to an address that a page gave itself as it loaded, with the time of that load.
     pub is_backdated: bool,
     /// The places of turns that were written in a pause, before their chat had an address.
@@ -152,15 +157,29 @@ impl Ingest {
         {
             address.key = fallback_key(&address.key);
         }
-        let mut keys =
-            Vec::from_iter(addresses.iter().flatten().map(|address| address.key.clone()));
+        let known = || {
+            incoming.iter().zip(&addresses).filter_map(|(new, it)| Some((new, it.as_ref().ok()?)))
+        };
+        let mut keys = Vec::from_iter(addresses.iter().flatten().flat_map(Address::keys));
+        for (new, address) in known() {
+            keys.extend(new.from_backup.iter().flat_map(|from| from.more.aliases.clone()));
+            if matches!(origin, Origin::Page { .. }) {
+                let named = address.original(new.canonical.as_deref());
+                keys.extend(named.iter().chain([&address.key]).map(|it| Stored::claim_on(it)));
+                keys.extend(named);
+            }
+        }
         keys.extend(origin.may_name_a_chat().then(|| UNNAMED_CHATS_KEY.to_owned()));
         let mut workset = self.archive.workset(&keys).await?;
+        let spellings = known().map(|(new, address)| (new.item.url.as_str(), address));
+        for (address, tombstone) in self.archive.former_tombstones(spellings).await? {
+            workset.tombstone(&address.key).absorb(tombstone);
+        }
         let mut outcomes = Vec::with_capacity(incoming.len());
         for (new, address) in incoming.into_iter().zip(addresses) {
             self.archive.give_way().await;
             outcomes.push(match address {
-                Ok(address) => (self.take_one(transaction, &mut workset, new, &address, origin))
+                Ok(address) => (self.take_one(transaction, &mut workset, new, address, origin))
                     .unwrap_or_else(Outcome::Skipped),
                 Err(Refusal::NeverKept) => Outcome::Skipped(Skip::NeverKept),
                 Err(refusal) => Outcome::Invalid(refusal),
@@ -175,9 +194,12 @@ impl Ingest {
         transaction: &mut Transaction<'_>,
         workset: &mut Workset,
         mut new: Incoming,
-        address: &Address,
+        page: Address,
         origin: Origin,
     ) -> Result<Outcome, Skip> {
+        let is_from_a_tab = matches!(origin, Origin::Page { .. });
+        let page_key = page.fragment.is_some().then(|| page.key.clone());
+        let address = &views::choose(workset, &new, page, origin);
         let (settings, host) = (self.archive.settings.borrow(), &*self.archive.host);
         if origin.may_name_a_chat() {
             unnamed::recognise(&transaction.meta, workset, &mut new, address, origin);
@@ -190,27 +212,72 @@ impl Ingest {
         }
         admitted?;
         let new = tidy::tidy(new, address, self.archive.now());
-        if origin == Origin::Backup {
-            return self.restore_one(transaction, workset, new, address);
-        }
-
-        let trash_slot = Stored::trash_slot(&address.key);
-        let trashed = workset.get(&trash_slot).and_then(|record| record.stored.trashed);
-        if trashed.is_some_and(|trashed| trashed.reason == TrashReason::AgedOut) {
+        let named = match page_key.filter(|key| *key != address.key) {
+            _ if !is_from_a_tab => None,
+            // A page that was still loading may only have looked like another view.
+            Some(key) => Some(key),
+            None => address.original(new.canonical.as_deref()),
+        };
+        let trashed = workset.holder(&Stored::trash_slot(&address.key)).map(|it| &it.stored);
+        if let Some(Stored { key, trashed: Some(trashed), .. }) = trashed
+            && trashed.reason == TrashReason::AgedOut
+            && origin != Origin::Backup
+        {
             // It is no longer old.
-            workset.untrash(&address.key, host);
+            workset.untrash(&key.clone(), host);
         }
-        let before = workset.take(&address.key);
+        let former = aliases::borrower(workset, &address.key);
+        let outcome = match (origin, &former) {
+            (Origin::Backup, _) => self.restore_one(transaction, workset, new, address)?,
+            // These bring nothing that a page could have written over another's text.
+            (Origin::History | Origin::Import, Some(key)) => {
+                return Ok(self.merge_one(transaction, workset, new, address, key, origin));
+            }
+            _ => {
+                if is_from_a_tab {
+                    views::make_room(workset, &new, address, host);
+                }
+                self.merge_one(transaction, workset, new, address, &address.key, origin)
+            }
+        };
+        let has_aliases =
+            || workset.get(&address.key).is_some_and(|it| !it.stored.aliases.is_empty());
+        let may_repeat =
+            is_from_a_tab || former.is_some() || (origin == Origin::Backup && has_aliases());
+        if !may_repeat {
+            return Ok(outcome);
+        }
+        let originals = Originals { former, named: named.as_deref() };
+        Ok(match self.join_repeats(transaction, workset, &address.key, originals) {
+            Some(id) if Some(id) != outcome.id() => Outcome::Updated(id),
+            _ => outcome,
+        })
+    }
+
+    fn merge_one(
+        &self,
+        transaction: &mut Transaction<'_>,
+        workset: &mut Workset,
+        new: Incoming,
+        address: &Address,
+        key: &str,
+        origin: Origin,
+    ) -> Outcome {
+        let before = workset.take(key);
         let mut record = before.clone().unwrap_or_else(|| Record {
             stored: Stored::blank(transaction.meta.take_item_id(), address),
             body: Body::default(),
         });
+        let may_be_first_view = new.may_be_view && record.body.is_empty();
         self.merge(transaction, &mut record, new, address, origin);
+        if may_be_first_view && !record.body.is_empty() {
+            views::note_first(&mut record, address);
+        }
         let outcome = match before {
             None => Outcome::Added,
             Some(before) if before == record => Outcome::Unchanged,
             Some(_) => Outcome::Updated,
         };
-        Ok(outcome(workset.put(record, host)))
+        outcome(workset.put(record, &*self.archive.host))
     }
 }

@@ -1,6 +1,6 @@
 //! Takes in one whole record from a backup.
 
-use retrace_core::urls::Address;
+use retrace_core::urls::{self, Address};
 use retrace_core::versions::{Read, Version, Versions};
 use retrace_formats::backup::More;
 use retrace_protocol::capture::Skip;
@@ -112,6 +112,13 @@ impl Ingest {
             .filter(|tag| !tag.is_empty())
             .for_each(|it| add_tag(&mut item.tags, it));
         (stored.trashed, stored.taken, stored.kept) = (more.trashed, more.taken, more.kept);
+        // A file can hold anything, and an alias must be one that a page could have had.
+        let is_of_the_site = |alias: &String| {
+            let key = alias.strip_prefix(&Stored::claim_on("")).unwrap_or(alias);
+            urls::identify(key)
+                .is_ok_and(|it| it.site == address.site && it.keys().any(|it| it == key))
+        };
+        more.aliases.into_iter().filter(is_of_the_site).for_each(|it| stored.add_alias(it));
         (stored.touched_at, stored.stamps) = (more.touched_at, more.stamps);
         stored.wanted_at = if from.asked_for { self.archive.now() } else { more.wanted_at };
 

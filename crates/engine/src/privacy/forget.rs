@@ -25,13 +25,18 @@ pub(super) fn spellings_of(SpellingsOf { url, mut candidates }: SpellingsOf) -> 
 
 impl Privacy {
     pub(super) async fn forget_url(&self, url: &str) -> Result<Forgotten> {
-        let key = match urls::identify(url) {
-            Ok(address) => address.key,
+        let address = match urls::identify(url) {
+            Ok(address) => address,
             Err(Refusal::NeverKept) => return Ok(Forgotten { forgotten: 0 }),
             Err(refusal) => return Err(Error::bad_field("url", refusal)),
         };
         let mut transaction = self.archive.begin().await;
-        let items = self.archive.stored_or_trashed_by_key(&[fallback_key(&key), key]).await?;
+        let mut items = Vec::new();
+        for key in address.keys() {
+            if items.is_empty() {
+                items = self.archive.stored_or_trashed_by_key(&[fallback_key(&key), key]).await?;
+            }
+        }
         let cuts = items.into_iter().map(|stored| (stored, Cut::Whole)).collect();
         let gone = self.archive.take_out(&mut transaction, cuts, Removal::Forget).await?;
         transaction.commit().await?;
@@ -89,12 +94,13 @@ impl Privacy {
     }
 
     async fn loci_made_from(&self, sources: &[Stored]) -> Result<Vec<Item>> {
-        let keys: FxHashSet<&str> = sources.iter().map(|stored| stored.key.as_str()).collect();
+        let keys: FxHashSet<&str> =
+            sources.iter().flat_map(Stored::keys).map(String::as_str).collect();
         let mut loci =
             self.archive.items(&self.archive.ids_where(|entry| entry.kind == Kind::Locus)).await?;
         let source_of = |locus: &Item| urls::identify(&locus.source.as_ref()?.url).ok();
         loci.retain(|locus| {
-            source_of(locus).is_some_and(|source| keys.contains(source.key.as_str()))
+            source_of(locus).is_some_and(|source| source.keys().any(|key| keys.contains(&*key)))
         });
         Ok(loci)
     }

@@ -91,9 +91,10 @@ impl Privacy {
         for ids in suspects.chunks(READ_BATCH) {
             self.archive.give_way().await;
             let stored = self.archive.stored(ids).await?.into_iter();
-            found.extend(
-                stored.filter(|stored| governing_rule(&rules, &stored.item.url) == Some(rule)),
-            );
+            found.extend(stored.filter(|stored| {
+                let mut urls = [&stored.item.url].into_iter().chain(stored.keys().skip(1));
+                urls.any(|url| governing_rule(&rules, url) == Some(rule))
+            }));
         }
         Ok(found)
     }

@@ -6,24 +6,33 @@ use std::collections::{BTreeMap, BTreeSet};
 use retrace_core::exclusion::{Closed, Span, tombstone_key};
 use retrace_core::privacy::{default_rules, read_pattern};
 use retrace_core::stamp::Stamp;
+use retrace_core::urls;
 use retrace_formats::backup::{Header, KeyedTombstone};
 use retrace_protocol::privacy::{Rule, RuleGroup, RuleLevel};
 use retrace_protocol::transfer::FileReport;
 use retrace_protocol::trash::TrashReason;
-use retrace_protocol::{DAY, ItemId, Kind, Result};
+use retrace_protocol::{DAY, Kind, Result};
 use rustc_hash::FxHashMap;
 
 use super::Transfer;
 use super::queue::Job;
 use super::restore::HashedKeys;
 use crate::archive::Removal;
-use crate::archive::{Cut, Meta, Stored, Transaction};
+use crate::archive::{Cut, Meta, Stored, Transaction, distinct};
 use crate::platform::Table;
 
 const READ_BATCH: usize = 2_000;
 
 fn find<'a>(rules: &'a [Rule], pattern: &str) -> Option<&'a Rule> {
     rules.iter().find(|rule| rule.pattern == pattern)
+}
+
+/// Those that a tombstone for it may be filed under.
+fn hashes_of(stored: &Stored, meta: &Meta) -> BTreeSet<String> {
+    let url = &stored.item.url;
+    let address = meta.has_former_tombstones.then(|| urls::identify(url).ok()).flatten();
+    let former = address.map_or_else(Vec::new, |address| urls::former_keys(url, &address));
+    stored.keys().chain(&former).map(|key| tombstone_key(key)).collect()
 }
 
 /// For each pattern, the later of the two edits decides. A rule that nobody edited gives way.
@@ -111,17 +120,26 @@ impl Transfer {
         let stored = self.archive.tombstones(&hashes).await?;
         let mut ours = FxHashMap::from_iter(hashes.iter().zip(stored));
         let keys = &mut job.restore.hashed_keys;
-        self.hash_new_keys(keys, transaction.meta.next_item).await?;
+        let meta = &mut transaction.meta;
+        if !meta.has_former_tombstones && tombstones.iter().any(|it| it.tombstone.is_former) {
+            (meta.has_former_tombstones, *keys) = (true, HashedKeys::default());
+        }
+        self.hash_new_keys(keys, meta).await?;
         let ids = hashes.iter().filter_map(|hash| keys.ids.get(hash)).flatten().copied();
         let mut items = FxHashMap::<String, Vec<Stored>>::default();
-        for stored in self.archive.stored(&Vec::from_iter(ids)).await? {
-            items.entry(tombstone_key(&stored.key)).or_default().push(stored);
+        for stored in self.archive.stored(&distinct(&Vec::from_iter(ids))).await? {
+            for hash in hashes_of(&stored, meta) {
+                items.entry(hash).or_default().push(stored.clone());
+            }
         }
 
         let mut cuts = Vec::new();
         for KeyedTombstone { hash, tombstone } in tombstones {
             let Some(own) = ours.remove(&hash).map(Option::unwrap_or_default) else { continue };
-            let (items, mut merged) = (items.remove(&hash).unwrap_or_default(), own.clone());
+            let (mut items, mut merged) = (items.remove(&hash).unwrap_or_default(), own.clone());
+            items.retain(|it| {
+                tombstone.is_former || it.keys().any(|key| tombstone_key(key) == hash)
+            });
             let cut_for = |stored: &Stored| match stored.item.kind {
                 Kind::Conversation if tombstone.is_whole() => Cut::Whole,
                 Kind::Conversation if !tombstone.withheld.is_empty() => {
@@ -142,13 +160,15 @@ impl Transfer {
         self.commit_for(job, transaction, report).await
     }
 
-    async fn hash_new_keys(&self, keys: &mut HashedKeys, next_item: ItemId) -> Result<()> {
-        let ids = Vec::from_iter(std::mem::replace(&mut keys.next, next_item)..next_item);
+    async fn hash_new_keys(&self, keys: &mut HashedKeys, meta: &Meta) -> Result<()> {
+        let ids = Vec::from_iter(std::mem::replace(&mut keys.next, meta.next_item)..meta.next_item);
         for ids in ids.chunks(READ_BATCH) {
             let present =
                 ids.iter().copied().filter(|&id| self.archive.catalog.borrow().get(id).is_some());
             for stored in self.archive.stored(&Vec::from_iter(present)).await? {
-                keys.ids.entry(tombstone_key(&stored.key)).or_default().push(stored.item.id);
+                for hash in hashes_of(&stored, meta) {
+                    keys.ids.entry(hash).or_default().push(stored.item.id);
+                }
             }
         }
         Ok(())

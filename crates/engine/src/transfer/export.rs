@@ -50,6 +50,7 @@ fn more_of(stored: &Stored, body: &Body, tombstone: Option<&Tombstone>) -> More 
         touched_at: stored.touched_at,
         judged: tombstone.map(|tombstone| tombstone.at),
         stamps: stored.stamps.clone(),
+        aliases: stored.aliases.clone(),
     }
 }
 

@@ -1,5 +1,6 @@
 //! What is kept out and taken out, through the requests that the extension sends.
 
+mod addresses;
 mod admission;
 mod by_time;
 mod forgetting;

@@ -1,5 +1,6 @@
 //! Helpers that import, export and back up as the screens do.
 
+mod addresses;
 mod backups;
 mod imports;
 mod restores;

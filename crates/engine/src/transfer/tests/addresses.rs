@@ -1,0 +1,57 @@
+//! A backup keeps which addresses are one item, and what was forgotten under former keys.
+
+use retrace_core::exclusion::tombstone_key;
+
+use super::*;
+
+fn get(engine: &Engine, path: &str) -> Value {
+    ask(engine, json!({"type": "get", "url": format!("https://a.test/{path}")}))
+}
+
+#[test]
+fn aliases_and_views_come_back_as_they_were() {
+    let rig = Rig::default();
+    let old = rig.open().unwrap();
+    ask(&old, json!({"type": "configure", "settings": {"pages": true}}));
+    let read = [("p", "Rye"), ("p?r=1", "Rye"), ("wiki#one", "Prune"), ("wiki#two", "Graft")];
+    for (path, text) in read {
+        rig.advance(1_000);
+        let page = json!({"type": "capturePage", "url": format!("https://a.test/{path}"), "text": text,
+            "title": "", "openedAt": rig.now(), "canonical": "https://a.test/p", "mayBeView": true});
+        ask(&old, page);
+    }
+    let (file, before, new) = (backup(&old), contents(&old), Rig::default().open().unwrap());
+    ask(&new, json!({"type": "configure", "settings": {"history": true}}));
+    let visit = json!({"url": "https://a.test/p?r=1", "title": "", "time": rig.now() - 60_000});
+    ask(&new, json!({"type": "recordVisits", "visits": [visit]}));
+    for engine in [&old, &new, &new] {
+        import(engine, &file);
+        assert_eq!(contents(engine).len(), 3);
+        for (path, text) in read.into_iter().chain([("wiki", "Prune")]) {
+            assert_eq!(get(engine, path)["text"], text, "{path}");
+        }
+        assert_eq!(get(engine, "wiki")["url"], "https://a.test/wiki#one");
+    }
+    assert_eq!(contents(&old), before);
+}
+
+#[test]
+fn a_tombstone_under_a_former_key_holds_before_and_after_the_history_copy() {
+    let rig = Rig::default();
+    let (url, now) = ("https://www.a.test/gone/", rig.now());
+    let mut file: Value = serde_json::from_slice(&backup(&rig.open().unwrap())).unwrap();
+    let tombstone = json!({"at": now, "spans": [{"from": 0, "until": now}]});
+    file["tombstones"] = json!([{"hash": tombstone_key(url), "tombstone": tombstone}]);
+    let visit = json!({"url": url, "title": "Gone", "time": now - 60_000});
+    for copies_first in [true, false] {
+        let new = Rig::default().open().unwrap();
+        ask(&new, json!({"type": "configure", "settings": {"history": true}}));
+        for copies in [copies_first, !copies_first] {
+            match copies {
+                true => drop(ask(&new, json!({"type": "recordVisits", "visits": [visit]}))),
+                false => drop(import(&new, file.to_string())),
+            }
+        }
+        assert!(get(&new, "gone").is_null(), "{copies_first}");
+    }
+}
