@@ -9,6 +9,7 @@ import { removeKey, saveKey, syncKeys } from "./assist/keys.ts";
 import { receive, saveNow, siteSettings } from "./capture/index.ts";
 import { deleteProject, eraseEverything, forgetItems } from "./forgetting.ts";
 import { search, status } from "./history/during-copy.ts";
+import { leftByItself } from "./history/visits.ts";
 import { openAskedHit, openOfferedCopy } from "./opening/open-hit.ts";
 import { claimOverlay } from "./overlay/handshake.ts";
 import { configure } from "./settings.ts";
@@ -32,6 +33,7 @@ export const ROUTES: { [T in keyof BrowserApi]: Route<T> } & { [T in keyof Api]?
   capturePage: (fields, sender) => receive({ kind: "page", fields }, sender),
   captureChat: (fields, sender) => receive({ kind: "chat", fields }, sender),
   capturePdf: (fields, sender) => receive({ kind: "pdf", fields }, sender),
+  leftByItself,
   saveNow: ({ tabId }) => saveNow(tabId),
 
   openHit: openAskedHit,

@@ -35,7 +35,7 @@ export function isRetired(): boolean {
   return retired.aborted;
 }
 
-async function deliver<T extends CaptureType | "siteSettings">(
+async function deliver<T extends CaptureType | "siteSettings" | "leftByItself">(
   type: T,
   fields: Fields<T>,
 ): Promise<Reply<T> | null> {
@@ -49,6 +49,10 @@ async function deliver<T extends CaptureType | "siteSettings">(
 
 export async function captureIsOn(): Promise<boolean> {
   return (await deliver("siteSettings", {}))?.capture === true;
+}
+
+export function reportLeaving(fields: Fields<"leftByItself">): void {
+  void deliver("leftByItself", fields);
 }
 
 /** Resolves to `null` if the capture could not be delivered. */

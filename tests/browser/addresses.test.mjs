@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { launch, outsideData, until } from "../support/browser.mjs";
-import { browsing, captured } from "../support/capture.mjs";
+import { browsing, captured, popupOver } from "../support/capture.mjs";
 
 const retrace = await launch();
 const { configure, get, visit } = browsing(retrace);
@@ -124,4 +124,30 @@ test("the reported addresses give the expected items", { skip }, async (t) => {
     ["", "?r=4kq9z&triedRedirect=true", "?ref=weekly"],
   ];
   await assertOneHit(t, url, given("page-canonical.html"), queries, "pumpernickel");
+});
+
+test("a later rule for a frame's address, and forgetting it, reach the page that showed it", async (t) => {
+  const url = "https://portal.test/";
+  retrace.sites.serve(`${url}inbox`, `<title>Inbox</title><p>${filler("walruses")}`);
+  retrace.sites.serve(`${url}diary`, `<title>Diary</title><p>${filler("narwhals")}`);
+  const frames = '<iframe src="/inbox"></iframe><iframe src="/diary"></iframe>';
+  await visit(t, url, `<title>Portal</title><p>${filler("herons")}</p>${frames}`);
+  await until(async () => (await urlsFor("narwhals")).length === 1, "the frames");
+
+  const app = await visit(t, "app.html#settings/rules");
+  await app.getByLabel("Site or path").fill("portal.test/inbox");
+  await app.keyboard.press("Enter");
+  await app.getByRole("dialog").getByText("Only its frame’s text goes").waitFor();
+  await app.getByRole("button", { name: "Apply to 1 item" }).click();
+  await app.getByText("Applied the rule to 1 item").waitFor();
+  assert.deepEqual(await urlsFor("walruses"), []);
+
+  const diary = await visit(t, `${url}diary`);
+  await captured(retrace, `${url}diary`, "narwhals");
+  const { popup, strip } = await popupOver(retrace, t, diary);
+  await strip.getByRole("button", { name: "Forget" }).click();
+  await popup.getByText("also goes from 1 other page").waitFor();
+  await popup.getByRole("dialog").getByRole("button", { name: "Forget" }).click();
+  await until(async () => (await urlsFor("narwhals")).length === 0, "both to lose it");
+  assert.deepEqual(await urlsFor("herons"), [url]);
 });

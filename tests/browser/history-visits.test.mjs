@@ -116,6 +116,42 @@ test("a redirect's hops are not items, so forgetting its page leaves nothing", a
   await assertNotStored(...hops, ...ends);
 });
 
+test("a titled page that leaves by script is a hop, unless a person may have read or used it", async (t) => {
+  const leave = `<script>setTimeout(() => (location.href = "/end"), 1500)</script>`;
+  const pages = {
+    hop: "<p>Checking your browser</p>",
+    long: `<p>${"A dipper bobbed. ".repeat(40)}</p>`,
+    picture: `<canvas width="900" height="600"></canvas>`,
+    refreshed: `<meta http-equiv="refresh" content="3;url=/end"><p>${"A pipit rose. ".repeat(40)}</p>`,
+  };
+  const urlOf = (name) => `https://unasked.test/${name}`;
+  retrace.sites.serve(urlOf("end"), "<title>The end</title>");
+  for (const [name, html] of Object.entries(pages)) {
+    retrace.sites.serve(
+      urlOf(name),
+      `<title>Acme</title>${html}${name === "refreshed" ? "" : leave}`,
+    );
+    // Unlike a tab that the test drives, this one never counts as touched.
+    const { id } = await retrace.control.evaluate(
+      (url) => chrome.tabs.create({ url }),
+      urlOf(name),
+    );
+    t.after(() => retrace.control.evaluate((tab) => chrome.tabs.remove(tab), id));
+    const shown = () => retrace.control.evaluate((tab) => chrome.tabs.get(tab), id);
+    await until(async () => (await shown()).url === urlOf("end"), `${name} to leave`);
+  }
+  const clicked = await visit(t, urlOf("clicked"), `<title>Acme</title><a href="/end">On</a>`);
+  await listed(urlOf("clicked"));
+  await clicked.getByRole("link").click();
+  await afterAnotherVisit(t);
+  await assertNotStored(urlOf("hop"));
+  await Promise.all(["picture", "clicked"].map((name) => listed(urlOf(name))));
+  await captured(retrace, urlOf("long"), "dipper");
+  await captured(retrace, urlOf("refreshed"), "pipit");
+  await copyAgain();
+  await assertNotStored(urlOf("hop"));
+});
+
 test("Undo outlasts a slow hop being taken back in the background", async (t) => {
   const [note, hop, end] = ["note", "hop", "end"].map((path) => `https://undone.test/${path}`);
   await retrace.request("add", { items: [{ url: note, title: "Note", text: "A firecrest" }] });

@@ -89,6 +89,7 @@ test("a content script can capture and little else", async (t) => {
     "captureChat",
     "capturePage",
     "capturePdf",
+    "leftByItself",
     "openOfferedCopy",
     "openPanel",
     "siteSettings",

@@ -334,6 +334,19 @@ test("a 12 MB page is cut at the limit, and says so", async (t) => {
   assert.ok((await get(url)).text === lines.slice(0, MAX_TEXT_CHARS));
 });
 
+test("comments share the page's limit, and are cut before its text, with a notice", async (t) => {
+  const url = "https://comments.test/";
+  const story = "The ferry ran late again, and the whole quay had something to say. "
+    .repeat(9)
+    .trim();
+  const comment = (_, at) => `<p>Reader ${at} says: ${"it was ever thus, ".repeat(600)}</p>`;
+  const comments = Array.from({ length: 200 }, comment).join("");
+  await visit(t, url, `<aside>${comments}</aside><main><article><p>${story}</p></article></main>`);
+  const { text, secondary, notices } = await captured(retrace, url);
+  assert.deepEqual([text, notices], [story, ["cut"]]);
+  assert.equal(`${text}\n\n${secondary}`.length, MAX_TEXT_CHARS);
+});
+
 test("the extension asked the network for nothing but the PDFs", async () => {
   await retrace.quit();
   const expected = [

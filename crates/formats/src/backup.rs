@@ -7,7 +7,7 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use retrace_core::exclusion::{Span, Tombstone};
 use retrace_core::page_text;
 use retrace_core::stamp::{LabelStamps, ShelfIdentity, Stamp};
-use retrace_core::versions::{Read, Version};
+use retrace_core::versions::{Framed, Read, Version};
 use retrace_protocol::assist::SavedExchange;
 use retrace_protocol::library::{Project, Room};
 use retrace_protocol::paragraph::Form;
@@ -124,6 +124,8 @@ pub struct More {
     /// The keys of other addresses that showed the same page.
     #[serde(skip_serializing_if = "is_default")]
     pub aliases: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub framed: Framed,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]

@@ -8,6 +8,7 @@ requests! {
     BrowserRequest {
         "siteSettings" => GetSiteSettings -> SiteSettings: Reads, QUICK, [Content];
         "capturePdf" => CapturePdf -> PageState: Repeatable, REMOTE, [Content];
+        "leftByItself" => LeftByItself -> (): Repeatable, QUICK, [Content];
         "saveNow" => SaveNow -> PageState: Repeatable, REMOTE, [Page];
         "openHit" => OpenHit -> (): Once, QUICK, [Page, Overlay];
         "openOfferedCopy" => OpenOfferedCopy -> (): Once, QUICK, [Content];
@@ -30,6 +31,9 @@ wire! {
     pub struct CapturePdf { pub url: String, pub title: String, pub opened_at: Time }
 
     /// Saves what a tab shows, whatever the sources, mode and pause. Site rules still apply.
+    /// A page with next to nothing to read has sent its tab on `to` another, untouched by anyone.
+    pub struct LeftByItself { pub url: String, pub to: String, pub shown_at: Time }
+
     pub struct SaveNow { pub tab_id: u32 }
 
     /// Opens a hit at its passage: on its site, or with `stored` in the reader.

@@ -55,7 +55,7 @@ wire! {
     pub enum NavigationCause {
         /// The address changed and the document stayed.
         InPage,
-        /// A meta refresh, or a script that replaced the page.
+        /// A meta refresh, a script that replaced the page, or one that was seen to leave unasked.
         Redirect,
         /// A link, a form or a script. The browser does not say whether a person did it.
         Page,

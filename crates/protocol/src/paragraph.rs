@@ -1,8 +1,5 @@
 //! What a page's paragraph is, beyond its words.
 
-/// Secondary text beyond this many characters a page is left out.
-pub const MAX_SECONDARY_CHARS: usize = 200_000;
-
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

@@ -10,6 +10,7 @@ requests! {
         "forgetItems" => ForgetItems -> ForgottenItems: Once, LONG, [Page];
         "spellingsOf" => SpellingsOf -> Vec<String>: Reads, QUICK, [];
         "previewForget" => PreviewForget -> ForgetPreview: Reads, LONG, [Page];
+        "countFraming" => CountFraming -> u32: Reads, LONG, [Page];
         "eraseEverything" => EraseEverything -> (): Once, LONG, [Page];
         "rules" => GetRules -> Vec<Rule>: Reads, QUICK, [Page];
         "setRule" => SetRule -> RuleSet: Once, LONG, [Page];
@@ -72,6 +73,9 @@ wire! {
         pub in_trash: bool,
     }
 
+    /// How many other pages showed these items in a frame, and lose that text if they are forgotten.
+    pub struct CountFraming { pub ids: Vec<ItemId> }
+
     /// Deletes the database and every file: items, loci, projects, rules and Ask chats.
     pub struct EraseEverything {}
 
@@ -98,6 +102,8 @@ wire! {
         pub rule: Rule,
         /// Stored items, in the Trash too, that `purgeRule` would forget or strip to their title.
         pub matches: Vec<ItemId>,
+        /// Those of them that would lose only the text of a frame that the rule covers.
+        pub framing: Vec<ItemId>,
     }
 
     pub struct RemoveRule { pub pattern: String }

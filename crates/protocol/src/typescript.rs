@@ -97,8 +97,6 @@ pub fn module() -> String {
     let _ =
         writeln!(module, "export const DEVICE_ONLY_SETTINGS: (keyof Settings)[] = {device_only};");
     let _ = writeln!(module, "export const MAX_TEXT_CHARS = {MAX_TEXT_CHARS};");
-    let _ =
-        writeln!(module, "export const MAX_SECONDARY_CHARS = {};", paragraph::MAX_SECONDARY_CHARS);
     let _ = writeln!(module, "export const UNTIL_RESUMED = {UNTIL_RESUMED};");
     let _ = writeln!(module, "export const UNDO_TIME = {};", undo::UNDO_TIME);
     module

@@ -1,16 +1,20 @@
 // Notes what tabs do, because the history records a jump within a page just as it records a load.
 
-import type { Navigation, NavigationCause } from "../../generated/protocol.ts";
+import type { LeftByItself, Navigation, NavigationCause } from "../../generated/protocol.ts";
 
 type Details = chrome.webNavigation.WebNavigationTransitionCallbackDetails;
 
 /** Longer than a visit waits for its title, and than the slowest redirect before that. */
 const KEPT_MS = 30_000;
+/** A page and the browser tell of one navigation at most this far apart. */
+const GAP_MS = 3000;
 
 /** The Firefox package goes without, since it would show a warning of its own there. */
 export const navigationsAreTold: boolean = chrome.webNavigation !== undefined;
 
 let recent: Navigation[] = [];
+/** For each page that said it left by itself, the load that followed. */
+let unasked: Navigation[] = [];
 let lastNoted: Promise<unknown> = Promise.resolve();
 
 const slotOf = (tab: number): string => `shownIn${tab}`;
@@ -22,7 +26,17 @@ function inTurn(note: () => Promise<void>): Promise<unknown> {
 
 export async function recentNavigations(): Promise<Navigation[]> {
   await lastNoted;
-  return [...recent];
+  const isUnasked = ({ tab, time, from, cause }: Navigation): boolean =>
+    cause === "page" &&
+    unasked.some((it) => it.tab === tab && it.from === from && Math.abs(it.time - time) < GAP_MS);
+  return recent.map((it) => (isUnasked(it) ? { ...it, cause: "redirect" } : it));
+}
+
+export function noteLeftByItself(tab: number, { url, to, shownAt }: LeftByItself): void {
+  const next: Navigation = { tab, url: to, time: Date.now(), cause: "redirect", from: url };
+  const isRecent = ({ time }: Navigation): boolean => next.time - time < KEPT_MS;
+  if (navigationsAreTold) unasked = [...unasked.filter(isRecent), next];
+  else recent = [...recent.filter(isRecent), { tab, url, time: shownAt, cause: "browser" }, next];
 }
 
 function causeOf({ transitionType, transitionQualifiers }: Details): NavigationCause {

@@ -1,9 +1,16 @@
 // Reports new visits, once each has had time to get its title or to turn out a redirect.
 
+import type { LeftByItself } from "../../generated/protocol.ts";
+import { RequestError } from "../../shared/messages.ts";
 import { readSettings } from "../../shared/settings.ts";
 import { engine } from "../engine.ts";
 import { isOnTheWeb, type Listed, list, pathOf, toVisit, withVisits } from "./entries.ts";
-import { navigationsAreTold, recentNavigations, watchNavigations } from "./navigations.ts";
+import {
+  navigationsAreTold,
+  noteLeftByItself,
+  recentNavigations,
+  watchNavigations,
+} from "./navigations.ts";
 
 export interface Heard {
   url: string;
@@ -88,9 +95,27 @@ chrome.history.onVisited.addListener(({ url = "", lastVisitTime = Date.now() }) 
   afterEachDelay(() => due.add(visit));
 });
 
-// A slow redirect's page may have been stored already, also by the reader of pages.
-watchNavigations(() =>
+/** A slow redirect's page may have been stored already, also by the reader of pages. */
+function lookForHopsSoon(): void {
   afterEachDelay(() => {
     lookForHops = true;
-  }),
-);
+  });
+}
+
+export async function leftByItself(
+  fields: LeftByItself,
+  { tab, frameId, origin }: chrome.runtime.MessageSender,
+): Promise<void> {
+  const { url, to, shownAt } = fields;
+  if (frameId !== 0 || tab?.id === undefined || URL.parse(url)?.origin !== origin) {
+    throw new RequestError("forbidden", "url: a page may only speak of itself");
+  }
+  if (typeof to !== "string" || !Number.isSafeInteger(shownAt)) {
+    throw new RequestError("bad_request", "to, shownAt: expected an address and a time");
+  }
+  if (tab.incognito) return;
+  noteLeftByItself(tab.id, { url: String(url), to, shownAt });
+  lookForHopsSoon();
+}
+
+watchNavigations(lookForHopsSoon);

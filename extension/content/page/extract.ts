@@ -1,12 +1,7 @@
 // A page's text: plain, with a blank line between blocks and the lines of code kept. The main text
 // comes first, and then the secondary text.
 
-import {
-  type Form,
-  type FramedText,
-  MAX_SECONDARY_CHARS,
-  MAX_TEXT_CHARS,
-} from "../../generated/protocol.ts";
+import { type Form, type FramedText, MAX_TEXT_CHARS } from "../../generated/protocol.ts";
 import { formsOf } from "./forms.ts";
 import { type Block, type Outline, readOutline } from "./outline.ts";
 import { selectText } from "./select.ts";
@@ -66,15 +61,6 @@ function paragraphsOf(text: string): string[] {
   return text === "" ? [] : text.toWellFormed().split(BREAK);
 }
 
-function fitting(blocks: Block[], chars: number): Block[] {
-  let room = chars;
-  return blocks.filter(({ text }) => {
-    const fits = text.length + BREAK.length <= room;
-    if (fits) room -= text.length + BREAK.length;
-    return fits;
-  });
-}
-
 /** A frame that its parent wrote has no address of its own, and goes by the parent's. */
 function addressOf(framed: Document): string {
   const parent = framed.defaultView?.frameElement?.ownerDocument;
@@ -111,10 +97,11 @@ export function* extract(document: Document, options: ExtractOptions = {}): Work
   const isEcho = echoTest(typed);
   const main = selected.main.filter((block) => !isEcho(block));
   const text = joined(main);
-  const secondary = fitting(
-    selected.secondary.filter((block) => keepsSecondary(block.text) && !isEcho(block)),
-    text === "" ? 0 : Math.min(MAX_SECONDARY_CHARS, MAX_TEXT_CHARS - text.length - BREAK.length),
+  const secondary = selected.secondary.filter(
+    (block) => text !== "" && keepsSecondary(block.text) && !isEcho(block),
   );
+  const beside = joined(secondary);
+  const room = Math.max(MAX_TEXT_CHARS - text.length - BREAK.length, 0);
   const paragraphs = paragraphsOf(text.slice(0, MAX_TEXT_CHARS));
   // The browser shows a text file as one listing, whatever it is.
   const mainForms = document.contentType.includes("html") ? yield* formsOf(main) : [];
@@ -124,12 +111,12 @@ export function* extract(document: Document, options: ExtractOptions = {}): Work
     block.text.length <= MAX_LABEL_CHARS && !chosen.has(block);
   return {
     main: paragraphs,
-    secondary: paragraphsOf(joined(secondary)),
+    secondary: paragraphsOf(beside.slice(0, room)),
     forms: [...paragraphs.map((_, at) => mainForms[at] ?? {}), ...secondaryForms],
     frames: outline.roots.length > 0 ? framesOf(blocks, document) : [],
     blocks,
     labels: outline.blocks.filter(isLabel).map((block) => block.text),
-    cut: outline.cut || text.length > MAX_TEXT_CHARS,
+    cut: outline.cut || text.length > MAX_TEXT_CHARS || beside.length > room,
     roots: outline.roots,
   };
 }

@@ -2,10 +2,11 @@
 
 import type { PdfVisit } from "../../shared/capture.ts";
 import { whenParsed } from "../clock.ts";
-import { captureIsOn, submit, takeOver } from "../link.ts";
+import { captureIsOn, retired, submit, takeOver } from "../link.ts";
 import { arrivalTime, watchVisits } from "../visits.ts";
 import { followPage, readPageNow } from "./follow.ts";
 import { TEXT_TYPES } from "./frames.ts";
+import { reportIfLeftByItself } from "./redirect.ts";
 
 function fileName(): string {
   const escaped = location.pathname.split("/").at(-1) ?? "";
@@ -30,6 +31,7 @@ async function sendPdf(): Promise<void> {
   if (await captureIsOn()) await submit("capturePdf", pdfVisit());
 }
 
+reportIfLeftByItself(retired);
 watchVisits((visit) => {
   if (hasText) followPage(visit);
   else if (isPdf) whenParsed(() => void sendPdf(), visit.left);

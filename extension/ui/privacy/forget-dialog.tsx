@@ -82,6 +82,8 @@ export function ForgetDialog(props: ForgetDialogProps): VNode {
   const only = ids?.length === 1 ? ids[0] : undefined;
   const { after, before } = filter;
   const isTimed = after !== undefined || before !== undefined;
+  const going = isTimed ? null : { ids: [...ticked] };
+  const framing = useRequest("countFraming", going, () => false).value ?? 0;
 
   function remarks({ id, kind, firstSeen, seen }: Item): (string | false)[] {
     const isOutside = (time: number): boolean =>
@@ -131,6 +133,7 @@ export function ForgetDialog(props: ForgetDialogProps): VNode {
           onChange={(next) => setChoices(new Map(listed.map((id) => [id, next.has(id)])))}
         />
       )}
+      {framing > 0 && <p>{plural("privacyForgetFraming", framing)}</p>}
       {given && query && <Banner actions={listEveryHit}>{t("privacyHitsOnShow")}</Banner>}
       {asked.value?.more && <Banner tone="warning">{t("privacyMoreHits")}</Banner>}
       <p class="muted">

@@ -16,20 +16,22 @@ interface PurgeDialogProps extends RuleSet {
   onClose: () => void;
 }
 
-export function PurgeDialog({ rule, matches, effect, onClose }: PurgeDialogProps): VNode {
+export function PurgeDialog({ rule, matches, framing, effect, onClose }: PurgeDialogProps): VNode {
   const [ticked, setTicked] = useState(() => new Set(matches));
   const { value: trash } = useRequest("trash", {});
   const trashed = useMemo(() => new Set(trash?.flatMap(({ ids }) => ids)), [trash]);
+  const framed = useMemo(() => new Set(framing), [framing]);
+  const kind = framing.some((id) => ticked.has(id)) ? "framed" : rule.level;
   async function purge(): Promise<void> {
     const reply = await request("purgeRule", { pattern: rule.pattern, ids: [...ticked] });
-    reportForgotten(reply, `privacyPurged_${rule.level}`);
+    reportForgotten(reply, `privacyPurged_${kind}`);
   }
   return (
     <FormDialog
       danger
       wide
       title={t("privacyPurgeTitle")}
-      submitLabel={plural(`privacyPurge_${rule.level}`, ticked.size)}
+      submitLabel={plural(`privacyPurge_${kind}`, ticked.size)}
       disabled={ticked.size === 0}
       onSubmit={purge}
       onClose={onClose}
@@ -40,7 +42,10 @@ export function PurgeDialog({ rule, matches, effect, onClose }: PurgeDialogProps
         ids={matches}
         ticked={ticked}
         onChange={setTicked}
-        remarks={({ id }) => [trashed.has(id) && t("privacyInTrash")]}
+        remarks={({ id }) => [
+          trashed.has(id) && t("privacyInTrash"),
+          framed.has(id) && t("privacyOnlyFrame"),
+        ]}
       />
     </FormDialog>
   );

@@ -57,8 +57,8 @@ export async function allowSiteOf(url: string): Promise<void> {
 
 /** Sets a rule, then offers to apply it to what is already stored. */
 export async function setRule(typed: string, level: RuleLevel): Promise<void> {
-  const { rule, matches } = await request("setRule", { pattern: typed, level });
+  const { rule, matches, framing } = await request("setRule", { pattern: typed, level });
   const effect = await effectOf(rule);
   if (matches.length === 0) return toast(effect);
-  present((close) => <PurgeDialog {...{ rule, matches, effect }} onClose={close} />);
+  present((close) => <PurgeDialog {...{ rule, matches, framing, effect }} onClose={close} />);
 }

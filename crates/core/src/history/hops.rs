@@ -6,8 +6,8 @@ use retrace_protocol::history::{Navigation, NavigationCause, Onward};
 use super::same_page::{key, path};
 use crate::urls;
 
-/// A page that is shown for longer may have been read, however it was left.
-const LONGEST_HOP: Time = 10_000;
+/// A countdown from ten. A page that is shown for longer may have been read, however it was left.
+const LONGEST_HOP: Time = 12_000;
 /// Nobody takes in a page and follows a link off its site in less. Within a site people do, as
 /// through a gallery.
 const TOO_QUICK_FOR_A_PERSON: Time = 1_000;

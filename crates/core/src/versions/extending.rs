@@ -1,11 +1,11 @@
 //! Merges what a tab showed into one version of a page.
 //!
 //! The main text alone decides whether it is the same version. Secondary text is only added to, so
-//! that a sidebar or new comments never make a copy, and never hide that the article has changed.
+//! that a sidebar or new comments never hide that the article has changed, and make a copy only
+//! when the two together outgrow the limit.
 
 use std::collections::VecDeque;
 
-use retrace_protocol::paragraph::MAX_SECONDARY_CHARS;
 use retrace_protocol::{MAX_TEXT_CHARS, Time};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -31,7 +31,6 @@ pub struct PageReading<'a> {
 struct Paragraph<'a> {
     marked: &'a str,
     read: Read,
-    is_new: bool,
 }
 
 fn words_of<'a>(paragraphs: &[Paragraph<'a>]) -> Vec<&'a str> {
@@ -56,7 +55,7 @@ fn merged<'a>(
         .zip(shown)
         .for_each(|(&it, &marked)| in_view.entry(it).or_default().push_back(marked));
     let paragraph = |pick: Pick| match pick {
-        Pick::Shown(at) => Paragraph { marked: shown[at], read: Read::at(page.now), is_new: true },
+        Pick::Shown(at) => Paragraph { marked: shown[at], read: Read::at(page.now) },
         Pick::Stored(at) => {
             let mut kept = stored[at];
             if let Some(forms) = in_view.get_mut(old[at]) {
@@ -97,7 +96,7 @@ impl Version {
     /// This version with `page` merged in, unless that is another version of the page.
     pub(super) fn extended(&self, page: &PageReading) -> Option<Self> {
         let timed = paragraphs(&self.text).zip(&self.read);
-        let stored = timed.map(|(marked, &read)| Paragraph { marked, read, is_new: false });
+        let stored = timed.map(|(marked, &read)| Paragraph { marked, read });
         let stored = Vec::from_iter(stored);
         let main_count = paragraphs(page_text::split(&self.text).0).count();
         let (stored_main, stored_secondary) = stored.split_at(main_count.min(stored.len()));
@@ -124,12 +123,7 @@ impl Version {
             let in_main = FxHashSet::from_iter(words_of(&all));
             secondary.retain(|it| !in_main.contains(words(it.marked)));
         }
-        let taken: usize = secondary.iter().filter(|it| !it.is_new).map(size).sum();
-        let limit = MAX_SECONDARY_CHARS.min(MAX_TEXT_CHARS.saturating_sub(main_size));
-        let mut room = limit.saturating_sub(taken);
-        let mut fits =
-            |it: &Paragraph| room.checked_sub(size(it)).map(|left| room = left).is_some();
-        all.extend(secondary.into_iter().filter(|it| !it.is_new || fits(it)));
+        all.extend(secondary);
 
         let shows_most = (length(shown_main) + BREAK.len()) * 2 >= main_size;
         let title = if shows_most && !page.title.is_empty() { page.title } else { &self.title };

@@ -5,6 +5,7 @@
 
 mod agreeing;
 mod extending;
+mod framed;
 mod removal;
 mod taking;
 #[cfg(test)]
@@ -15,6 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 pub use self::extending::PageReading;
+pub use self::framed::{FrameCut, Framed};
 use crate::page_text;
 
 pub const MAX_COPIES: usize = 10;

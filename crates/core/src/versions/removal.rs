@@ -60,7 +60,7 @@ impl Versions {
     }
 
     /// What is left of the main text may be only a part of the copy that came before it.
-    fn bring_back_the_earlier_text(&mut self) {
+    pub(super) fn bring_back_the_earlier_text(&mut self) {
         let holds_main = |copy: &Version| {
             let parts = FxHashSet::from_iter(copy.parts());
             !copy.is_empty() && self.main.parts().iter().all(|part| parts.contains(part))

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use retrace_core::page_text::{self, plain};
-use retrace_core::versions::{Read, Version, Versions};
+use retrace_core::versions::{Framed, Read, Version, Versions};
 use retrace_core::words::Document;
 use retrace_protocol::paragraph::Form;
 use retrace_protocol::{DatedCopy, FullItem, Item, Kind, Result, Role, Time, Turn};
@@ -26,6 +26,8 @@ pub struct Body {
     pub read: Vec<Read>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub copies: Vec<Version>,
+    #[serde(default, skip_serializing_if = "Framed::is_empty")]
+    pub framed: Framed,
     /// Never empty: an item with no text has one empty passage, which stands for its title.
     /// They are stored so that a release which cuts differently embeds nothing again.
     /// Those of secondary text come last.
@@ -68,7 +70,8 @@ fn parts_of<'a>(text: &'a str, turns: &'a [Turn]) -> impl Iterator<Item = &'a st
 impl Default for Body {
     fn default() -> Self {
         let (text, passages) = (String::new(), vec![Passage::default()]);
-        Self { text, turns: Vec::new(), read: Vec::new(), copies: Vec::new(), passages }
+        let (turns, read, copies, framed) = Default::default();
+        Self { text, turns, read, copies, framed, passages }
     }
 }
 
@@ -78,7 +81,12 @@ impl Body {
         if read.windows(2).all(|pair| pair[0] == pair[1]) {
             read.truncate(1);
         }
-        let old = std::mem::replace(self, Self { text, turns, read, copies, passages: Vec::new() });
+        let mut framed = std::mem::take(&mut self.framed);
+        framed.narrow_to(copies.iter().map(|copy| copy.text.as_str()).chain([text.as_str()]));
+        let old = std::mem::replace(
+            self,
+            Self { text, turns, read, copies, framed, passages: Vec::new() },
+        );
         self.passages = if self.has_words_of(&old) { old.passages } else { self.cut() };
     }
 

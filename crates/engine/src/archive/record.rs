@@ -1,7 +1,7 @@
 //! An item whole, and the two things done to one: taking in another record, and cutting a part out.
 
 use retrace_core::exclusion::{Span, Withheld, joined};
-use retrace_core::versions::{Read, Version, Versions};
+use retrace_core::versions::{FrameCut, Read, Version, Versions};
 use retrace_protocol::{Kind, Notice, Time, Turn};
 
 use super::{Body, Stored};
@@ -25,6 +25,8 @@ pub enum Cut {
     Dated(Vec<Span>),
     /// These turns of a chat.
     Turns(Withheld),
+    /// What it showed in these frames.
+    Framed(Vec<FrameCut>),
 }
 
 impl Record {
@@ -61,6 +63,7 @@ impl Record {
     /// Takes in another record of the same address, with nothing dropped from either.
     pub fn absorb(&mut self, other: Self, host: &dyn Host) {
         let (mut versions, their_versions) = (self.versions(), other.versions());
+        self.body.framed.absorb(other.body.framed);
         let (ours, theirs) = (&mut self.stored, other.stored);
         let is_chat = |stored: &Stored| stored.item.kind == Kind::Conversation;
         // A chat is dated by its messages, never by being opened.
@@ -137,6 +140,11 @@ impl Record {
         let (versions, turns) = match cut {
             Cut::Whole => return (None, Vec::new()),
             Cut::Text => (Versions::default(), Vec::new()),
+            Cut::Framed(frames) => {
+                let mut versions = self.versions();
+                versions.remove_framed(&self.body.framed, frames);
+                (versions, Vec::new())
+            }
             Cut::Turns(withheld) => {
                 let mut versions = self.versions();
                 if !versions.remove_withheld(withheld, self.stored.item.imported) {

@@ -102,6 +102,8 @@ impl Archive {
         let keys = Vec::from_iter(whole.stored.keys().cloned());
         match how {
             Removal::Erase => {}
+            // The frame's own tombstone keeps that text out.
+            Removal::Forget if matches!(cut, Cut::Framed(_)) => {}
             Removal::Forget if *cut == Cut::Whole && workset.get(&whole.stored.key).is_none() => {
                 keys.iter().for_each(|key| workset.tombstone(key).absorb(Tombstone::whole(now)));
             }

@@ -6,7 +6,7 @@ use retrace_protocol::{ItemId, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Archive;
-use super::{Record, Stored, Transaction, decode};
+use super::{Body, Record, Stored, Transaction, decode, number_key};
 use crate::platform::{Host, Store, Table};
 
 #[derive(Default)]
@@ -20,6 +20,25 @@ pub struct Workset {
     hashes: FxHashMap<String, String>,
     /// For the slot of an alias, that of the record that last had it.
     aliased: FxHashMap<String, String>,
+}
+
+/// In [`Table::Records`], before an item's id: the keys of the frames whose text it holds.
+const FRAMES: &str = "frames/";
+
+fn stage_frames(
+    transaction: &mut Transaction,
+    id: ItemId,
+    before: Option<&Body>,
+    after: Option<&Body>,
+) {
+    let [before, after] =
+        [before, after].map(|it| Vec::from_iter(it.iter().flat_map(|it| it.framed.keys())));
+    let row = || format!("{FRAMES}{}", number_key(id));
+    match after.is_empty() {
+        _ if before == after => {}
+        true => transaction.unset(Table::Records, row()),
+        false => transaction.set(Table::Records, row(), &after),
+    }
 }
 
 /// Parts `entries` into batches that are small enough to hold whole, each with all of its keys.
@@ -73,6 +92,14 @@ impl Archive {
             workset.put(record, &*self.host);
         }
         Ok(unread.into_iter().collect())
+    }
+
+    /// Each page that holds text from frames, in the Trash too, with those frames' keys.
+    pub(crate) async fn framing_pages(&self) -> Result<Vec<(ItemId, Vec<String>)>> {
+        let rows = self.records_under(FRAMES).await?.into_iter();
+        Ok(rows
+            .filter_map(|(row, keys)| Some((row[FRAMES.len()..].parse().ok()?, keys?)))
+            .collect())
     }
 
     /// For each spelling with its address, what was forgotten under the keys that it once had.
@@ -191,7 +218,14 @@ impl Workset {
         let mut records = Vec::from_iter(self.records.into_values());
         records.sort_unstable_by_key(|record| record.stored.item.id);
         for Record { mut stored, body } in records {
-            let Some(before) = self.as_stored.remove(&stored.item.id) else {
+            let before = self.as_stored.remove(&stored.item.id);
+            stage_frames(
+                transaction,
+                stored.item.id,
+                before.as_ref().map(|it| &it.body),
+                Some(&body),
+            );
+            let Some(before) = before else {
                 stored.revision = 0;
                 transaction.put(stored, Some(body));
                 continue;
@@ -209,6 +243,9 @@ impl Workset {
                 transaction.put(stored, None);
             }
         }
-        self.as_stored.values().for_each(|gone| transaction.delete(&gone.stored));
+        for (&id, gone) in &self.as_stored {
+            stage_frames(transaction, id, Some(&gone.body), None);
+            transaction.delete(&gone.stored);
+        }
     }
 }

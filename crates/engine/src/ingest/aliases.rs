@@ -84,11 +84,11 @@ impl Ingest {
         let (Some(item), Some(repeat)) = (workset.get(key), workset.get(repeat_key)) else {
             return false;
         };
+        let may_add = only_adds_to(repeat_key, common);
         let (mut versions, theirs) = (item.versions(), repeat.versions());
         let is_known_visit =
             repeat.stored.item.kind == Kind::Visit && item.stored.keys().any(|it| it == repeat_key);
-        let agrees =
-            is_known_visit || versions.is_repeated_by(&theirs, only_adds_to(repeat_key, common));
+        let agrees = is_known_visit || versions.is_repeated_by(&theirs, may_add);
         let is_private = item.stored.private.or(repeat.stored.private).is_some();
         if key == repeat_key || is_private || !agrees {
             return false;
@@ -117,6 +117,9 @@ impl Ingest {
         item.absorb(Record { stored, body: Body::default() }, host);
         if !theirs.main.is_empty() {
             versions.take_repeat(theirs);
+        }
+        if may_add {
+            item.body.framed.absorb(repeat.body.framed);
         }
         item.set_versions(versions);
         item.stored.aliases.retain(|it| *it != Stored::claim_on(key));

@@ -152,7 +152,6 @@ impl<'a> Gate<'a> {
             }
             _ => {}
         }
-        new.leave_out_ruled_frames(&self.meta.rules);
         let is_save_now = self.origin.is_save_now();
         if is_save_now
             || matches!(self.origin, Origin::Request | Origin::Note)

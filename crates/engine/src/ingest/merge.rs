@@ -220,6 +220,7 @@ impl Ingest {
         if let Some(turns) = new.item.turns.take() {
             record.take_turns(turns, new.item.notices.take().unwrap_or_default(), origin, read_at);
         } else if let Some(text) = new.item.text.take() {
+            record.body.framed.absorb(std::mem::take(&mut new.framed));
             record.take_text(text, &new, origin, read_at);
         } else if record.body.is_empty() && origin != Origin::History {
             record.take_notices(&new.item);

@@ -17,6 +17,7 @@ use std::rc::Rc;
 use retrace_core::exclusion::UNNAMED_CHATS_KEY;
 use retrace_core::privacy::mask_private_title;
 use retrace_core::urls::{self, Address, Refusal};
+use retrace_core::versions::Framed;
 use retrace_protocol::capture::{Arrival, Skip};
 use retrace_protocol::paragraph::FramedText;
 use retrace_protocol::private_page::{PageSigns, PrivatePlace};
@@ -78,6 +79,8 @@ pub struct Incoming {
     pub is_backdated: bool,
     /// The places of turns that were written in a pause, before their chat had an address.
     pub paused_turns: Range<usize>,
+    /// Made from `frames`.
+    pub framed: Framed,
     /// Set by the gate.
     pub private: Option<PrivatePlace>,
     pub from_backup: Option<Box<FromBackup>>,
@@ -163,6 +166,7 @@ impl Ingest {
         let mut keys = Vec::from_iter(addresses.iter().flatten().flat_map(Address::keys));
         for (new, address) in known() {
             keys.extend(new.from_backup.iter().flat_map(|from| from.more.aliases.clone()));
+            keys.extend(new.frame_keys());
             if matches!(origin, Origin::Page { .. }) {
                 let named = address.original(new.canonical.as_deref());
                 keys.extend(named.iter().chain([&address.key]).map(|it| Stored::claim_on(it)));
@@ -204,6 +208,7 @@ impl Ingest {
         if origin.may_name_a_chat() {
             unnamed::recognise(&transaction.meta, workset, &mut new, address, origin);
         }
+        new.sift_frames(address, origin, &transaction.meta.rules, workset);
         let gate = Gate::new(&transaction.meta, &settings, host, address, origin);
         let admitted = gate.admit(&mut new, Known::of(workset, &address.key));
         if admitted == Err(Skip::Paused) && matches!(origin, Origin::Chat { .. }) {

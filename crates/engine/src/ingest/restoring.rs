@@ -9,7 +9,7 @@ use retrace_protocol::{Place, Time};
 
 use super::Ingest;
 use super::gate::{Gate, Known};
-use super::{Incoming, Origin, Outcome};
+use super::{Incoming, Origin, Outcome, frames};
 use crate::archive::add_tag;
 use crate::archive::{Body, Record, Stored, Transaction, Workset};
 
@@ -31,11 +31,15 @@ impl Ingest {
         let (host, key) = (&*self.archive.host, &address.key);
         let Some(from) = new.from_backup.take() else { return Err(Skip::NeverKept) };
         let (judged, exported_at) = (from.more.judged, from.exported_at);
+        let asked_for = from.asked_for;
         let whole = self.record_from(new, *from, address);
         let (meta, settings) = (&transaction.meta, &self.archive.settings.borrow());
         let gate = Gate::new(meta, settings, host, address, Origin::Backup);
         let admitted = gate.admit_record(whole.clone(), judged, Known::of(workset, key));
         let mut record = admitted.ok_or(Skip::Forgotten)?;
+        if let Some(cut) = frames::cut_for(&record, asked_for, &meta.rules, workset) {
+            record = record.without(&cut, host).0.ok_or(Skip::Forgotten)?;
+        }
         let is_trimmed = !record.body.has_words_of(&whole.body);
 
         let slot = record.stored.slot();
@@ -127,7 +131,7 @@ impl Ingest {
         let read: Vec<Read> =
             if text.is_empty() && turns.is_empty() { Vec::new() } else { more.read };
         let main = Version { title: String::new(), text, turns, read };
-        let mut record = Record { stored, body: Body::default() };
+        let mut record = Record { stored, body: Body { framed: more.framed, ..Body::default() } };
         record.set_versions(Versions { main, copies: more.copies });
         // Once more, to give a time to text that came without.
         record.set_versions(record.versions());

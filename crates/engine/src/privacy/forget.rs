@@ -1,6 +1,6 @@
 //! Forgetting: one item or many.
 
-use retrace_core::exclusion::Span;
+use retrace_core::exclusion::{Span, Tombstone};
 use retrace_core::urls::{self, Refusal};
 use retrace_protocol::privacy::{
     ForgetCandidate, ForgetItems, ForgetPreview, Forgotten, ForgottenItems, PreviewForget,
@@ -37,7 +37,15 @@ impl Privacy {
                 items = self.archive.stored_or_trashed_by_key(&[fallback_key(&key), key]).await?;
             }
         }
-        let cuts = items.into_iter().map(|stored| (stored, Cut::Whole)).collect();
+        let is_its_own = |key: &str| items.iter().flat_map(Stored::keys).any(|own| own == key);
+        let is_named = |key: &str| is_its_own(key) || (items.is_empty() && key == address.key);
+        let mut cuts = self.framing(&items, is_named).await?;
+        if items.is_empty() && !cuts.is_empty() {
+            let mut workset = self.archive.workset(std::slice::from_ref(&address.key)).await?;
+            workset.tombstone(&address.key).absorb(Tombstone::whole(self.archive.now()));
+            workset.stage(&mut transaction);
+        }
+        cuts.extend(items.into_iter().map(|stored| (stored, Cut::Whole)));
         let gone = self.archive.take_out(&mut transaction, cuts, Removal::Forget).await?;
         transaction.commit().await?;
         Ok(Forgotten { forgotten: gone.len() as u32 })
@@ -64,9 +72,13 @@ impl Privacy {
             Kind::Locus => (stored, Cut::Whole),
             _ => (stored, cut.clone()),
         };
-        let cuts = items.into_iter().map(with_cut).collect();
+        // What a frame showed in a time range is forgotten with its own page's reading of then.
+        let mut cuts = self.framing_items(if cut == Cut::Whole { &items } else { &[] }).await?;
+        let framing = FxHashSet::from_iter(cuts.iter().map(|(page, _)| page.item.id));
+        cuts.extend(items.into_iter().map(with_cut));
         let changed = self.archive.take_out(&mut transaction, cuts, Removal::Forget).await?;
-        self.conclude_forgetting(transaction, changed).await
+        let forgotten = changed.iter().filter(|it| !framing.contains(&it.0.item.id)).count() as u32;
+        Ok(ForgottenItems { forgotten, ..self.conclude_forgetting(transaction, changed).await? })
     }
 
     pub(super) async fn conclude_forgetting(

@@ -2,6 +2,7 @@
 
 mod expiry;
 mod forget;
+mod frames;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -39,6 +40,9 @@ impl Privacy {
             ForgetItems(call) => answer(call, async |call| self.forget_items(call).await).await,
             SpellingsOf(call) => answer(call, async |call| Ok(forget::spellings_of(call))).await,
             PreviewForget(call) => answer(call, async |call| self.preview_forget(call).await).await,
+            CountFraming(call) => {
+                answer(call, async |call| self.count_framing(&call.ids).await).await
+            }
             EraseEverything(call) => {
                 answer(call, async |_| self.archive.erase_everything().await).await
             }

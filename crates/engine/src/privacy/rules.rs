@@ -18,6 +18,11 @@ fn pattern_of(typed: &str) -> Result<String> {
     read_pattern(typed).map_err(|problem| Error::bad_field("pattern", problem))
 }
 
+/// `rule`, and those of `rules` that may overrule it.
+fn with_exceptions(rule: &Rule, rules: &[Rule]) -> Vec<Rule> {
+    rules.iter().filter(|it| *it == rule || it.level == RuleLevel::Allow).cloned().collect()
+}
+
 impl Privacy {
     /// Stamps each rule that `change` touches, and writes in the ledger how long a lifted one held.
     async fn edit_rules(&self, change: impl FnOnce(&mut Vec<Rule>)) -> Result<()> {
@@ -50,8 +55,20 @@ impl Privacy {
         })
         .await?;
         let rules = self.archive.meta.borrow().rules.clone();
-        let matches = self.breaking(&rule, &rules).await?.iter().map(|it| it.item.id).collect();
-        Ok(RuleSet { matches, rule })
+        let cuts = self.cuts_for(&rule, &rules).await?;
+        let framing = cuts.iter().filter(|(_, cut)| matches!(cut, Cut::Framed(_)));
+        let framing = framing.map(|(stored, _)| stored.item.id).collect();
+        Ok(RuleSet { matches: cuts.iter().map(|(it, _)| it.item.id).collect(), framing, rule })
+    }
+
+    /// What applying `rule` to the past takes from each item.
+    async fn cuts_for(&self, rule: &Rule, rules: &[Rule]) -> Result<Vec<(Stored, Cut)>> {
+        let (items, rules) = (self.breaking(rule, rules).await?, with_exceptions(rule, rules));
+        let covers =
+            |key: &str| rule.level != RuleLevel::Allow && governing_rule(&rules, key) == Some(rule);
+        let framing = self.framing(&items, covers).await?;
+        let cut = if rule.level == RuleLevel::Nothing { Cut::Whole } else { Cut::Text };
+        Ok(items.into_iter().map(|stored| (stored, cut.clone())).chain(framing).collect())
     }
 
     pub(super) async fn remove_rule(&self, typed: &str) -> Result<()> {
@@ -76,8 +93,7 @@ impl Privacy {
         if rule.level == RuleLevel::Allow {
             return Ok(Vec::new());
         }
-        let mut rules = rules.to_vec();
-        rules.retain(|other| other == rule || other.level == RuleLevel::Allow);
+        let rules = with_exceptions(rule, rules);
         let sites = self
             .archive
             .catalog
@@ -108,12 +124,9 @@ impl Privacy {
         let rules = &transaction.meta.rules;
         let missing = || Error::new(ErrorCode::NotFound, "pattern: there is no such rule");
         let rule = rules.iter().find(|rule| rule.pattern == pattern).ok_or_else(missing)?;
-        let cut = if rule.level == RuleLevel::Nothing { Cut::Whole } else { Cut::Text };
-        let shown = FxHashSet::from_iter(ids);
-        let items = self.breaking(rule, rules).await?.into_iter();
-        let cuts = items.filter(|it| shown.contains(&it.item.id)).map(|it| (it, cut.clone()));
-        let changed =
-            self.archive.take_out(&mut transaction, cuts.collect(), Removal::Erase).await?;
+        let (shown, mut cuts) = (FxHashSet::from_iter(ids), self.cuts_for(rule, rules).await?);
+        cuts.retain(|(stored, _)| shown.contains(&stored.item.id));
+        let changed = self.archive.take_out(&mut transaction, cuts, Removal::Erase).await?;
         transaction.meta.rule_purges.insert(pattern, self.archive.now());
         self.conclude_forgetting(transaction, changed).await
     }

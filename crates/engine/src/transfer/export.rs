@@ -51,6 +51,7 @@ fn more_of(stored: &Stored, body: &Body, tombstone: Option<&Tombstone>) -> More 
         judged: tombstone.map(|tombstone| tombstone.at),
         stamps: stored.stamps.clone(),
         aliases: stored.aliases.clone(),
+        framed: body.framed.clone(),
     }
 }
 

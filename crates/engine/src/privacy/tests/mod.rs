@@ -4,6 +4,7 @@ mod addresses;
 mod admission;
 mod by_time;
 mod forgetting;
+mod frames;
 mod full_disk;
 mod secondary;
 mod trash;

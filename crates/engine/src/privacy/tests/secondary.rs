@@ -1,7 +1,6 @@
 //! A page's secondary text is admitted, merged, ranked and forgotten with its main text.
 
-use retrace_protocol::paragraph::MAX_SECONDARY_CHARS;
-use retrace_protocol::{DAY, UNTIL_RESUMED};
+use retrace_protocol::{DAY, MAX_TEXT_CHARS, UNTIL_RESUMED};
 
 use super::*;
 
@@ -75,12 +74,17 @@ fn a_page_stored_without_forms_takes_them_with_no_copy() {
 }
 
 #[test]
-fn it_stops_at_its_limit_and_keeps_what_came_first() {
+fn it_shares_the_pages_limit_and_is_cut_first_with_a_notice() {
     let reader = Reader::new();
-    let [first, second] = ["otter ", "stoat "].map(|it| it.repeat(MAX_SECONDARY_CHARS / 10) + ".");
-    visit(&reader, STORY, &[&first]);
-    let item = visit(&reader, STORY, &[&second]);
-    assert!(item["secondary"] == first.as_str() && item["text"] == STORY);
+    let [first, second] =
+        ["otter", "stoat"].map(|it| format!("{it}{}", " ".repeat(MAX_TEXT_CHARS * 3 / 5)));
+    let item = visit(&reader, STORY, &[&first]);
+    assert!(item["secondary"] == first.as_str() && item["notices"] == json!([]));
+    // What no longer fits beside the new is a dated copy.
+    visit(&reader, STORY, &[&second]);
+    assert_eq!([reader.hits("otter"), reader.hits("stoat")], [1, 1]);
+    let item = visit(&reader, STORY, &[&second, &first]);
+    assert_eq!([&item["text"], &item["notices"]], [&json!(STORY), &json!(["cut"])]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A backup keeps which addresses are one item, and what was forgotten under former keys.
+//! A backup keeps which addresses are one item, whose frame a text was, and what was forgotten.
 
 use retrace_core::exclusion::tombstone_key;
 
@@ -53,5 +53,33 @@ fn a_tombstone_under_a_former_key_holds_before_and_after_the_history_copy() {
             }
         }
         assert!(get(&new, "gone").is_null(), "{copies_first}");
+    }
+}
+
+#[test]
+fn a_frames_text_is_known_after_a_restore_and_stays_out_once_forgotten_or_ruled_out() {
+    let (rig, frame) = (Rig::default(), "https://a.test/notes");
+    let old = rig.open().unwrap();
+    ask(&old, json!({"type": "configure", "settings": {"pages": true}}));
+    let page = json!({"type": "capturePage", "url": "https://a.test/p", "text": "Herons\n\nA walrus",
+        "title": "", "openedAt": rig.now(), "frames": [{"url": frame, "start": 1, "end": 2}]});
+    ask(&old, page);
+    let file = backup(&old);
+    let forget = json!({"type": "forget", "url": frame});
+    let rule = json!({"type": "setRule", "pattern": "a.test/notes", "level": "nothing"});
+    for (restores_first, request) in [(true, forget), (false, rule)] {
+        let rig = Rig::default();
+        rig.advance(1_000);
+        let new = rig.open().unwrap();
+        if restores_first {
+            import(&new, &file);
+            assert_eq!(get(&new, "p")["text"], "Herons\n\nA walrus");
+        }
+        ask(&new, request);
+        import(&new, &file);
+        assert_eq!(
+            (get(&new, "p")["text"].take(), found(&new, "walrus", "words").len()),
+            (json!("Herons"), 0)
+        );
     }
 }
