@@ -34,6 +34,7 @@ function hasNothingToSee(): boolean {
   const isLarge = ({ clientWidth, clientHeight }: Element): boolean =>
     clientWidth * clientHeight > innerWidth * innerHeight * PICTURE_SHARE;
   const pictures = document.querySelectorAll("img, svg, video, canvas, iframe, frame, embed");
+  // biome-ignore lint/performance/useDomNodeTextContent: the text of its script is not shown.
   return (document.body?.innerText.length ?? 0) <= HOP_CHARS && ![...pictures].some(isLarge);
 }
 
