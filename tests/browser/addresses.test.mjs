@@ -131,7 +131,8 @@ test("a later rule for a frame's address, and forgetting it, reach the page that
   retrace.sites.serve(`${url}inbox`, `<title>Inbox</title><p>${filler("walruses")}`);
   retrace.sites.serve(`${url}diary`, `<title>Diary</title><p>${filler("narwhals")}`);
   const frames = '<iframe src="/inbox"></iframe><iframe src="/diary"></iframe>';
-  await visit(t, url, `<title>Portal</title><p>${filler("herons")}</p>${frames}`);
+  retrace.sites.serve(url, `<title>Portal</title><p>${filler("herons")}</p>${frames}`);
+  await visit(t, url);
   await until(async () => (await urlsFor("narwhals")).length === 1, "the frames");
 
   const app = await visit(t, "app.html#settings/rules");
