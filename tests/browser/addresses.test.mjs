@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { launch, outsideData, until } from "../support/browser.mjs";
-import { browsing, captured, popupOver } from "../support/capture.mjs";
+import { browsing, captured, duringPause, popupOver } from "../support/capture.mjs";
 
 const retrace = await launch();
 const { configure, get, visit } = browsing(retrace);
@@ -85,6 +85,19 @@ test("so is one that a style shows", (t) =>
     ${LINKS}<main>${sections("springs", "hitches")}</main>`,
     { Tides: "springs", Knots: "hitches" },
   ));
+
+test("a view opened in a pause stays out, and the next one is kept", async (t) => {
+  const url = "https://views.test/paused";
+  const style = "<style>section:not(:target) { display: none }</style>";
+  retrace.sites.serve(url, `${style}${LINKS}<main>${sections("slacks", "bends")}</main>`);
+  const page = await duringPause(retrace, () => visit(t, `${url}#Tides`));
+  const isRefused = async () =>
+    (await retrace.request("pageState", { url })).skipped?.reason === "openedWhileOff";
+  await until(isRefused, "the first view to be refused");
+  await page.getByRole("link", { name: "Knots" }).click();
+  await captured(retrace, `${url}#Knots`, "bends");
+  assert.deepEqual(await urlsFor("slacks"), []);
+});
 
 test("a fragment that only scrolls is no item", async (t) => {
   const url = "https://scrolls.test/";

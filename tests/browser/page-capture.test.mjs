@@ -339,9 +339,15 @@ test("comments share the page's limit, and are cut before its text, with a notic
   const story = "The ferry ran late again, and the whole quay had something to say. "
     .repeat(9)
     .trim();
-  const comment = (_, at) => `<p>Reader ${at} says: ${"it was ever thus, ".repeat(600)}</p>`;
+  const comment = (_, at) =>
+    `<p class="comment">Reader ${at}: ${"it was ever thus, ".repeat(600)}</p>`;
   const comments = Array.from({ length: 200 }, comment).join("");
-  await visit(t, url, `<aside>${comments}</aside><main><article><p>${story}</p></article></main>`);
+  await visit(
+    t,
+    url,
+    `<meta property="og:type" content="article"><article><p>${story}</p></article>
+    <section id="comments">${comments}</section>`,
+  );
   const { text, secondary, notices } = await captured(retrace, url);
   assert.deepEqual([text, notices], [story, ["cut"]]);
   assert.equal(`${text}\n\n${secondary}`.length, MAX_TEXT_CHARS);
