@@ -65,17 +65,17 @@ const filler = (topic) => `Notes on ${topic} for the crew, written out at some l
 const sections = (one, other) =>
   `<section id="Tides"><h2>Tides</h2><p>${filler(one)}</p></section>
   <section id="Knots"><h2>Knots</h2><p>${filler(other)}</p></section>`;
+const drawn = (one, other) =>
+  `<title>Almanac</title>${LINKS}<main></main><script>
+    const texts = { "#Tides": "${filler(one)}", "#Knots": "${filler(other)}" };
+    (onhashchange = () => (document.querySelector("main").textContent = texts[location.hash]))();
+  </script>`;
 
 test("a view that a script draws is an item", (t) =>
-  assertViews(
-    t,
-    "https://views.test/drawn",
-    `<title>Almanac</title>${LINKS}<main></main><script>
-      const texts = { "#Tides": "${filler("neaps")}", "#Knots": "${filler("bowlines")}" };
-      (onhashchange = () => (document.querySelector("main").textContent = texts[location.hash]))();
-    </script>`,
-    { Tides: "neaps", Knots: "bowlines" },
-  ));
+  assertViews(t, "https://views.test/drawn", drawn("neaps", "bowlines"), {
+    Tides: "neaps",
+    Knots: "bowlines",
+  }));
 
 test("so is one that a style shows", (t) =>
   assertViews(
@@ -88,8 +88,7 @@ test("so is one that a style shows", (t) =>
 
 test("a view opened in a pause stays out, and the next one is kept", async (t) => {
   const url = "https://views.test/paused";
-  const style = "<style>section:not(:target) { display: none }</style>";
-  retrace.sites.serve(url, `${style}${LINKS}<main>${sections("slacks", "bends")}</main>`);
+  retrace.sites.serve(url, drawn("slacks", "bends"));
   const page = await duringPause(retrace, () => visit(t, `${url}#Tides`));
   const isRefused = async () =>
     (await retrace.request("pageState", { url })).skipped?.reason === "openedWhileOff";

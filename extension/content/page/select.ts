@@ -142,11 +142,11 @@ class Selector {
     yield* this.judge.readHints();
     this.verdicts = yield* this.judge.verdicts(this.beforeCore());
     yield;
-    const core = findCore(this.blocks, this.body, this.verdicts);
+    const kind = declaredKind(document);
+    const core = this.coreOf(kind === "article");
     this.verdicts = yield* this.judge.verdicts(this.aroundCore(core));
     yield;
     const prose = this.undoubted(proseChars)(core);
-    const kind = declaredKind(document);
     // Under a post of some length comments are secondary. In a discussion they are the point.
     const isPost = kind === "article" || (!kind && around(core, "article") !== undefined);
     const chosen =
@@ -158,6 +158,16 @@ class Selector {
       if (!this.verdicts.has(block.region)) chosen.add(block);
     const main = this.blocks.filter((block) => chosen.has(block));
     return { main, secondary: this.besides(main, document.title) };
+  }
+
+  /** However many comments a marked article has, they do not take its place. */
+  private coreOf(isArticle: boolean): Region {
+    const core = findCore(this.blocks, this.body, this.verdicts);
+    if (!isArticle || this.verdicts.get(core) !== "comments") return core;
+    const others = this.blocks.filter((block) => !this.verdicts.has(block.region));
+    const post = findCore(others, this.body, this.verdicts);
+    const isPost = around(post, "article") && this.undoubted(proseChars)(post) >= ARTICLE_CHARS;
+    return isPost ? post : core;
   }
 
   private undoubted(value: (block: Block) => number): Measure {

@@ -40,7 +40,7 @@ pub fn former_key(spelling: &str) -> Option<String> {
 /// Those of `spelling` and of its `address`'s key, with either scheme, `www.` and closing slash.
 pub fn former_keys(spelling: &str, address: &Address) -> Vec<String> {
     let mut keys = Vec::new();
-    let is_page = |_: &&str| !address.is_chat && !address.site.is_empty();
+    let is_page = |_: &&str| address.key.starts_with("https:");
     for url in [spelling, &address.key].into_iter().filter(is_page).flat_map(Url::parse) {
         let host = &url[Position::BeforeHost..Position::BeforePath];
         let (host, ending) = (host.strip_prefix("www.").unwrap_or(host), ending(&url));

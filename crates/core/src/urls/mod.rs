@@ -124,7 +124,8 @@ pub fn identify(spelling: &str) -> Result<Address, Refusal> {
         // These only redirect, and rules and filters must see the site that they lead to.
         url = Url::parse(&key.replacen("//", "//www.", 1)).map_err(|_| Refusal::Malformed)?;
     }
-    let fragment = url.fragment().filter(|_| video_key.is_none()).and_then(fragments::view);
+    let fragment =
+        url.fragment().filter(|_| video_key.is_none() && !is_chat).and_then(fragments::view);
     clean(&mut url, video_key.is_some());
     Ok(Address {
         fragment,

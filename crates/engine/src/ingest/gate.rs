@@ -248,6 +248,10 @@ impl<'a> Gate<'a> {
         let admitted = Vec::from_iter(admitted.map(|(it, _)| it));
         let has_main = admitted.first().is_some_and(|it| page_text::split(it).1.is_empty());
         if !has_main && !text.is_empty() {
+            if new.may_be_view && known.record.is_none() {
+                // A style has only uncovered it, in a document that must stay out.
+                return Err(Skip::OpenedWhileOff);
+            }
             // The title may have come with that text.
             new.item.title.clear();
         }

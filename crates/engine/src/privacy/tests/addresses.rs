@@ -159,6 +159,16 @@ fn an_alias_opened_in_a_pause_leaves_no_trace() {
 }
 
 #[test]
+fn a_view_whose_text_all_came_in_a_pause_leaves_no_visit() {
+    let mut reader = Reader::new();
+    reader.configure(json!({"pausedUntil": reader.rig.now() + 1_000}));
+    let paused = reader.rig.now() + 500;
+    let more = json!({"mayBeView": true, "arrivals": [[paused, paused]]});
+    reader.open(&format!("{WIKI}#Grafting"), "Bind the scion.", more);
+    assert_eq!(reader.count(), 0);
+}
+
+#[test]
 fn each_view_is_an_item_that_opens_it_and_a_fragment_with_the_same_text_is_none() {
     let reader = Reader::new();
     let views = [("Pruning", "Cut the espalier back."), ("Grafting", "Bind the scion.")];
