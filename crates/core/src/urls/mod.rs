@@ -94,11 +94,16 @@ pub enum Refusal {
     NeverKept,
 }
 
-pub fn identify(spelling: &str) -> Result<Address, Refusal> {
+/// Fails for what is no address at all, which is quicker to tell than [`identify`].
+pub fn parse(spelling: &str) -> Result<Url, Refusal> {
     if spelling.len() > MAX_URL_BYTES {
         return Err(Refusal::TooLong);
     }
-    let mut url = Url::parse(spelling).map_err(|_| Refusal::Malformed)?;
+    Url::parse(spelling).map_err(|_| Refusal::Malformed)
+}
+
+pub fn identify(spelling: &str) -> Result<Address, Refusal> {
+    let mut url = parse(spelling)?;
     if url.scheme() == OWN_SCHEME {
         let url = String::from(url);
         return Ok(Address { key: url.clone(), url, ..Address::default() });

@@ -1,6 +1,6 @@
 //! The `add` request. A long list is checked whole, and then stored a slice at a time.
 
-use retrace_core::urls::{self, Refusal};
+use retrace_core::urls;
 use retrace_protocol::archive::Added;
 use retrace_protocol::{Error, ErrorCode, NewItem, Result, text_bytes};
 
@@ -14,11 +14,11 @@ const SLICE_BYTES: usize = 512 << 10;
 fn check(index: usize, item: &NewItem) -> Result<()> {
     let bad =
         |field: &str, why: &str| Err(Error::bad_field(&format!("items[{index}].{field}"), why));
-    match urls::identify(&item.url) {
+    match urls::parse(&item.url) {
         _ if item.text.is_some() && item.turns.is_some() => {
             bad("turns", "give text or turns, not both")
         }
-        Ok(_) | Err(Refusal::NeverKept) => Ok(()),
+        Ok(_) => Ok(()),
         Err(why) => bad("url", &why.to_string()),
     }
 }
