@@ -27,11 +27,6 @@ use crate::errors::to_js;
 use crate::host::{JsHost, WorkerHost};
 use crate::workers::JsWorkers;
 
-/// Rust's default allocator took a tenth of the time of bulk work and of a search.
-#[cfg(target_family = "wasm")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
-
 struct Opened {
     engine: RescuableEngine,
     files: Rc<opfs::Opfs>,
