@@ -12,8 +12,6 @@ use crate::transcript::{letters, opening};
 /// The key of the tombstone that holds them. No address has it.
 pub const UNNAMED_CHATS_KEY: &str = "unnamed-chats";
 
-/// The oldest makes way. A chat that gets its address during the pause takes up no place.
-const MAX_CHATS: usize = 256;
 /// A shorter prompt, such as "hi" or "can you help me", opens many chats.
 const TELLING_LETTERS: usize = 24;
 /// A site dates a prompt by its own clock.
@@ -76,7 +74,7 @@ impl UnnamedChat {
     }
 }
 
-/// Oldest first.
+/// Oldest first. A chat that gets its address during the pause is not among them.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct UnnamedChats(Vec<UnnamedChat>);
 
@@ -122,7 +120,6 @@ impl UnnamedChats {
             (one.began, &one.salt, fullness(other)).cmp(&(other.began, &other.salt, fullness(one)))
         });
         self.0.dedup_by(|next, last| (next.began, &next.salt) == (last.began, &last.salt));
-        self.0.drain(..self.0.len().saturating_sub(MAX_CHATS));
     }
 }
 
@@ -182,14 +179,13 @@ mod tests {
     }
 
     #[test]
-    fn the_list_is_bounded_and_takes_in_its_own_past_without_change() {
+    fn the_list_drops_none_and_takes_in_its_own_past_without_change() {
         let mut chats = left_at(&[PROMPT, "It may"]);
         chats.absorb(left_at(&[PROMPT]));
         assert_eq!(chats, left_at(&[PROMPT, "It may"]));
-        for began in 0..MAX_CHATS as Time {
+        for began in 0..300 {
             chats.remember(&chat(&["hi"]), 0..1, 2_000 + began, "salt");
         }
-        assert_eq!(chats.0.len(), MAX_CHATS);
-        assert!(!knows(&chats, &[PROMPT, "It may"], false));
+        assert!(knows(&chats, &[PROMPT, "It may"], false));
     }
 }
