@@ -62,7 +62,7 @@ impl Privacy {
     }
 
     /// What applying `rule` to the past takes from each item.
-    async fn cuts_for(&self, rule: &Rule, rules: &[Rule]) -> Result<Vec<(Stored, Cut)>> {
+    pub(crate) async fn cuts_for(&self, rule: &Rule, rules: &[Rule]) -> Result<Vec<(Stored, Cut)>> {
         let (items, rules) = (self.breaking(rule, rules).await?, with_exceptions(rule, rules));
         let covers =
             |key: &str| rule.level != RuleLevel::Allow && governing_rule(&rules, key) == Some(rule);
@@ -89,7 +89,7 @@ impl Privacy {
     }
 
     /// The stored items, in the Trash too, that hold more than `rule` lets in among `rules`.
-    pub(crate) async fn breaking(&self, rule: &Rule, rules: &[Rule]) -> Result<Vec<Stored>> {
+    async fn breaking(&self, rule: &Rule, rules: &[Rule]) -> Result<Vec<Stored>> {
         if rule.level == RuleLevel::Allow {
             return Ok(Vec::new());
         }

@@ -8,7 +8,7 @@ use retrace_core::privacy::{default_rules, read_pattern};
 use retrace_core::stamp::Stamp;
 use retrace_core::urls;
 use retrace_formats::backup::{Header, KeyedTombstone};
-use retrace_protocol::privacy::{Rule, RuleGroup, RuleLevel};
+use retrace_protocol::privacy::{Rule, RuleGroup};
 use retrace_protocol::transfer::FileReport;
 use retrace_protocol::trash::TrashReason;
 use retrace_protocol::{DAY, Kind, Result};
@@ -98,9 +98,13 @@ impl Transfer {
         let mut arrived = Vec::from_iter(meta.rules.iter().filter(|rule| !rules.contains(rule)));
         arrived.sort_by_key(|rule| rule.level);
         for rule in arrived {
-            let cut = if rule.level == RuleLevel::Nothing { Cut::Whole } else { Cut::Text };
-            let items = self.privacy.breaking(rule, &meta.rules).await?.into_iter();
-            cuts.extend(items.map(|stored| (stored.item.id, (stored, cut.clone()))));
+            for (stored, cut) in self.privacy.cuts_for(rule, &meta.rules).await? {
+                match (cuts.get_mut(&stored.item.id), cut) {
+                    (Some((_, Cut::Framed(frames))), Cut::Framed(more)) => frames.extend(more),
+                    (Some(_), Cut::Framed(_)) => {}
+                    (_, cut) => drop(cuts.insert(stored.item.id, (stored, cut))),
+                }
+            }
         }
         let browsed =
             cuts.into_values().filter(|(it, _)| !it.spellings.is_empty() && !it.item.imported);

@@ -83,3 +83,19 @@ fn a_frames_text_is_known_after_a_restore_and_stays_out_once_forgotten_or_ruled_
         );
     }
 }
+
+#[test]
+fn a_restored_rule_takes_a_frames_text_from_what_was_read_since_the_reinstall() {
+    let old = Rig::default().open().unwrap();
+    ask(&old, json!({"type": "setRule", "pattern": "a.test/notes", "level": "nothing"}));
+    let rig = Rig::default();
+    rig.advance(1_000);
+    let new = rig.open().unwrap();
+    ask(&new, json!({"type": "configure", "settings": {"pages": true}}));
+    let frame = json!({"url": "https://a.test/notes", "start": 1, "end": 2});
+    let page = json!({"type": "capturePage", "url": "https://a.test/p", "text": "Herons\n\nA walrus",
+        "title": "", "openedAt": rig.now(), "frames": [frame]});
+    ask(&new, page);
+    assert_eq!(import(&new, backup(&old)).trashed, 1);
+    assert_eq!(get(&new, "p")["text"], "Herons");
+}
