@@ -60,7 +60,7 @@ pub struct Engine {
     pub searcher: Rc<Searcher>,
     ingest: Rc<Ingest>,
     undo: Rc<UndoBuffer>,
-    history: History,
+    history: Rc<History>,
     privacy: Rc<Privacy>,
     organiser: Organiser,
     pub assistant: Rc<Assistant>,
@@ -88,7 +88,7 @@ impl Engine {
         let searcher = Rc::new(Searcher::new(&archive, &words, &embedding));
         let ingest = Rc::new(Ingest::new(&archive));
         let undo = archive.subscribe(UndoBuffer::new(&archive));
-        let history = History::new(&archive, &ingest);
+        let history = archive.subscribe(History::new(&archive, &ingest));
         let privacy = Rc::new(Privacy::new(&archive, &searcher, &undo));
         let organiser = Organiser::new(&archive, &ingest, &undo);
         let recent = archive.subscribe(RecentWriter::new(&archive, &searcher));

@@ -91,7 +91,7 @@ impl UndoBuffer {
         }
         let items = held.rows.iter().filter(|((table, _), _)| *table == Table::Items);
         let items = items.filter_map(|(_, bytes)| bytes.as_deref().map(decode));
-        for batch in by_address(items.collect::<Result<Vec<Stored>>>()?, |stored| &stored.key) {
+        for batch in by_address(items.collect::<Result<Vec<Stored>>>()?, |stored| stored) {
             self.put_items_back(&mut transaction, &held, batch).await?;
         }
         let is_plain = |table: &Table| matches!(table, Table::Tombstones | Table::Records);

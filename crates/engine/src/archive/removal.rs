@@ -42,7 +42,7 @@ impl Archive {
         let mut changed = Vec::new();
         for step in transaction.steps_of(cuts, |(stored, _)| stored.item.id) {
             transaction.commit_so_far().await?;
-            for batch in by_address(step, |(stored, _)| &stored.key) {
+            for batch in by_address(step, |(stored, _)| stored) {
                 let keys = Vec::from_iter(batch.iter().map(|(stored, _)| stored.key.clone()));
                 let mut workset = self.workset(&keys).await?;
                 for (stored, cut) in batch {

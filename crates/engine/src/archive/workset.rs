@@ -2,7 +2,7 @@
 
 use retrace_core::exclusion::{Tombstone, tombstone_key};
 use retrace_core::urls::{Address, former_keys};
-use retrace_protocol::{ItemId, Result};
+use retrace_protocol::{ItemId, Kind, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Archive;
@@ -43,15 +43,22 @@ fn stage_frames(
 
 /// Parts `entries` into batches that are small enough to hold whole, each with all of its keys.
 /// They otherwise keep their order, so that items which share a row of the store stay together.
-pub fn by_address<T>(entries: Vec<T>, key: impl Fn(&T) -> &str) -> Vec<Vec<T>> {
-    const BATCH: usize = 256;
-    let mut numbers = FxHashMap::default();
-    let places = Vec::from_iter(entries.iter().map(|entry| {
-        let next = numbers.len() / BATCH;
-        *numbers.entry(key(entry)).or_insert(next)
+pub fn by_address<T>(entries: Vec<T>, stored: impl Fn(&T) -> &Stored) -> Vec<Vec<T>> {
+    const VISITS_A_BATCH: usize = 2_048;
+    const VISITS_A_TEXT: usize = 8;
+    let (mut numbers, mut filled) = (FxHashMap::default(), 0);
+    let places = Vec::from_iter(entries.iter().map(stored).map(|Stored { key, item, .. }| {
+        *numbers.entry(key).or_insert_with(|| {
+            let number = filled / VISITS_A_BATCH;
+            filled += if item.kind == Kind::Visit { 1 } else { VISITS_A_TEXT };
+            number
+        })
     }));
-    let mut batches = Vec::from_iter((0..numbers.len().div_ceil(BATCH)).map(|_| Vec::new()));
-    entries.into_iter().zip(places).for_each(|(entry, place)| batches[place].push(entry));
+    let mut batches = Vec::new();
+    for (entry, place) in entries.into_iter().zip(places) {
+        batches.resize_with(batches.len().max(place + 1), Vec::new);
+        batches[place].push(entry);
+    }
     batches
 }
 

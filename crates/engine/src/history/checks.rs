@@ -80,6 +80,9 @@ impl History {
             let latest = self.archive.meta.borrow().revision;
             // Erasing everything starts the count of changes again.
             let after = if after > latest { 0 } else { after };
+            if after >= self.browsed_until.get() {
+                return Ok((Vec::new(), after, true));
+            }
             let (mut ids, reached) = self.archive.changes_after(after, BATCH as u32).await?;
             let catalog = self.archive.catalog.borrow();
             ids.retain(|&id| catalog.get(id).is_some_and(|entry| may_be_checked(&entry)));

@@ -4,23 +4,35 @@ mod checks;
 mod deletions;
 mod visits;
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use retrace_protocol::Result;
 use retrace_protocol::history::HistoryRequest;
 
-use crate::archive::Archive;
+use crate::archive::{Archive, Change, Subscriber};
 use crate::ingest::Ingest;
 use crate::reply::{Reply, answer};
 
 pub(crate) struct History {
     archive: Rc<Archive>,
     ingest: Rc<Ingest>,
+    /// No change after this revision is to an item that the browser may have visits of.
+    browsed_until: Cell<u64>,
+}
+
+impl Subscriber for History {
+    fn changed(&self, change: &Change) {
+        if change.puts.iter().any(|(stored, _)| !stored.spellings.is_empty()) {
+            self.browsed_until.set(change.revisions.end);
+        }
+    }
 }
 
 impl History {
     pub(crate) fn new(archive: &Rc<Archive>, ingest: &Rc<Ingest>) -> Self {
-        Self { archive: archive.clone(), ingest: ingest.clone() }
+        let browsed_until = archive.meta.borrow().revision.into();
+        Self { archive: archive.clone(), ingest: ingest.clone(), browsed_until }
     }
 
     pub(crate) async fn handle(&self, request: HistoryRequest) -> Result<Reply> {

@@ -85,7 +85,7 @@ impl Organiser {
             }
             stored.touched_at = self.archive.now();
         };
-        for batch in by_address(members, |stored| &stored.key) {
+        for batch in by_address(members, |stored| stored) {
             let keys = Vec::from_iter(batch.iter().map(|stored| stored.key.clone()));
             let mut workset = self.archive.workset(&keys).await?;
             for mut record in Vec::from_iter(batch.iter().filter_map(|it| workset.take(&it.slot())))
