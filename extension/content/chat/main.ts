@@ -2,7 +2,8 @@
 
 import type { Reading } from "../../shared/capture.ts";
 import { isRetired, retired, takeOver } from "../link.ts";
-import { followPage, type ReadOptions, readPageNow } from "../page/follow.ts";
+import { followPage } from "../page/follow.ts";
+import { type ReadOptions, readPageNow } from "../page/reading.ts";
 import { arrivalTime, type Visit, watchVisits } from "../visits.ts";
 import { lacksPart, StreamWatch } from "./changes.ts";
 import { chatTitle, currentSite, findMounted } from "./dom.ts";

@@ -1,19 +1,17 @@
 // Decides when to read a page: once it has settled, again when its text changes, and on leaving.
 
-import type { CapturePage, Notice } from "../../generated/protocol.ts";
 import { WATCHED, whenParsed } from "../clock.ts";
 import { captureIsOn, isRetired } from "../link.ts";
-import { arrivalTime, samePath, type Visit } from "../visits.ts";
+import { samePath, type Visit } from "../visits.ts";
 import { Dating } from "./dating.ts";
-import { type ExtractOptions, extract, type PageText, type Selection } from "./extract.ts";
+import { extract, type PageText } from "./extract.ts";
 import { isErrorPage, isFrame } from "./frames.ts";
 import { deliverAtOnce } from "./outbox.ts";
+import { extractOptions, fieldsOf, type ReadOptions } from "./reading.ts";
 import { type Cause, type Change, Rewrites } from "./rewrites.ts";
 import { Sender } from "./sender.ts";
-import { readSigns } from "./signs.ts";
-import { atOnce, inIdleTime, inSlices, timed, type Work } from "./slices.ts";
-import { typedText } from "./typed.ts";
-import { mayBeView, ViewWatch } from "./views.ts";
+import { atOnce, inIdleTime, timed, type Work } from "./slices.ts";
+import { ViewWatch } from "./views.ts";
 
 /** A changing page is read once it has been still this long, or after the unrest below. */
 const QUIET_MS = 500;
@@ -30,13 +28,6 @@ const ACTIONS = {
   click: ["pointerdown", "click", "keydown", "change", "popstate"],
 } as const;
 
-export interface ReadOptions {
-  notice?: Notice;
-  selection?: Selection;
-  /** In place of the document's. */
-  title?(): string;
-}
-
 export interface FollowOptions extends ReadOptions {
   /** Asked before each reading. */
   isWanted?(): boolean;
@@ -44,28 +35,6 @@ export interface FollowOptions extends ReadOptions {
 
 /** The sender that last had text to send from this document, under whatever address. */
 let lastSender: Sender | undefined;
-
-function fieldsOf(page: PageText, openedAt: number, options: ReadOptions): CapturePage {
-  const { main, secondary, forms, frames, cut } = page;
-  const title = options.title?.() || document.title.toWellFormed();
-  const text = [...main, ...secondary].join("\n\n");
-  const signs = readSigns(document);
-  const notice = options.notice ?? (cut ? "cut" : undefined);
-  const canonical = document.querySelector<HTMLLinkElement>(
-    'head > link[rel~="canonical" i]',
-  )?.href;
-  const address = { url: location.href, canonical, mayBeView: mayBeView() };
-  return { ...address, title, text, forms, frames, openedAt, notice, signs };
-}
-
-function extractOptions({ selection }: ReadOptions, stale?: Set<string>): ExtractOptions {
-  return { selection, typed: typedText(), keepsSecondary: (text) => !stale?.has(text) };
-}
-
-export async function readPageNow(options: ReadOptions = {}): Promise<CapturePage> {
-  const page = await inSlices(extract(document, extractOptions(options)));
-  return fieldsOf(page, arrivalTime(), options);
-}
 
 /** Until its styles come, a page shows the menus and dialogs that they hide. */
 function awaitsStyles(): boolean {

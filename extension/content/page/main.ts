@@ -4,8 +4,9 @@ import type { PdfVisit } from "../../shared/capture.ts";
 import { whenParsed } from "../clock.ts";
 import { captureIsOn, retired, submit, takeOver } from "../link.ts";
 import { arrivalTime, watchVisits } from "../visits.ts";
-import { followPage, readPageNow } from "./follow.ts";
+import { followPage } from "./follow.ts";
 import { TEXT_TYPES } from "./frames.ts";
+import { readPageNow } from "./reading.ts";
 import { reportIfLeftByItself } from "./redirect.ts";
 
 function fileName(): string {
