@@ -13,6 +13,7 @@ import {
 } from "../shared/engine-channels.ts";
 import { EVENTS_CHANNEL } from "../shared/events.ts";
 import type { Envelope } from "../shared/messages.ts";
+import { askBuiltIn } from "./built-in-chat.ts";
 import { encoderWorkers } from "./encoder/workers.ts";
 import type { FromWorker, ToWorker } from "./worker-owner.ts";
 
@@ -58,6 +59,7 @@ const host: EngineHost = {
       yielded.push(resolve);
       turns.port2.postMessage(null);
     }),
+  askBuiltIn,
   ended: () => end("ended"),
   crashed(reason) {
     // One panic sets off others, and then a trap.

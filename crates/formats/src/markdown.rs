@@ -45,9 +45,16 @@ pub fn escape_line(line: &str) -> String {
 }
 
 pub fn fenced(code: &str) -> String {
+    fenced_as("", code)
+}
+
+/// Names the language, if it is a plain name.
+pub fn fenced_as(language: &str, code: &str) -> String {
+    let is_name = language.chars().all(|c| c.is_ascii_alphanumeric() || "+#._-".contains(c));
+    let language = if is_name { language } else { "" };
     let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
-    format!("{fence}\n{}\n{fence}", code.trim_matches('\n'))
+    format!("{fence}{language}\n{}\n{fence}", code.trim_matches('\n'))
 }
 
 /// Keeps a message's formatting, but turns raw HTML, images and links that are not to the web into

@@ -8,9 +8,12 @@ use crate::{Error, Item, ItemId, Link, ProjectId, Time};
 
 pub type ExchangeId = u32;
 
+pub const DEFAULT_CONTEXT_CHARS: u32 = 12_000;
+
 requests! {
     AssistRequest {
         "ask" => Ask -> Answer: Once, REMOTE, [Page];
+        "context" => GetContext -> Context: Reads, STEPWISE, [Page];
         "deepSearch" => DeepSearch -> Exchange: Once, REMOTE, [Page];
         "summarise" => Summarise -> Exchange: Once, REMOTE, [Page];
         "sittings" => GetSittings -> Vec<Sitting>: Reads, STEPWISE, [Page];
@@ -45,6 +48,17 @@ wire! {
         /// Why the provider's answer is missing or incomplete.
         pub problem: Option<Error>,
     }
+
+    /// The best hits of `query`, or the items at `urls`, or with both their passages that match first.
+    #[ts(optional_fields)]
+    pub struct GetContext {
+        pub query: Option<String>,
+        pub urls: Option<Vec<String>>,
+        /// In UTF-16 code units.
+        pub max_chars: Option<u32>,
+    }
+
+    pub struct Context { pub markdown: String }
 
     /// Needs a provider. Without one, "Search deeper" is a `thorough` search.
     #[ts(optional_fields)]
@@ -114,6 +128,10 @@ wire! {
         pub sources: Vec<Reference>,
         /// The sources' own sentences, where no model has given a whole answer.
         pub quotes: Vec<Block>,
+        /// What was left out. `text` ends in it.
+        pub note: Option<String>,
+        /// `blocks` name every source already.
+        pub lists_sources: bool,
     }
 
     #[derive(Default)]
@@ -161,7 +179,7 @@ wire! {
     pub enum Speaker { System, User, Assistant }
 
     #[derive(Copy, Eq)]
-    pub enum Provider { Gemini, Openai, Anthropic, Compatible }
+    pub enum Provider { Gemini, Openai, Anthropic, Compatible, BuiltIn }
 
     #[derive(Eq)]
     pub struct ModelChoice {

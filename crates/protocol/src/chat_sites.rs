@@ -62,6 +62,14 @@ impl ChatSite {
         }
     }
 
+    pub fn assistant(self) -> &'static str {
+        match self {
+            Self::Claude => "Claude",
+            Self::ChatGpt => "ChatGPT",
+            Self::Gemini => "Gemini",
+        }
+    }
+
     /// The present one first.
     pub fn hosts(self) -> &'static [&'static str] {
         match self {

@@ -22,6 +22,10 @@ pub struct SavedExchange<R: Default = String> {
     pub scrubbed: bool,
     /// What the model wrote, or a summary made on the device.
     pub text: String,
+    /// What was left out, in counts alone.
+    pub note: Option<String>,
+    /// An answer that tells the topics of a period.
+    pub is_overview: bool,
     /// The sources of an answer or a summary, a refusal's nearest hits, or a deep search's picks.
     pub sources: Vec<Citation<R>>,
     /// Other items that `text` may repeat, such as the sources of the answers before a follow-up.
@@ -50,7 +54,7 @@ pub struct Citation<R: Default> {
     pub open_url: String,
     pub passage: Option<PassageAt>,
     pub excerpt: String,
-    /// The item's own sentences that answer the question.
+    /// The item's own sentences that answer the question, as plain lines and fenced listings.
     pub quotes: Vec<String>,
     /// Why the model picked it.
     pub reason: String,
@@ -85,6 +89,8 @@ impl<R: Default> SavedExchange<R> {
             model: self.model,
             scrubbed: self.scrubbed || !whole,
             text: written(self.text),
+            note: self.note.filter(|_| whole),
+            is_overview: self.is_overview,
             sources: self.sources.into_iter().filter_map(cite).collect(),
             background: self.background.iter().filter_map(&name).collect(),
             keywords: self.keywords,

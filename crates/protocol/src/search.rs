@@ -71,7 +71,8 @@ wire! {
     pub struct Hit {
         #[serde(flatten)]
         pub item: Item,
-        /// Plain text from the passage that matched.
+        /// Plain text from the passage that matched. A chat's has a line for the prompt and one for
+        /// the reply, each led by its speaker's name and a colon.
         pub excerpt: String,
         pub marks: Vec<Span>,
         pub title_marks: Vec<Span>,
@@ -100,6 +101,8 @@ wire! {
         pub turn: Option<u32>,
         /// The site's id for that turn.
         pub turn_id: Option<String>,
+        /// Who spoke in that turn.
+        pub speaker: Option<crate::Role>,
         /// Within that turn's text, or the item's.
         pub span: Span,
     }

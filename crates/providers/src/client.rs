@@ -56,7 +56,7 @@ impl Client {
 
     /// Such a server is likely to be slow and to have a small context.
     pub fn is_own_server(&self) -> bool {
-        self.endpoint.provider == Provider::Compatible
+        matches!(self.endpoint.provider, Provider::Compatible | Provider::BuiltIn)
     }
 
     /// Hands the reply to `on_text` piece by piece. A failure can follow some text.

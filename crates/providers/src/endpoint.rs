@@ -8,12 +8,20 @@ use url::Url;
 use crate::http::Request;
 
 pub(crate) const OPENAI_DEFAULT: &str = "gpt-6-luna";
+/// Requests under this address go to the browser's own model, and never to the network.
+pub const BUILT_IN: &str = "browser://language-model";
 const MAX_KEY_BYTES: usize = 2_000;
 
 pub fn presets() -> Vec<Preset> {
-    [Provider::Gemini, Provider::Openai, Provider::Anthropic, Provider::Compatible]
-        .map(preset)
-        .into()
+    [
+        Provider::Gemini,
+        Provider::Openai,
+        Provider::Anthropic,
+        Provider::Compatible,
+        Provider::BuiltIn,
+    ]
+    .map(preset)
+    .into()
 }
 
 fn preset(provider: Provider) -> Preset {
@@ -34,6 +42,7 @@ fn preset(provider: Provider) -> Preset {
             &[],
         ),
         Provider::Compatible => ("Compatible server", "http://localhost:11434/v1", &[], &[]),
+        Provider::BuiltIn => ("The browser’s built-in model", BUILT_IN, &["built-in"], &[]),
     };
     let owned = |models: &[&str]| models.iter().map(|&model| model.to_owned()).collect();
     Preset {
@@ -58,7 +67,10 @@ impl Endpoint {
     pub fn new(choice: &ModelChoice, keys: &ProviderKeys) -> Result<Self> {
         let preset = preset(choice.provider);
         let own_server = choice.provider == Provider::Compatible;
-        let base = server_address(if own_server { &choice.server } else { &preset.base })?;
+        let base = match own_server {
+            true => server_address(&choice.server)?,
+            false => Url::parse(&preset.base).expect("a preset's address is valid"),
+        };
         Ok(Self {
             provider: choice.provider,
             name: if own_server { base.authority().to_owned() } else { preset.name },
@@ -89,7 +101,7 @@ impl Endpoint {
         let mut headers = Vec::from_iter(self.key.iter().map(|key| match self.provider {
             Provider::Gemini => ("x-goog-api-key", key.clone()),
             Provider::Anthropic => ("x-api-key", key.clone()),
-            Provider::Openai | Provider::Compatible => ("authorization", format!("Bearer {key}")),
+            _ => ("authorization", format!("Bearer {key}")),
         }));
         if self.provider == Provider::Anthropic {
             headers.push(("anthropic-version", "2023-06-01".into()));

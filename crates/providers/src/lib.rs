@@ -14,7 +14,7 @@ mod sse;
 mod thinking;
 
 pub use client::Client;
-pub use endpoint::{presets, trial_keys};
+pub use endpoint::{BUILT_IN, presets, trial_keys};
 pub use failure::{Cause, Failure};
 pub use http::{Body, Http, Request, Response, Unreachable};
 pub use prompt::Prompt;

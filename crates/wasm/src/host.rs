@@ -14,6 +14,8 @@ const ENGINE_HOST: &str = "
 export interface EngineHost {
   announce(event: unknown): void;
   yieldNow(): Promise<void>;
+  /** Answers a Chat Completions request with the browser's own model. */
+  askBuiltIn(body: string, signal: AbortSignal): Promise<Response>;
   /** The runtime has ended, and the worker must too. */
   ended(): void;
   /** The module is about to abort and cannot be used again. */
@@ -29,6 +31,8 @@ extern "C" {
     fn announce(this: &JsHost, event: JsValue);
     #[wasm_bindgen(method, js_name = yieldNow)]
     fn yield_now(this: &JsHost) -> Promise;
+    #[wasm_bindgen(method, js_name = askBuiltIn)]
+    pub fn ask_built_in(this: &JsHost, body: &str, signal: &web_sys::AbortSignal) -> Promise;
     #[wasm_bindgen(method)]
     pub fn ended(this: &JsHost);
     #[wasm_bindgen(method)]

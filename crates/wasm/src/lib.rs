@@ -51,9 +51,9 @@ async fn open(host: Rc<WorkerHost>, encoders: Rc<Encoders>) -> Result<Rc<dyn Ser
     let platform = Platform {
         store: Rc::new(DetachedReads(Rc::new(store))),
         files: files.clone(),
+        http: Rc::new(http::FetchHttp(host.0.clone())),
         host,
         embedder: encoders,
-        http: Rc::new(http::FetchHttp),
     };
     Ok(Rc::new(Opened { engine: RescuableEngine::open(platform).await, files }))
 }

@@ -31,7 +31,9 @@ function marked(text: string, marks: Span[]): string {
 
 function describe({ title, titleMarks, site, excerpt }: Hit): string {
   const parts = [marked(title, titleMarks), site && styled("url", site)];
-  return [...parts, excerpt && styled("dim", excerpt)].filter(Boolean).join(" · ");
+  return [...parts, excerpt && styled("dim", excerpt.replace("\n", " "))]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 async function find(query: string): Promise<Hit[]> {

@@ -24,6 +24,7 @@ export function Ask(): VNode {
   const settings = useSettings();
   const project = settings?.activeProject;
   const model = settings?.assist.chat?.model;
+  const isRemote = !!model && settings?.assist.chat?.provider !== "builtIn";
   const { log, error } = useChatLog(project);
   const projects = useRequest("library", {}).value?.projects.length ?? 1;
   const [everywhere, setEverywhere] = useState(false);
@@ -91,9 +92,9 @@ export function Ask(): VNode {
           )}
         </div>
         <div class="ask-footer muted small">
-          <Icon name={model ? "sparkle" : "lock"} size={13} />
+          <Icon name={isRemote ? "sparkle" : "lock"} size={13} />
           <span class="grow truncate">
-            {model ? t("assistSendsTo", model) : t("assistOnDevice")}
+            {isRemote ? t("assistSendsTo", model) : t("assistOnDevice")}
           </span>
           {projects > 1 && (
             <Checkbox

@@ -60,7 +60,7 @@ export function ExchangeView({ exchange, inLog }: Props): VNode {
 }
 
 function WrittenView({ written, exchange }: { written: Written; exchange: Exchange }): VNode {
-  const { blocks, quotes, sources } = written;
+  const { blocks, quotes, sources, note, listsSources } = written;
   const isAnswer = exchange.outcome.type === "answer";
   const query = isAnswer ? exchange.question : "";
   function renderLink(href: string, content: ComponentChild): ComponentChild {
@@ -81,7 +81,8 @@ function WrittenView({ written, exchange }: { written: Written; exchange: Exchan
           <Blocks blocks={quotes} renderLink={renderLink} />
         </>
       )}
-      {isAnswer && (
+      {note && <p class="muted small">{note}</p>}
+      {isAnswer && !listsSources && (
         <SourceList numbered heading={t("assistSources")} hits={sources} query={query} />
       )}
     </>

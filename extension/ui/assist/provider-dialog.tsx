@@ -1,8 +1,9 @@
 // Chooses a provider and model. It says what will be sent, and to whom, before anything is.
 
 import type { VNode } from "preact";
-import { useId, useRef, useState } from "preact/hooks";
+import { useEffect, useId, useRef, useState } from "preact/hooks";
 import type { ModelChoice, ModelInfo, Preset, Providers } from "../../generated/protocol.ts";
+import { builtInModel } from "../../shared/built-in-model.ts";
 import { t } from "../../shared/i18n.ts";
 import { codedError, request } from "../../shared/messages.ts";
 import { useRequest } from "../hooks/index.ts";
@@ -49,7 +50,11 @@ export function ProviderDialog({ purpose, current, providers, onClose }: Props):
     model: known(preset)[0] ?? "",
     server: preset?.provider === "compatible" ? preset.base : "",
   });
-  const offered = providers.presets.filter((one) => known(one)[0] || one.provider === "compatible");
+  const [hasBuiltIn, setHasBuiltIn] = useState(current?.provider === "builtIn");
+  useEffect(() => void builtInModel().then((model) => model && setHasBuiltIn(true)), []);
+  const offered = providers.presets
+    .filter((one) => known(one)[0] || one.provider === "compatible")
+    .filter((one) => one.provider !== "builtIn" || hasBuiltIn);
   const [choice, setChoice] = useState(current ?? defaults(offered[0]));
   const [key, setKey] = useState("");
   const [listed, setListed] = useState<ModelInfo[]>([]);
@@ -59,15 +64,17 @@ export function ProviderDialog({ purpose, current, providers, onClose }: Props):
   const modelList = useId();
   const preset = offered.find(({ provider }) => provider === choice.provider);
   const ownServer = choice.provider === "compatible";
+  const isBuiltIn = choice.provider === "builtIn";
   const address = addressOf(choice, providers);
   const hasKey = providers.keyed.includes(address?.origin ?? "");
   const typedKey = key.trim() || undefined;
-  const reachable = Boolean(address && (ownServer || hasKey || typedKey));
+  const reachable = isBuiltIn || Boolean(address && (ownServer || hasKey || typedKey));
   const complete = reachable && choice.model.trim() !== "";
   const retires = listed.find(({ id }) => id === choice.model)?.shutdownDate;
 
   /** The permission prompt needs the click, so nothing is awaited before it. */
   async function prepare(): Promise<void> {
+    if (isBuiltIn) return;
     const origins = [`${address?.protocol}//${address?.hostname}/*`];
     // Firefox asks for consent to the sending itself, in the same prompt.
     const gecko = chrome.runtime.getManifest().browser_specific_settings?.gecko;
@@ -97,7 +104,7 @@ export function ProviderDialog({ purpose, current, providers, onClose }: Props):
 
   async function test(): Promise<string> {
     await request("testProvider", { choice, embedding, key: typedKey });
-    return t("assistWorks", choice.model);
+    return t("assistWorks", isBuiltIn ? (preset?.name ?? "") : choice.model);
   }
 
   async function turnOn(): Promise<void> {
@@ -138,14 +145,16 @@ export function ProviderDialog({ purpose, current, providers, onClose }: Props):
             onChange={pick}
           />
         </Field>
-        <Field label={t(ownServer ? "assistKeyOptional" : "assistKey")}>
-          <TextInput
-            type="password"
-            value={key}
-            placeholder={hasKey ? t("assistKeySaved") : ""}
-            onInput={setKey}
-          />
-        </Field>
+        {!isBuiltIn && (
+          <Field label={t(ownServer ? "assistKeyOptional" : "assistKey")}>
+            <TextInput
+              type="password"
+              value={key}
+              placeholder={hasKey ? t("assistKeySaved") : ""}
+              onInput={setKey}
+            />
+          </Field>
+        )}
       </div>
       {choice.provider === "gemini" && <Banner tone="warning">{t("assistGeminiTerms")}</Banner>}
       {ownServer && (
@@ -154,16 +163,24 @@ export function ProviderDialog({ purpose, current, providers, onClose }: Props):
         </Field>
       )}
       <div class="provider-model">
-        <Field label={t("assistModel")}>
-          <TextInput
-            list={modelList}
-            value={choice.model}
-            onInput={(model) => setChoice({ ...choice, model })}
-          />
-        </Field>
-        <Button busy={busy === "list"} disabled={!reachable} onClick={() => attempt("list", list)}>
-          {t("assistList")}
-        </Button>
+        {!isBuiltIn && (
+          <Field label={t("assistModel")}>
+            <TextInput
+              list={modelList}
+              value={choice.model}
+              onInput={(model) => setChoice({ ...choice, model })}
+            />
+          </Field>
+        )}
+        {!isBuiltIn && (
+          <Button
+            busy={busy === "list"}
+            disabled={!reachable}
+            onClick={() => attempt("list", list)}
+          >
+            {t("assistList")}
+          </Button>
+        )}
         <Button busy={busy === "test"} disabled={!complete} onClick={() => attempt("test", test)}>
           {t("assistTest")}
         </Button>
@@ -175,7 +192,11 @@ export function ProviderDialog({ purpose, current, providers, onClose }: Props):
       </datalist>
       {retires && <Banner tone="warning">{t("assistRetires", choice.model, retires)}</Banner>}
       {result && <Banner tone={result.tone}>{result.text}</Banner>}
-      <Disclosure embedding={embedding} recipient={recipientOf(choice, providers)} />
+      {isBuiltIn ? (
+        <p class="muted">{t("assistBuiltInAbout")}</p>
+      ) : (
+        <Disclosure embedding={embedding} recipient={recipientOf(choice, providers)} />
+      )}
     </FormDialog>
   );
 }

@@ -89,9 +89,12 @@ function ModelRow({ purpose, choice, providers, reload }: RowProps): VNode {
         }}
       />
     ));
-  const hint = choice
-    ? t(`assistOn_${purpose}`, choice.model, recipientOf(choice, providers))
-    : t(`assistOff_${purpose}`);
+  const hint =
+    choice?.provider === "builtIn"
+      ? t("assistOnBuiltIn")
+      : choice
+        ? t(`assistOn_${purpose}`, choice.model, recipientOf(choice, providers))
+        : t(`assistOff_${purpose}`);
   return (
     <SettingRow label={t(`assistPurpose_${purpose}`)} hint={hint}>
       {choice && (

@@ -15,12 +15,10 @@ import {
   plural,
 } from "../kit/index.ts";
 import { LIST_ID, rowId, steer } from "./cursor.ts";
+import { Excerpt } from "./excerpt.tsx";
 import { Marked } from "./marked.tsx";
 import { Row, type RowTools, siteOf, titleOf } from "./row.tsx";
 import type { Search } from "./use-search.ts";
-
-/** Two lines of excerpt hold about one character for each this many pixels of width. */
-const PIXELS_PER_CHARACTER = 5.5;
 
 interface HitListProps {
   search: Search;
@@ -114,13 +112,7 @@ function HitSummary({ hit, children }: { hit: Hit; children: ComponentChildren }
         <span class="row-site">{siteOf(hit)}</span>
         {copy && <Badge icon="clock">{copyLabel(copy.time)}</Badge>}
         {children}
-        <bdi>
-          <Marked
-            text={hit.excerpt}
-            marks={hit.marks}
-            visible={Math.min(innerWidth, 900) / PIXELS_PER_CHARACTER}
-          />
-        </bdi>
+        <Excerpt hit={hit} />
       </span>
     </span>
   );

@@ -54,6 +54,15 @@ pub fn shown(passage: &str, marks: &[Mark]) -> String {
     lead.to_owned() + &passage[start..].split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// At most about `bytes` of a line, to the end of a word where it has words.
+pub fn shortened(line: &str, bytes: usize) -> String {
+    if line.len() <= bytes {
+        return line.to_owned();
+    }
+    let start = &line[..line.floor_char_boundary(bytes)];
+    format!("{}…", &start[..start.rfind(' ').filter(|&at| at > bytes / 2).unwrap_or(start.len())])
+}
+
 /// Where the table cells of `text` start, after the first of each row.
 fn cell_starts(text: &str) -> impl Iterator<Item = usize> {
     text.match_indices(CELL_BREAKS).map(|(at, sign)| at + sign.len())

@@ -6,6 +6,7 @@
 mod arabic;
 mod joins;
 mod language;
+mod pleasantries;
 mod split;
 mod terms;
 #[cfg(test)]
@@ -14,6 +15,7 @@ mod tests;
 pub use arabic::Prefixed;
 pub use joins::{as_flag, in_context, is_joined, is_possessive, terms_in_context};
 pub use language::Language;
+pub use pleasantries::{after_pleasantries, is_pleasantry};
 pub use split::{Token, TokenKind, is_unspaced, tokens};
 pub use terms::{SPELLING_MARK, fold, folded_part, folded_word, spelled_part, terms};
 

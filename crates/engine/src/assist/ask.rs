@@ -1,24 +1,26 @@
 //! Ask: finds the sources for a question, then has a model answer from them, or quotes them.
 
-use retrace_core::words::Marker;
+use std::borrow::Cow;
+
 use retrace_protocol::assist::{Answer, Ask, Citation, ExchangeKind, Outcome};
-use retrace_protocol::search::Hit;
-use retrace_protocol::{Error, ErrorCode, ItemId, Link, Result};
+use retrace_protocol::search::Filter;
+use retrace_protocol::{Error, ErrorCode, ItemId, Link, Result, Role};
 
 use super::Assistant;
 use super::prompts::{self, Entry};
+use super::quotes::Quoting;
 use super::records::Saved;
 use super::running::Running;
 use super::sources::Finding;
 use super::view::cite;
-use super::{clip, markdown, only_blocked_sites, quotes, typed};
+use super::{clip, markdown, only_blocked_sites, typed};
 use crate::archive::distinct;
-use crate::search::Found;
+use crate::embedding::{Patience, model_input};
+use crate::search::{Exchange, Found};
 
 const SOURCES: usize = 5;
 const EARLIER_ANSWERS: usize = 3;
 const MAX_TOPIC_BYTES: usize = 300;
-const OPENING_BYTES: usize = 200;
 const REFUSAL: &str = "Your archive has nothing on this.";
 const BY_WORDS: &str = "The search by meaning took too long, so only your words were matched. Asking again may find more.";
 
@@ -28,6 +30,15 @@ impl Assistant {
         let saved = Saved { question: question.into(), ..Saved::default() };
         let exchange = self
             .run_exchange(project, saved, async |running| {
+                let read = self.read_question(question);
+                if read.wants_a_list() {
+                    let (after, before) = read.period.map(|it| (it.start, it.end)).unzip();
+                    let filter = Filter { project, after, before, ..Filter::default() };
+                    if !self.overview(running, &filter).await? {
+                        running.saved.borrow_mut().kind = ExchangeKind::Refusal;
+                    }
+                    return Ok(());
+                }
                 let mut earlier = self.thread(after, EARLIER_ANSWERS).await?;
                 earlier.truncate(earlier.iter().take_while(|it| !it.topic.is_empty()).count());
                 let topic = earlier.first().map(|saved| saved.topic.as_str());
@@ -53,9 +64,10 @@ impl Assistant {
         &self,
         running: &Running,
         question: &str,
-        Finding { mut hits, is_relevant, is_sendable, markers, is_by_words, .. }: Finding,
+        finding: Finding,
         earlier: &[Saved],
     ) -> Result<()> {
+        let Finding { mut found, retrieval, is_relevant, is_sendable, is_by_words, .. } = finding;
         if is_by_words {
             running.saved.borrow_mut().problem = Some(Error::new(ErrorCode::Model, BY_WORDS));
         }
@@ -64,36 +76,80 @@ impl Assistant {
             running.saved.borrow_mut().problem = Some(only_blocked_sites());
         }
         let earlier = self.sendable_answers(earlier).await?;
-        hits.retain(|(hit, _)| client.is_none() || self.archive.may_send(&hit.item));
-        let (hits, found): (Vec<_>, Vec<_>) = hits.into_iter().take(SOURCES).unzip();
-        running.learn(hits.iter().map(|hit| hit.item.clone()));
+        let good = |found: &[Found]| found.iter().filter(|it| !it.weak).count();
+        let matching = good(&found);
+        found.retain(|it| client.is_none() || self.archive.may_send(&it.item));
+        let blocked = matching - good(&found);
+        found.truncate(SOURCES);
+        running.learn(found.iter().map(|it| it.item.clone()));
         if !is_relevant {
+            let nearest = found.iter().map(|it| cite(&retrieval.hit(it))).collect();
             let mut saved = running.saved.borrow_mut();
-            (saved.kind, saved.sources) = (ExchangeKind::Refusal, hits.iter().map(cite).collect());
+            (saved.kind, saved.sources) = (ExchangeKind::Refusal, nearest);
             return Ok(());
         }
 
-        let mut sources = quoted(&hits, &found, &markers);
-        let subject = || clip(&self.read_question(question).subject, MAX_TOPIC_BYTES);
+        let mut quoting = Quoting::new(&found, question, &finding.markers);
+        // With a provider the quotes only stand by, and are not worth the wait.
+        if client.is_none() && found[0].evidence.logit.is_some() {
+            let reading = self.read_closely(&finding.question, &mut quoting);
+            running.cancellation.guard(reading).await?;
+        }
+        let (quotes, mut sources) = (quoting.choose(), Vec::new());
+        for (found, quote) in found.iter_mut().zip(quotes) {
+            let mut quotes = Vec::new();
+            if let Some((quote, is_shown)) = quote {
+                // The source opens where its answer is.
+                found.passages.retain(|&passage| passage != quote.passage);
+                found.passages.insert(0, quote.passage);
+                quotes.extend(is_shown.then_some(quote.text));
+            }
+            sources.push(Citation { quotes, ..cite(&retrieval.hit(found)) });
+        }
+        if sources.iter().all(|it| it.quotes.is_empty()) {
+            sources[0].quotes.push(markdown::title_link(&found[0].item).text);
+        }
+        let read = self.read_question(question);
+        let subject = || clip(&read.subject, MAX_TOPIC_BYTES);
         running.saved.borrow_mut().topic = earlier.topic.map_or_else(subject, str::to_owned);
+        // A question of fact needs only its answer, however many items hold it.
+        let has_more = read.recalls && matching - blocked > SOURCES;
         let Some(client) = client else {
-            let mut is_weak = hits.iter().map(|hit| hit.weak);
+            let mut is_weak = found.iter().map(|it| it.weak);
             sources.retain(|it| is_weak.next() == Some(false) || !it.quotes.is_empty());
-            running.saved.borrow_mut().sources = sources;
+            let mut saved = running.saved.borrow_mut();
+            (saved.sources, saved.note) = (sources, left_out(has_more, 0, 0));
             return Ok(());
         };
         let entries = found.iter().map(|found| Entry {
             item: &found.item,
             visited: None,
-            passages: quotes::passages(found),
+            passages: to_send(found),
         });
         let turns =
             Vec::from_iter(earlier.turns.iter().map(|(asked, said)| (*asked, said.as_str())));
         let briefing = prompts::answer(question, &turns, entries.collect(), client.is_own_server());
+        let unsent = good(&found[briefing.items.len()..]);
+        running.saved.borrow_mut().note = left_out(has_more, unsent, blocked);
         sources.truncate(briefing.items.len());
         running.saved.borrow_mut().sources = sources;
         running.saved.borrow_mut().background = earlier.items;
         self.have_written(running, &client, briefing).await
+    }
+
+    /// Changes nothing unless the second pass reads every sentence in time.
+    async fn read_closely(&self, question: &str, quoting: &mut Quoting<'_>) {
+        let mut logits = Vec::new();
+        for (title, sentence) in quoting.to_read_closely() {
+            let input = model_input(title, sentence);
+            // The search before it has met, and reported, any failure of this model.
+            let Ok(Ok(logit)) = self.embedding.rerank(question, &input, Patience::AsksOnce).await
+            else {
+                return;
+            };
+            logits.push(logit);
+        }
+        quoting.revise(logits);
     }
 
     /// `thread` is newest first. An answer that drew on a site now blocked is left out.
@@ -120,13 +176,29 @@ struct Earlier<'a> {
     items: Vec<ItemId>,
 }
 
-fn quoted(hits: &[Hit], found: &[Found], markers: &[Marker]) -> Vec<Citation<ItemId>> {
-    let opening = |Found { item, body, .. }: &Found| {
-        vec![quotes::opening(item.kind, &item.title, &body.passage_text(0), OPENING_BYTES)]
-    };
-    let quotes = match markers.is_empty() {
-        true => found.iter().map(opening).collect(),
-        false => quotes::choose(found, markers),
-    };
-    hits.iter().zip(quotes).map(|(hit, quotes)| Citation { quotes, ..cite(hit) }).collect()
+fn left_out(has_more: bool, unsent: usize, blocked: usize) -> Option<String> {
+    let notes = [
+        (has_more, "More items match than one answer draws on. Search to see them all."),
+        (unsent > 0, "Some sources were more than the model is sent at once, and were left out."),
+        (blocked > 0, "Matches from blocked sites were left out."),
+    ];
+    let notes = Vec::from_iter(notes.into_iter().filter(|it| it.0).map(|it| it.1));
+    (!notes.is_empty()).then(|| notes.join(" "))
+}
+
+/// The two best passages. A chat's are in order and name their speakers, and a reply has its prompt.
+fn to_send(Found { body, passages, .. }: &Found) -> Vec<Cow<'_, str>> {
+    let best = passages.first().copied().unwrap_or(0);
+    let prompt = || Exchange::around(body, best)?.prompt.next().filter(|&at| at != best);
+    let mut both =
+        Vec::from_iter([best].into_iter().chain(passages.get(1).copied().or_else(prompt)));
+    if !body.turns.is_empty() {
+        both.sort_unstable();
+    }
+    let said = both.into_iter().map(|at| match (body.speaker(at), body.passage_text(at)) {
+        (Some(Role::User), text) => format!("User: {text}").into(),
+        (Some(Role::Assistant), text) => format!("Assistant: {text}").into(),
+        (None, text) => text,
+    });
+    said.filter(|text| !text.is_empty()).collect()
 }

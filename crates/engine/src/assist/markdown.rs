@@ -1,6 +1,6 @@
 //! A model's Markdown with only its citations left as links, and blocks written out as Markdown.
 
-use retrace_formats::markdown::{escape_line, fenced};
+use retrace_formats::markdown::{escape_line, fenced_as};
 use retrace_protocol::Item;
 use retrace_protocol::assist::Reference;
 use retrace_protocol::search::{Block, Run};
@@ -63,7 +63,7 @@ pub fn plain(markdown: &str) -> String {
     lines.join(" ")
 }
 
-fn text_of(runs: &[Run]) -> String {
+pub fn text_of(runs: &[Run]) -> String {
     runs.iter().map(|run| run.text.as_str()).collect()
 }
 
@@ -126,11 +126,16 @@ fn write_block(block: &Block) -> String {
         format!("{first}{}", text.replace('\n', &format!("\n{rest}")))
     };
     match block {
-        Block::Paragraph { runs, .. } => write_runs(runs),
+        Block::Paragraph { runs, .. } => {
+            let lines = runs.split(|run| run.text == "\n").map(write_runs);
+            Vec::from_iter(lines.filter(|line| !line.is_empty())).join("  \n")
+        }
         Block::Heading { level, runs, .. } => {
             format!("{} {}", "#".repeat((*level).into()), write_runs(runs))
         }
-        Block::Code { runs, .. } => fenced(&text_of(runs)),
+        Block::Code { language, runs, .. } => {
+            fenced_as(language, &text_of(runs).replace("\r\n", "\n").replace('\r', "\n"))
+        }
         Block::Secondary { blocks } => write(blocks),
         Block::Quote { blocks } => hanging("> ", "> ", &write(blocks)),
         Block::List { first, entries } => {
@@ -141,16 +146,27 @@ fn write_block(block: &Block) -> String {
             Vec::from_iter(entries).join("\n")
         }
         Block::Table { rows, .. } => {
-            let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
+            // A row with more cells than the header would lose them.
+            let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+            let line = |mut cells: Vec<String>| {
+                cells.resize(width, String::new());
+                format!("| {} |", cells.join(" | "))
+            };
             let cells = |row: &Vec<Vec<Run>>| row.iter().map(|cell| write_runs(cell)).collect();
             let mut lines = Vec::from_iter(rows.iter().map(cells).map(line));
-            if let Some(header) = rows.first() {
-                lines.insert(1, line(vec!["-".into(); header.len()]));
-            }
+            lines.insert(lines.len().min(1), line(vec!["-".into(); width]));
             lines.join("\n")
         }
         Block::Rule => "---".into(),
     }
+}
+
+/// An address as it can stand between angle brackets.
+pub fn target(url: &str) -> String {
+    let is_plain = |c: char| !"\\|<> ".contains(c) && !c.is_ascii_control();
+    url.chars()
+        .map(|c| if is_plain(c) { c.to_string() } else { format!("%{:02X}", c as u32) })
+        .collect()
 }
 
 fn write_runs(runs: &[Run]) -> String {
@@ -167,7 +183,7 @@ fn write_runs(runs: &[Run]) -> String {
         let stars = "*".repeat(2 * usize::from(run.strong) + usize::from(run.emphasis));
         let mut written = format!("{stars}{words}{stars}");
         if let Some(url) = run.link.filter(|url| url.starts_with("http")) {
-            written = format!("[{written}](<{}>)", url.replace('\\', "%5C").replace('|', "%7C"));
+            written = format!("[{written}](<{}>)", target(&url));
             // Or the link would be read as an image.
             if before.is_empty() && line.ends_with('!') {
                 line.insert(line.len() - 1, '\\');

@@ -5,11 +5,14 @@
 
 mod ask;
 mod backup;
+mod context;
 mod deep;
 mod embedder;
+mod follow_up;
 mod gate;
 mod log;
 mod markdown;
+mod overview;
 mod prompts;
 mod providers;
 mod question;
@@ -17,12 +20,14 @@ mod quotes;
 mod records;
 mod replies;
 mod running;
+mod sentences;
 mod sources;
 mod summary;
 #[cfg(test)]
 mod tests;
 mod topics;
 mod view;
+mod wanted;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -75,6 +80,7 @@ impl Assistant {
         use AssistRequest::*;
         match request {
             Ask(call) => answer(call, async |call| self.ask(call).await).await,
+            GetContext(call) => answer(call, async |call| self.context(call).await).await,
             DeepSearch(call) => answer(call, async |call| self.deep_search(call).await).await,
             Summarise(call) => answer(call, async |call| self.summarise(call).await).await,
             GetSittings(call) => answer(call, async |call| self.sittings(call).await).await,
@@ -123,13 +129,17 @@ impl Subscriber for Assistant {
     }
 }
 
-/// What the user typed in `field`, without the space around it.
-fn typed<'a>(field: &str, text: &'a str) -> Result<&'a str> {
+fn within_limit<'a>(field: &str, text: &'a str) -> Result<&'a str> {
     if text.chars().nth(MAX_QUERY_CHARS).is_some() {
         let message = format!("{field}: at most {MAX_QUERY_CHARS} characters");
         return Err(Error::new(ErrorCode::TooLarge, message));
     }
-    match text.trim() {
+    Ok(text)
+}
+
+/// What the user typed in `field`, without the space around it.
+fn typed<'a>(field: &str, text: &'a str) -> Result<&'a str> {
+    match within_limit(field, text)?.trim() {
         "" => Err(Error::bad_field(field, "cannot be empty")),
         text => Ok(text),
     }

@@ -10,7 +10,8 @@ use retrace_protocol::Time;
 const RECALLING: &str = "read reading see saw seen look looked looking visit visited browse \
     browsed browsing discuss discussed ask asked talk talked chat chats chatted learn learned \
     learnt save saved research researched researching article articles page pages conversation \
-    conversations notes archive history say said know tell show find found remind anything";
+    conversations notes archive history say said know tell show find found remind anything \
+    work worked working doing";
 const BEFORE_SUBJECT: &str = "about regarding on";
 /// Words that point back at something, in English, German, Spanish, French and Russian.
 const POINTING: &str = "it its they them their he him his she her that this those these else \
@@ -33,6 +34,8 @@ pub struct Question {
     /// It asks what the user read, so its time words can only mean when that was.
     pub recalls: bool,
     pub leans_back: bool,
+    /// It does so with a pronoun, and not only by opening with "and" or "what about".
+    pub points_back: bool,
 }
 
 fn among(list: &str, word: &str) -> bool {
@@ -81,11 +84,12 @@ impl Question {
             (true, None) => &words[..],
             (false, _) => &words[from..],
         };
-        let leans_back = pointers.iter().any(|word| among(POINTING, word))
-            || subject.contains(POINTING_UNSPACED)
+        let points_back = pointers.iter().any(|word| among(POINTING, word))
+            || subject.contains(POINTING_UNSPACED);
+        let leans_back = points_back
             || CONTINUING.iter().any(|start| typed.to_lowercase().starts_with(start))
             || is_bare && subject_at.is_none() && period.is_none();
-        Self { subject, period, recalls: subject_at.is_some(), leans_back }
+        Self { subject, period, recalls: subject_at.is_some(), leans_back, points_back }
     }
 
     /// As in "what did I read yesterday?", which names no subject.

@@ -1,32 +1,35 @@
 //! Finds the items that a question is about, heeding its time words and the question before it.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use retrace_core::query;
 use retrace_core::words::Marker;
-use retrace_protocol::search::{Filter, Hit, MAX_QUERY_CHARS, Mode, Search};
+use retrace_protocol::search::{Filter, MAX_QUERY_CHARS, Mode, Search};
 use retrace_protocol::{ProjectId, Result, Time};
 
 use super::Assistant;
+use super::follow_up::OwnWords;
 use super::gate::Evidence;
-use super::question::{Question, telling_words};
-use super::quotes;
-use crate::search::Found;
+use super::question::Question;
+use crate::search::{Found, Retrieval};
 
 /// More than are used, so that there are others to stand in for blocked sites.
 const RETRIEVED: u32 = 20;
-/// With more words of its own than this, a question is taken as a follow-up only if one of those
-/// words is in what the earlier topic finds.
-const FOLLOW_UP_WORDS: usize = 2;
+/// A follow-up's words are looked for in this many of the last subject's sources.
+const TOPIC_SOURCES: usize = 3;
 
 /// What one search found, best first.
 pub struct Finding {
-    pub hits: Vec<(Hit, Found)>,
+    pub found: Vec<Found>,
+    /// Dresses them as hits.
+    pub retrieval: Retrieval,
+    /// What the sentence that answers must fit.
+    pub question: String,
     evidence: Evidence,
     pub is_relevant: bool,
     /// It stays relevant without the blocked sites.
     pub is_sendable: bool,
-    /// Empty when a period was listed rather than searched.
     pub markers: Vec<Marker>,
     /// The question's vector was late, so only words were matched.
     pub is_by_words: bool,
@@ -62,21 +65,33 @@ impl Assistant {
         let Some(topic) = topic.filter(|_| question.leans_back) else {
             return Ok((self.find_alone(typed, &question, scope).await?, false));
         };
-        let together = format!("{topic} {}", question.subject);
-        let mut finding = self.find(&together, scope, question.period.clone()).await?;
-        // Its own words count twice in the choice of quotes.
-        let own = self.marker(&question.subject).await?;
-        if telling_words(&question.subject).len() > FOLLOW_UP_WORDS {
+        let own = OwnWords::of(&question.subject);
+        let about_topic = self.find(topic, Scope { mode: Mode::Auto, ..scope }, None).await?.found;
+        let sources = about_topic.iter().take(TOPIC_SOURCES).enumerate();
+        let sources =
+            Vec::from_iter(sources.filter(|(at, it)| *at == 0 || !it.weak).map(|it| it.1));
+        let marker = self.marker(&own.words.join(" ")).await?;
+        let texts = sources.iter().flat_map(|it| it.body.parts().chain([it.item.title.as_str()]));
+        let known = BTreeSet::from_iter(texts.flat_map(|text| marker.find(text)).map(|it| it.term));
+        let is_absent = |word: &&str| !marker.find(word).iter().any(|it| known.contains(&it.term));
+        let absent = Vec::from_iter(own.words.iter().copied().filter(is_absent));
+        let has_left = own.change_the_subject(&absent);
+        if has_left || (!absent.is_empty() && (own.words.len() > 1 || !question.points_back)) {
             let alone = self.find_alone(typed, &question, scope).await?;
-            let is_touched = finding.hits.first().is_some_and(|(_, found)| {
-                quotes::passages(found).iter().any(|passage| !own.find(passage).is_empty())
-            });
-            let best = |finding: &Finding| finding.hits.first().map(|(hit, _)| hit.item.id);
-            if !is_touched || alone.is_relevant && best(&alone) != best(&finding) {
+            let is_elsewhere = |best: &Found| sources.iter().all(|it| it.item.id != best.item.id);
+            if has_left || (alone.is_relevant && alone.found.first().is_some_and(is_elsewhere)) {
                 return Ok((alone, false));
             }
         }
-        finding.markers.push(own);
+        let together = format!("{topic} {}", question.subject);
+        let mut finding = self.find(&together, scope, question.period.clone()).await?;
+        // Words that the archive lacks do not make the subject any less known.
+        finding.is_relevant |=
+            question.period.is_none() && !finding.found.is_empty() && !sources.is_empty();
+        finding.is_sendable |= finding.is_relevant
+            && finding.found.first().is_some_and(|it| self.archive.may_send(&it.item));
+        // Its own words count twice in the choice of quotes.
+        finding.markers.push(self.marker(&question.subject).await?);
         Ok((finding, true))
     }
 
@@ -123,12 +138,20 @@ impl Assistant {
         let is_sendable =
             judge(found.iter().filter(|it| self.archive.may_send(&it.item)).collect()).1;
         let markers = if words.is_empty() { Vec::new() } else { vec![self.marker(words).await?] };
-        let hits = found.into_iter().map(|found| (retrieval.hit(&found), found)).collect();
         let is_by_words = retrieval.late && retrieval.model.is_none();
-        Ok(Finding { hits, evidence, is_relevant, is_sendable, markers, is_by_words })
+        Ok(Finding {
+            found,
+            retrieval,
+            question: words.to_owned(),
+            evidence,
+            is_relevant,
+            is_sendable,
+            markers,
+            is_by_words,
+        })
     }
 
-    async fn marker(&self, words: &str) -> Result<Marker> {
+    pub(super) async fn marker(&self, words: &str) -> Result<Marker> {
         let query = query::parse(&as_query(words), &self.archive.calendar());
         Ok(self.words.search(&query, &|_| true, 1).await?.marker)
     }

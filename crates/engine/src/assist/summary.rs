@@ -1,15 +1,16 @@
 //! Sittings, and summaries of a sitting, a day or a project.
 
+use retrace_core::passages::sentence_starts;
 use retrace_protocol::assist::{Exchange, ExchangeKind, GetSittings, Sitting, Stage, Summarise};
 use retrace_protocol::search::{Block, MAX_LIMIT, Run};
-use retrace_protocol::{Error, ErrorCode, Item, ItemId, Result, Time};
+use retrace_protocol::{Error, ErrorCode, Item, ItemId, Kind, Result, Time};
 
 use super::Assistant;
 use super::prompts::{self, Entry};
 use super::records::Saved;
 use super::running::Running;
 use super::view::{Items, cite_item, view};
-use super::{clip, markdown, quotes, topics, typed};
+use super::{clip, markdown, topics, typed};
 use crate::archive::distinct;
 
 /// A longer pause ends a sitting.
@@ -18,13 +19,13 @@ const NAMED_TOPICS: usize = 3;
 /// A sitting's topics come from this many of its titles.
 const FIRST_SIGHTINGS: usize = if cfg!(test) { 2 } else { 16_384 };
 const TITLES_READ: usize = 40;
-const MAX_LISTED: usize = 300;
+pub const MAX_LISTED: usize = 300;
 const MAX_SENT: usize = 60;
 const READ_BATCH: usize = 20;
 const GIST_BYTES: usize = 160;
 
 /// An item with its first passage.
-type Opened = (Item, String);
+pub type Opened = (Item, String);
 
 impl Assistant {
     /// Newest first.
@@ -80,10 +81,10 @@ impl Assistant {
         }
         self.require_provider()?;
         self.run_exchange(filter.project, saved, async |running| {
-            self.write_prose(running, &items).await?;
+            self.write_prose(running, &items, ids.len()).await?;
             let mut saved = running.saved.borrow_mut();
             if saved.problem.is_some() {
-                (saved.text, saved.sources) = (local, Vec::new());
+                (saved.text, saved.sources, saved.note) = (local, Vec::new(), None);
                 saved.background = items.iter().map(|(item, _)| item.id).collect();
             }
             Ok(())
@@ -91,10 +92,17 @@ impl Assistant {
         .await
     }
 
-    async fn write_prose(&self, running: &Running, items: &[Opened]) -> Result<()> {
+    /// `items` are the newest of `total`.
+    pub(super) async fn write_prose(
+        &self,
+        running: &Running,
+        items: &[Opened],
+        total: usize,
+    ) -> Result<()> {
         let Some(client) = self.client_for(running) else { return Ok(()) };
         let mut sendable =
             Vec::from_iter(items.iter().filter(|(item, _)| self.archive.may_send(item)));
+        let blocked = items.len() - sendable.len();
         // Items with text say more than bare visits.
         sendable.sort_by_key(|(_, opening)| opening.is_empty());
         sendable.truncate(MAX_SENT);
@@ -112,10 +120,18 @@ impl Assistant {
         running.learn(sendable.iter().map(|(item, _)| item.clone()));
         running.saved.borrow_mut().sources =
             briefing.items.iter().copied().map(cite_item).collect();
+        let sent = briefing.items.len();
+        let why = match (blocked > 0, sent + blocked < total) {
+            (true, true) => "are from blocked sites, or were more than the model is sent at once",
+            (true, false) => "are from blocked sites",
+            (false, _) => "were more than the model is sent at once",
+        };
+        running.saved.borrow_mut().note =
+            (sent < total).then(|| format!("This covers {sent} of {total} items. The rest {why}."));
         self.have_written(running, &client, briefing).await
     }
 
-    async fn openings(&self, ids: &[ItemId]) -> Result<Vec<Opened>> {
+    pub(super) async fn openings(&self, ids: &[ItemId]) -> Result<Vec<Opened>> {
         let mut opened = Vec::new();
         for batch in ids.chunks(READ_BATCH) {
             let loaded = self.archive.load(batch).await?.into_iter();
@@ -125,12 +141,18 @@ impl Assistant {
     }
 }
 
+fn first_sentence(kind: Kind, passage: &str) -> String {
+    let sentence = &passage[..sentence_starts(passage).next().unwrap_or(passage.len())];
+    let text = if kind == Kind::Page { sentence.to_owned() } else { markdown::plain(sentence) };
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}
+
 /// `items` are the newest of `total`.
 fn grouped(items: &[Opened], total: usize) -> String {
     let words = |text: String| Run { text, ..Run::default() };
     let entry = |&index: &usize| {
         let (item, opening) = &items[index];
-        let gist = clip(&quotes::opening(item.kind, "", opening, 0), GIST_BYTES);
+        let gist = clip(&first_sentence(item.kind, opening), GIST_BYTES);
         let mut runs = vec![markdown::title_link(item)];
         runs.extend((!gist.is_empty()).then(|| words(format!(" – {gist}"))));
         vec![Block::Paragraph { start: 0, runs }]

@@ -7,9 +7,16 @@ use retrace_core::text::{Language, is_unspaced};
 use retrace_protocol::Item;
 
 use super::question::telling_words;
+use super::wanted::Wording;
 
 /// A text is about a word when its opening has it this often.
 const MENTIONS: usize = 2;
+/// Words that titles share whatever they are about.
+const NO_TOPIC: &str = "new|old|best|top|good|great|big|small|first|last|next|latest|free|easy|\
+    simple|quick|complete|ultimate|official|online|guide|review|reviews|tips|introduction|overview|\
+    tutorial|part|home|page|news|update|updates|blog|video|chat|question|help|get|getting|make|\
+    making|use|using|way|ways|thing|things|need|know|day|days|year|years|time|today|one|two|says|\
+    neu|neue|neues|nouveau|nouvelle|nuevo|nueva";
 
 pub struct Topic {
     /// A shared word, or a site. `None` for the items that fit nowhere.
@@ -25,7 +32,12 @@ fn stems(text: &str) -> impl Iterator<Item = (String, &str)> {
         true => word.to_owned(),
         false => Language::of(&[]).stem(&word.to_lowercase()),
     };
-    telling_words(text).into_iter().filter(is_name).map(move |word| (stem(word), word))
+    let tells = |word: &&str| !Wording::of(word).has(NO_TOPIC);
+    telling_words(text)
+        .into_iter()
+        .filter(is_name)
+        .filter(tells)
+        .map(move |word| (stem(word), word))
 }
 
 /// Each item comes with the opening of its text. The largest topic is first.
@@ -53,6 +65,10 @@ pub fn group(items: &[(&Item, &str)]) -> Vec<Topic> {
     let mut left = BTreeSet::from_iter(0..items.len());
     let by_word = by_word.into_values().map(|(word, members)| (capitalised(word), members));
     let mut topics = take_largest(by_word.collect(), &mut left);
+    for Topic { name, members } in &mut topics {
+        let titles = Vec::from_iter(members.iter().map(|&at| items[at].0.title.as_str()));
+        *name = name.as_deref().map(|word| shared_name(word, &titles));
+    }
     let by_site = by_site.into_iter().map(|(site, members)| (site.to_owned(), members));
     topics.extend(take_largest(by_site.collect(), &mut left));
     topics.extend((!left.is_empty()).then(|| Topic { name: None, members: Vec::from_iter(left) }));
@@ -76,6 +92,27 @@ fn take_largest(
         left.retain(|member| !members.contains(member));
         topics.push(Topic { name: Some(name.clone()), members: members.iter().copied().collect() });
     }
+}
+
+/// `word`, with the words of a name that stand beside it in every title that has it: "New York".
+fn shared_name(word: &str, titles: &[&str]) -> String {
+    let placed = titles.iter().filter_map(|title| {
+        let words = Vec::from_iter(
+            title.split(' ').map(|it| it.trim_matches(|c: char| !c.is_alphanumeric())),
+        );
+        Some((words.iter().position(|it| it.to_lowercase() == word.to_lowercase())?, words))
+    });
+    let placed = Vec::from_iter(placed);
+    let shared = |offset: isize| {
+        let mut beside =
+            placed.iter().map(|(at, words)| words.get(at.checked_add_signed(offset)?).copied());
+        let first = beside.next()??;
+        let is_name = first.starts_with(char::is_uppercase) && !telling_words(first).is_empty();
+        (is_name && placed.len() > 1 && beside.all(|it| it == Some(first))).then_some(first)
+    };
+    let before = Vec::from_iter((1..=2).map_while(|by| shared(-by)));
+    let name = before.into_iter().rev().chain([word]).chain((1..=2).map_while(shared));
+    Vec::from_iter(name).join(" ")
 }
 
 fn capitalised(word: &str) -> String {

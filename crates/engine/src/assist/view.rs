@@ -7,8 +7,9 @@ use retrace_protocol::search::{Block, Hit, Run};
 use retrace_protocol::{Item, ItemId, ProjectId};
 use rustc_hash::FxHashMap;
 
-use super::markdown;
 use super::records::Saved;
+use super::{markdown, sentences};
+use crate::search::speaker_name;
 
 pub type Items = FxHashMap<ItemId, Item>;
 
@@ -38,7 +39,7 @@ pub fn view(
     let outcome = match saved.kind {
         ExchangeKind::Refusal => Outcome::Refusal { nearest: sources },
         ExchangeKind::Answer => Outcome::Answer(answer(saved, stage, sources)),
-        ExchangeKind::Summary => Outcome::Summary(summary(&saved.text, sources)),
+        ExchangeKind::Summary => Outcome::Summary(summary(saved, sources)),
         ExchangeKind::Deep => Outcome::Deep(Findings {
             keywords: saved.keywords.clone(),
             own_keywords: saved.own_keywords,
@@ -85,18 +86,53 @@ fn answer(saved: &Saved, stage: Stage, sources: Vec<Reference>) -> Written {
     if is_over && (blocks.is_empty() || saved.problem.is_some()) {
         for (number, (citation, source)) in (1..).zip(saved.sources.iter().zip(&sources)) {
             for quote in &citation.quotes {
-                let words = Run { text: format!("{quote} "), ..Run::default() };
-                let runs = vec![words, markdown::citation(number, source)];
-                quotes.push(Block::Quote { blocks: vec![Block::Paragraph { start: 0, runs }] });
-                text.push(format!("“{quote}” [{number}]"));
+                let (block, written) = quotation(quote, number, source);
+                quotes.push(block);
+                text.push(written);
             }
         }
     }
-    Written { text: text.join("\n\n"), blocks, quotes, sources }
+    text.extend(saved.note.clone());
+    let (note, lists_sources) = (saved.note.clone(), saved.is_overview && saved.model.is_none());
+    let lists_sources = lists_sources && !blocks.is_empty();
+    Written { text: text.join("\n\n"), blocks, quotes, sources, note, lists_sources }
+}
+
+/// For the screen, and as text. Its speaker comes first, and its citation last.
+fn quotation(quote: &str, number: usize, source: &Reference) -> (Block, String) {
+    let speaker = source.passage.as_ref().and_then(|passage| passage.speaker);
+    let name = speaker.map(|role| format!("{}: ", speaker_name(&source.item, role)));
+    let mut blocks = sentences::lay_out(quote);
+    let is_code = |block: &Block| matches!(block, Block::Code { .. });
+    let parts = blocks.chunk_by(|a, b| !is_code(a) && !is_code(b)).map(|part| {
+        let line = |block: &Block| match block {
+            Block::Paragraph { runs, .. } => markdown::text_of(runs),
+            _ => String::new(),
+        };
+        match is_code(&part[0]) {
+            true => format!("\n\n{}\n\n", markdown::write(part)),
+            false => format!("“{}” ", Vec::from_iter(part.iter().map(line)).join("\n")),
+        }
+    });
+    let written =
+        format!("{}{}[{number}]", name.as_deref().unwrap_or(""), String::from_iter(parts));
+
+    let (space, cited) =
+        (Run { text: " ".into(), ..Run::default() }, markdown::citation(number, source));
+    match blocks.last_mut() {
+        Some(Block::Paragraph { runs, .. }) => runs.extend([space, cited]),
+        _ => blocks.push(Block::Paragraph { start: 0, runs: vec![cited] }),
+    }
+    match (name.map(|text| Run { text, strong: true, ..Run::default() }), &mut blocks[0]) {
+        (Some(name), Block::Paragraph { runs, .. }) => runs.insert(0, name),
+        (Some(name), _) => blocks.insert(0, Block::Paragraph { start: 0, runs: vec![name] }),
+        (None, _) => {}
+    }
+    (Block::Quote { blocks }, written.replace("” \n\n`", "”\n\n`").trim_start().to_owned())
 }
 
 /// A summary made on the device has no sources, and links only where its own text says.
-fn summary(text: &str, sources: Vec<Reference>) -> Written {
+fn summary(Saved { text, note, .. }: &Saved, sources: Vec<Reference>) -> Written {
     if sources.is_empty() || text.is_empty() {
         let blocks = markdown::lay_out(text);
         return Written { text: markdown::write(&blocks), blocks, ..Written::default() };
@@ -107,5 +143,7 @@ fn summary(text: &str, sources: Vec<Reference>) -> Written {
     };
     let list = Block::List { first: Some(1), entries: sources.iter().map(entry).collect() };
     blocks.extend([Block::Rule, list]);
-    Written { text: markdown::write(&blocks), blocks, quotes: Vec::new(), sources }
+    let text =
+        Vec::from_iter([markdown::write(&blocks)].into_iter().chain(note.clone())).join("\n\n");
+    Written { text, blocks, sources, note: note.clone(), ..Written::default() }
 }

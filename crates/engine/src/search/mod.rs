@@ -1,10 +1,13 @@
 //! The `search` request: gathers candidates, ranks them, reads the best and dresses them as hits.
 
 mod candidates;
+mod excerpts;
+mod exchange;
 mod found;
 mod hits;
 mod naming;
 mod reading;
+mod stretch;
 #[cfg(test)]
 mod tests;
 
@@ -19,8 +22,10 @@ use retrace_protocol::search::{
 use retrace_protocol::{Error, ErrorCode, ItemId, Result};
 
 use self::candidates::Candidate;
+pub(crate) use self::exchange::{Exchange, speaker_name};
 pub use self::found::Found;
 use self::found::Reader;
+pub(crate) use self::stretch::Stretch;
 use crate::archive::Archive;
 use crate::archive::catalog::{Entry, Selector};
 use crate::embedding::Embedding;

@@ -149,15 +149,22 @@ fn upkeep_does_not_wait_for_a_search_that_waits_for_the_model() {
 }
 
 #[test]
-fn a_chat_hit_names_its_turn_and_shows_no_markdown() {
+fn a_chat_hit_shows_both_sides_of_its_exchange_and_no_markdown() {
     let turn = |index: usize| {
-        let text = if index == 17 { "Use a **gantry** `crane`." } else { "Nothing of note." };
+        let text = match index {
+            16 => "How to lift a keel?",
+            17 => "Good question! Use a **gantry** `crane`.",
+            _ => "Nothing of note.",
+        };
         json!({"role": (["user", "assistant"][index % 2]), "text": text})
     };
     let turns = Vec::from_iter((0..60).map(turn));
     let (.., engine) = archive(json!([{"url": "https://a.example/", "title": "", "turns": turns}]));
     let hit = hits(&engine, "gantry", Mode::Auto).remove(0);
-    assert_eq!((hit.excerpt.as_str(), hit.marks[0].0), ("Use a gantry crane.", 6));
+    let exchange = "You: How to lift a keel?\nAssistant: Use a gantry crane.";
+    assert_eq!((hit.excerpt.as_str(), hit.marks[0].0), (exchange, 42));
+    let by_prompt = hits(&engine, "keel assistant", Mode::Words).remove(0);
+    assert_eq!((by_prompt.excerpt.as_str(), by_prompt.marks.len()), (exchange, 1));
     assert_eq!(hit.passage.unwrap().turn, Some(17));
     assert!(hits(&engine, "gantry from:me", Mode::Auto).iter().all(|hit| hit.marks.is_empty()));
 }

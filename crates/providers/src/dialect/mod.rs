@@ -51,7 +51,7 @@ pub(crate) fn of(provider: Provider) -> &'static dyn Dialect {
     match provider {
         Provider::Gemini => &gemini::Gemini,
         Provider::Anthropic => &anthropic::Anthropic,
-        Provider::Openai | Provider::Compatible => &openai::OpenAi,
+        Provider::Openai | Provider::Compatible | Provider::BuiltIn => &openai::OpenAi,
     }
 }
 

@@ -1,6 +1,8 @@
 //! Drives the engine by its messages, with a scripted provider.
 
+mod answers;
 mod ask;
+mod context;
 mod deep;
 mod embedding;
 mod log;
@@ -55,6 +57,16 @@ impl Desk {
     fn add(&self, url: &str, title: &str, text: &str, age: Time) {
         let item = json!({"url": url, "title": title, "text": text, "time": self.rig.now() - age});
         self.send("add", json!({"items": [item]}));
+        self.rig.settle(&self.engine);
+    }
+
+    /// The turns alternate from a prompt.
+    fn chat(&self, url: &str, turns: &[&str]) {
+        let roles = ["user", "assistant"].into_iter().cycle();
+        let turns = Vec::from_iter(
+            roles.zip(turns).map(|(role, text)| json!({"role": role, "text": text})),
+        );
+        self.send("add", json!({"items": [{"url": url, "title": "A chat", "turns": turns}]}));
         self.rig.settle(&self.engine);
     }
 

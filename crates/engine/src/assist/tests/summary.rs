@@ -50,7 +50,9 @@ fn prose_links_only_to_its_sources_and_leaves_blocked_sites_out() {
     desk.http.say("Kelp![1] ![x](https://x.example/p.png) [y](https://x.example/)");
     assert_eq!(
         summarise(&desk, true)["outcome"]["text"],
-        format!("Kelp\\![\\[1\\]](<{KELP}>) x y\n\n---\n\n1. [Giant kelp](<{KELP}>)")
+        format!(
+            "Kelp\\![\\[1\\]](<{KELP}>) x y\n\n---\n\n1. [Giant kelp](<{KELP}>)\n\nThis covers 1 of 2 items. The rest are from blocked sites."
+        )
     );
     assert_eq!(texts(&json!(records(&desk.prompts()[0][1])), "url"), [KELP]);
 }
