@@ -11,9 +11,10 @@ use retrace_formats::markdown::escape_line;
 use retrace_protocol::assist::{Context, DEFAULT_CONTEXT_CHARS, GetContext};
 use retrace_protocol::search::{Block, MAX_LIMIT, Search};
 use retrace_protocol::{Error, Item, Kind, Result, Role, Time};
+use rustc_hash::FxHashSet;
 
 use super::{Assistant, clip, markdown};
-use crate::archive::{Body, distinct};
+use crate::archive::Body;
 use crate::search::{Exchange, Found, Stretch, speaker_name};
 
 const HITS: u32 = 10;
@@ -35,13 +36,20 @@ struct Source {
     wanted: Vec<usize>,
 }
 
+/// The items asked for that are not among the sources.
+#[derive(Default)]
+struct LeftOut {
+    missing: usize,
+    /// There was no room for them.
+    unread: usize,
+}
+
 /// What could be written, of which a first part is.
 struct Draft<'a> {
     sources: Vec<Source>,
     /// A source and one of its passages. Each has its best before any has its next.
     picks: Vec<(usize, usize)>,
-    /// How many of the items asked for are not among the sources.
-    missing: usize,
+    left_out: LeftOut,
     day: &'a dyn Fn(Time) -> String,
 }
 
@@ -52,9 +60,9 @@ fn length(text: &str) -> usize {
 impl Assistant {
     pub(super) async fn context(&self, asked: GetContext) -> Result<Context> {
         let max_chars = asked.max_chars.unwrap_or(DEFAULT_CONTEXT_CHARS) as usize;
-        let (sources, missing): (Vec<Source>, _) = match (asked.urls, asked.query) {
-            (Some(urls), query) => self.named_sources(&urls, query.as_deref()).await?,
-            (None, Some(query)) => (self.matching_sources(query).await?, 0),
+        let (sources, left_out): (Vec<Source>, _) = match (asked.urls, asked.query) {
+            (Some(urls), query) => self.named_sources(&urls, query.as_deref(), max_chars).await?,
+            (None, Some(query)) => (self.matching_sources(query).await?, LeftOut::default()),
             (None, None) => return Err(Error::bad_field("query", "give it, or urls")),
         };
         let rounds = sources.iter().map(|source| source.wanted.len()).max().unwrap_or(0);
@@ -69,7 +77,7 @@ impl Assistant {
         };
         let picks = (0..rounds).flat_map(nth_of_each).take_while(has_room).collect();
         let day = |time| retrace_formats::day(time, self.archive.host.utc_offset(time));
-        Ok(Context { markdown: Draft { sources, picks, missing, day: &day }.within(max_chars) })
+        Ok(Context { markdown: Draft { sources, picks, left_out, day: &day }.within(max_chars) })
     }
 
     async fn matching_sources(&self, query: String) -> Result<Vec<Source>> {
@@ -90,12 +98,13 @@ impl Assistant {
         Ok(sources.collect())
     }
 
-    /// Also says how many of `urls` name nothing that may be given.
+    /// In the order of `urls`, and no more than can fit.
     async fn named_sources(
         &self,
         urls: &[String],
         query: Option<&str>,
-    ) -> Result<(Vec<Source>, usize)> {
+        max_chars: usize,
+    ) -> Result<(Vec<Source>, LeftOut)> {
         if urls.len() > MAX_LIMIT as usize {
             return Err(Error::bad_field("urls", format!("at most {MAX_LIMIT}")));
         }
@@ -109,18 +118,28 @@ impl Assistant {
             ids.extend(item.map(|item| item.id));
         }
         let marker = self.marker(super::within_limit("query", query.unwrap_or(""))?).await?;
-        let loaded = self.archive.load(&distinct(&ids)).await?;
-        let missing = urls.len() - ids.len() + distinct(&ids).len() - loaded.len();
-        let sources = loaded.into_iter().map(|(item, mut body)| {
+        let mut missing = urls.len() - ids.len();
+        let mut seen = FxHashSet::default();
+        ids.retain(|&id| seen.insert(id));
+        let (mut sources, mut room) = (Vec::new(), max_chars);
+        for (at, &id) in ids.iter().enumerate() {
+            if room == 0 {
+                return Ok((sources, LeftOut { missing, unread: ids.len() - at }));
+            }
+            let Some((item, mut body)) = self.archive.load(&[id]).await?.pop() else {
+                missing += 1;
+                continue;
+            };
             mask_locus(&item, &mut body);
             let mut wanted = matching(&body, Vec::new(), &marker);
             let main_parts = body.parts().count();
             let main = (0..body.main_passages()).filter(|&at| body.passages[at].part < main_parts);
             let rest = Vec::from_iter(main.filter(|at| !wanted.contains(at)));
             wanted.extend(rest);
-            Source { item, body, wanted }
-        });
-        Ok((sources.collect(), missing))
+            room = room.saturating_sub(length(&item.url) + length(&body.passage_text(wanted[0])));
+            sources.push(Source { item, body, wanted });
+        }
+        Ok((sources, LeftOut { missing, unread: 0 }))
     }
 }
 
@@ -204,8 +223,8 @@ impl Draft<'_> {
         let given = self.sources.iter().zip(passages).filter(|it| !it.1.is_empty());
         let mut sections = Vec::from_iter(given.map(|(source, it)| self.section(source, it)));
         let left_out = [
-            (self.sources.len() - sections.len(), "for lack of room"),
-            (self.missing, "as not in the archive, or from a blocked site"),
+            (self.sources.len() - sections.len() + self.left_out.unread, "for lack of room"),
+            (self.left_out.missing, "as not in the archive, or from a blocked site"),
         ];
         for (count, why) in left_out.into_iter().filter(|it| it.0 > 0) {
             let items = if count == 1 { "item" } else { "items" };
