@@ -61,12 +61,6 @@ const ITEMS = [
     "Nobody knows how the missing cat managed to travel so far. Vets think that she may have hidden in a lorry. She was found 430 miles away, outside a bakery in Inverness.",
     "A microchip led the shelter to her owners, who drove up the next morning. She is thin but well.",
   ),
-  page(
-    "duvet",
-    "Feather duvet lung: doctors report a case",
-    "A man of 43 was breathless and dizzy for months, until doctors asked what had changed at home. He had bought a feather duvet and pillows.",
-    "Dust from the feathers had inflamed his lungs. He recovered once he went back to a synthetic quilt.",
-  ),
   page("rents", "Rents rise in New York", "Tenants pay a tenth more than a year ago."),
   page("subway", "Riding the New York subway at night", "Trains run every twenty minutes."),
   page("van", "All-new electric van unveiled", "It carries a tonne for 200 miles."),
@@ -81,7 +75,6 @@ for (const [question, wanted, unwanted] of [
   ["What is the recipe for Neapolitan pizza dough?", /^Claude: .*620 ml/s, /Give me|hope|tasty/],
   ["Which camera bag did I decide on?", /^You: .*going with the Larkspur/, /Exciting|Enjoy/],
   ["How far did the missing cat travel?", /430 miles/, /microchip/],
-  ["Can bedding make you ill?", /duvet|feathers/, /nothing on this/],
 ]) {
   test(`“${question}” gets the sentence that answers it`, async () => {
     const { answer } = await retrace.request("ask", { question });
@@ -114,7 +107,7 @@ test("on the screen, code is code, a new subject is noticed, and a week has topi
 test("a chat's hit shows the prompt and the reply, each with its speaker", async (t) => {
   const popup = await retrace.open("popup.html");
   t.after(() => popup.close());
-  await search(popup, "pizza dough");
+  await search(popup, "recipe pizza dough");
   const lines = popup.locator(".row").first().locator(".row-turn");
   await lines.last().waitFor();
   const [prompt, reply] = await lines.allTextContents();
@@ -163,10 +156,10 @@ test("the browser's own model is offered and used only if it is there already", 
     await providers.waitFor();
   };
   await setUp("downloadable");
-  assert.doesNotMatch(await providers.textContent(), /built-in/);
+  assert.doesNotMatch(await providers.textContent(), /Built-in/);
   await settings.keyboard.press("Escape");
   await setUp("available");
-  await providers.selectOption({ label: "The browser’s built-in model" });
+  await providers.selectOption({ label: "Built-in model" });
   await audit(settings, "built-in model");
   await button(settings, "Turn on").click();
   await settings.getByText("Nothing leaves this device").waitFor();

@@ -42,7 +42,7 @@ fn preset(provider: Provider) -> Preset {
             &[],
         ),
         Provider::Compatible => ("Compatible server", "http://localhost:11434/v1", &[], &[]),
-        Provider::BuiltIn => ("The browser’s built-in model", BUILT_IN, &["built-in"], &[]),
+        Provider::BuiltIn => ("Built-in model", BUILT_IN, &["built-in"], &[]),
     };
     let owned = |models: &[&str]| models.iter().map(|&model| model.to_owned()).collect();
     Preset {

@@ -14,7 +14,7 @@ const PHRASES: &str = "hope this|hope that|hope it helps|let me know|feel free|h
     otima pergunta|надеюсь|хорошии вопрос|отличныи вопрос";
 /// As a whole sentence.
 const ASSENTS: &str = "sure|sure thing|certainly|of course|absolutely|okay|ok|no problem|great|\
-    perfect|got it|understood|enjoy|hello|hi|gerne|naturlich|klar|bien sur|claro|por supuesto|\
+    perfect|got it|understood|thanks|enjoy|hello|hi|gerne|naturlich|klar|bien sur|claro|por supuesto|\
     конечно|当然|当然可以|好的|もちろんです";
 /// An exclamation of no more words than this says how the speaker feels.
 const CHEER_WORDS: usize = 6;

@@ -91,7 +91,7 @@ impl Assistant {
 
         let mut quoting = Quoting::new(&found, question, &finding.markers);
         // With a provider the quotes only stand by, and are not worth the wait.
-        if client.is_none() && found[0].evidence.logit.is_some() {
+        if client.is_none() && quoting.gains_by_close_reading() {
             let reading = self.read_closely(&finding.question, &mut quoting);
             running.cancellation.guard(reading).await?;
         }

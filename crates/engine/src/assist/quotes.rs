@@ -60,6 +60,7 @@ impl Candidate {
 
 pub struct Quoting<'a> {
     sources: &'a [Found],
+    wanted: Wanted,
     said: Vec<Vec<Said>>,
     /// By source, and then best first.
     candidates: Vec<Candidate>,
@@ -109,7 +110,7 @@ impl<'a> Quoting<'a> {
         }
         let most = candidates.iter().map(|it| it.words).fold(f32::MIN_POSITIVE, f32::max);
         candidates.iter_mut().for_each(|it| it.words *= ALL_WORDS / most);
-        let mut quoting = Self { sources, said, candidates };
+        let mut quoting = Self { sources, wanted, said, candidates };
         quoting.sort();
         quoting
     }
@@ -130,6 +131,11 @@ impl<'a> Quoting<'a> {
                 own.take(count).map(|(at, _)| at)
             },
         )
+    }
+
+    /// To the second pass, a request for advice reads more like an answer than the decision does.
+    pub fn gains_by_close_reading(&self) -> bool {
+        !self.wanted.choice && self.sources.first().is_some_and(|it| it.evidence.logit.is_some())
     }
 
     /// Each with the title of its item, for [`Self::revise`].
@@ -182,6 +188,7 @@ fn passage_of(found: &Found, said: &Said, sentence: &Sentence) -> usize {
 /// For each sentence, the weight of the question's words, and the other signs of an answer.
 fn weigh(found: &Found, said: &Said, wanted: Wanted, markers: &[Marker]) -> Vec<(f32, f32)> {
     let matched = found.passages.first().map(|&at| letters(&found.body.passage_text(at)));
+    let in_first_turn = found.body.passages[said.stretch.0.start].part == 0;
     let mut before = vec![Vec::new(); markers.len()];
     let weighed = said.sentences.iter().map(|sentence| {
         let (text, mut words) = (&sentence.text, 0.0);
@@ -200,7 +207,8 @@ fn weigh(found: &Found, said: &Said, wanted: Wanted, markers: &[Marker]) -> Vec<
             }
         };
         let is_in_match = matched.as_ref().is_some_and(|it| it.contains(&letters(text)));
-        let signs = A_SIGN * f32::from(wanted.signs_in(text, is_own && !sentence.asks()))
+        let signs = A_SIGN
+            * f32::from(wanted.signs_in(text, is_own && !sentence.asks(), in_first_turn))
             + IN_MATCH * f32::from(is_in_match)
             + ONLY_ECHOES * f32::from(only_echoes);
         (words, signs)

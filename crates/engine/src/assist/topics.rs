@@ -15,7 +15,7 @@ const MENTIONS: usize = 2;
 const NO_TOPIC: &str = "new|old|best|top|good|great|big|small|first|last|next|latest|free|easy|\
     simple|quick|complete|ultimate|official|online|guide|review|reviews|tips|introduction|overview|\
     tutorial|part|home|page|news|update|updates|blog|video|chat|question|help|get|getting|make|\
-    making|use|using|way|ways|thing|things|need|know|day|days|year|years|time|today|one|two|says|\
+    making|use|using|way|ways|thing|things|need|know|day|days|night|morning|week|year|years|time|today|one|two|says|\
     neu|neue|neues|nouveau|nouvelle|nuevo|nueva";
 
 pub struct Topic {
@@ -63,12 +63,11 @@ pub fn group(items: &[(&Item, &str)]) -> Vec<Topic> {
     }
 
     let mut left = BTreeSet::from_iter(0..items.len());
-    let by_word = by_word.into_values().map(|(word, members)| (capitalised(word), members));
-    let mut topics = take_largest(by_word.collect(), &mut left);
-    for Topic { name, members } in &mut topics {
+    let by_word = by_word.into_values().filter(|it| it.1.len() > 1).map(|(word, members)| {
         let titles = Vec::from_iter(members.iter().map(|&at| items[at].0.title.as_str()));
-        *name = name.as_deref().map(|word| shared_name(word, &titles));
-    }
+        (shared_name(&capitalised(word), &titles), members)
+    });
+    let mut topics = take_largest(by_word.collect(), &mut left);
     let by_site = by_site.into_iter().map(|(site, members)| (site.to_owned(), members));
     topics.extend(take_largest(by_site.collect(), &mut left));
     topics.extend((!left.is_empty()).then(|| Topic { name: None, members: Vec::from_iter(left) }));

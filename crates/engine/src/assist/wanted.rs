@@ -1,6 +1,6 @@
 //! What kind of answer a question wants: a figure, or something that the person said themselves.
 
-use retrace_core::text::{fold, words};
+use retrace_core::text::{fold, is_pleasantry, words};
 
 /// English, German, French, Spanish, Italian, Portuguese and Russian, folded.
 const ASKS_FIGURE: &str = "how many|how much|how far|how long|how old|how fast|how often|how big|\
@@ -22,9 +22,12 @@ const ASKS_OWN: &str = "did i|have i|had i|was i|am i|did we|have we|i decided|i
 const RECEIVING: &str = "read|learn|learned|learnt|find out|found out|see|hear|get|told|advised|\
     recommended|gelesen|lu";
 const FIRST_PERSON: &str = "i|my|we|our|ich|mein|meine|je|j|mon|ma|yo|mi|я";
-const SETTLING: &str = "decide|decided|choose|chose|chosen|pick|picked|settle|settled|buy|bought|\
-    order|ordered|book|booked|go with|going with|went with|go for|going for|ll take|ll get|end up|\
-    ended up|entschieden|nehme|gekauft|choisi|decidi|elegi";
+const ASKS_CHOICE: &str = "decide|decided|choose|chose|pick|picked|settle|buy|bought|order|book|\
+    go with|go for|end up|entschieden|gekauft|choisi|decidi|elegi";
+/// A choice that is made, and not one that is asked about.
+const SETTLED: &str = "decided|chose|chosen|picked|settled|bought|ordered|booked|ll go|s go with|\
+    going with|went with|going for|went for|ll take|ll get|ll buy|ll order|ended up|entschieden|\
+    nehme|gekauft|choisi|decidi|elegi";
 
 /// A text's words, folded, with a space around each.
 pub struct Wording(String);
@@ -46,7 +49,8 @@ pub struct Wanted {
     figure: bool,
     /// The answer is likelier in the person's own turns than in the replies.
     pub own_words: bool,
-    choice: bool,
+    /// It asks what the person chose.
+    pub choice: bool,
 }
 
 impl Wanted {
@@ -56,17 +60,18 @@ impl Wanted {
         let is_unspaced_figure = ASKS_FIGURE_UNSPACED.iter().any(|it| question.contains(it));
         let asks_when = Wording::of(words(question).next().unwrap_or("")).has(ASKS_WHEN);
         let figure = wording.has(ASKS_FIGURE) || asks_when || is_unspaced_figure;
-        Self { figure, own_words, choice: own_words && wording.has(SETTLING) }
+        Self { figure, own_words, choice: own_words && wording.has(ASKS_CHOICE) }
     }
 
-    /// How many of the signs of such an answer a sentence has.
-    pub fn signs_in(self, sentence: &str, is_own: bool) -> u8 {
+    /// How many of the signs of such an answer a sentence has. `is_own` is for the person's statements.
+    pub fn signs_in(self, sentence: &str, is_own: bool, in_first_turn: bool) -> u8 {
         let wording = Wording::of(sentence);
         let has_figure = sentence.contains(char::is_numeric) || wording.has(NUMBER_WORDS);
-        let is_own = self.own_words && is_own;
-        let settles = self.choice && is_own && wording.has(SETTLING);
+        let (is_own, may_settle) = (self.own_words && is_own, self.choice && is_own);
         u8::from(self.figure && has_figure)
             + u8::from(is_own && wording.has(FIRST_PERSON))
-            + 3 * u8::from(settles)
+            + 4 * u8::from(may_settle && wording.has(SETTLED))
+            // A chat opens with the need, and the choice comes later.
+            + 3 * u8::from(may_settle && !in_first_turn && !is_pleasantry(sentence))
     }
 }
