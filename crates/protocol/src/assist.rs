@@ -45,6 +45,8 @@ wire! {
         pub refused: bool,
         pub sources: Vec<Link>,
         pub id: ExchangeId,
+        /// See [`Written::note`].
+        pub note: Option<String>,
         /// Why the provider's answer is missing or incomplete.
         pub problem: Option<Error>,
     }
@@ -128,7 +130,7 @@ wire! {
         pub sources: Vec<Reference>,
         /// The sources' own sentences, where no model has given a whole answer.
         pub quotes: Vec<Block>,
-        /// What was left out. `text` ends in it.
+        /// What was left out. `text` ends in it, unless it is a model's answer.
         pub note: Option<String>,
         /// `blocks` name every source already.
         pub lists_sources: bool,

@@ -51,13 +51,13 @@ impl Assistant {
                 self.answer_from(running, question, finding, &earlier).await
             })
             .await?;
-        let (answer, sources, refused) = match exchange.outcome {
-            Outcome::Answer(written) => (written.text, written.sources, false),
-            _ => (REFUSAL.into(), Vec::new(), true),
+        let (answer, sources, note, refused) = match exchange.outcome {
+            Outcome::Answer(written) => (written.text, written.sources, written.note, false),
+            _ => (REFUSAL.into(), Vec::new(), None, true),
         };
         let sources = sources.into_iter().map(|it| Link { url: it.item.url, title: it.item.title });
         let (id, problem) = (exchange.id, exchange.problem);
-        Ok(Answer { answer, refused, sources: sources.collect(), id, problem })
+        Ok(Answer { answer, refused, sources: sources.collect(), id, problem, note })
     }
 
     async fn answer_from(

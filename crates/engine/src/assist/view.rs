@@ -92,7 +92,8 @@ fn answer(saved: &Saved, stage: Stage, sources: Vec<Reference>) -> Written {
             }
         }
     }
-    text.extend(saved.note.clone());
+    // A model's answer is given as it wrote it.
+    text.extend(saved.note.clone().filter(|_| saved.model.is_none()));
     let (note, lists_sources) = (saved.note.clone(), saved.is_overview && saved.model.is_none());
     let lists_sources = lists_sources && !blocks.is_empty();
     Written { text: text.join("\n\n"), blocks, quotes, sources, note, lists_sources }

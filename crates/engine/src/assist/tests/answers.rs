@@ -143,5 +143,7 @@ fn an_answer_or_a_summary_says_what_did_not_reach_it() {
     assert!(sent < 17 && summary["outcome"]["text"].as_str().unwrap().contains(&note));
 
     desk.http.say("They dive [1].");
-    assert!(answer(&desk, "What did I read about otters dive?").contains("More items match"));
+    let reply = desk.ask("What did I read about otters dive?");
+    assert_eq!(reply["answer"], "They dive [1].");
+    assert!(reply["note"].as_str().unwrap().starts_with("More items match"));
 }
