@@ -66,7 +66,27 @@ wire! {
         /// A model has not answered in time, so these hits go without it. It works on, and the same
         /// search made again gets its answer.
         pub late: bool,
+        /// What the query was taken to say beside its subject.
+        pub chips: Vec<Chip>,
+        /// Operators that were not understood, and were searched as text.
+        pub misread: Vec<String>,
     }
+
+    /// Words that raise the hits that fit them, and rule none out.
+    pub struct Chip {
+        pub kind: ChipKind,
+        /// As typed.
+        pub text: String,
+        /// The start and the end of a time.
+        pub period: Option<(Time, Time)>,
+        /// The query with operators that require it. Filler has none.
+        pub strict_query: Option<String>,
+        /// The query with these words searched like any others.
+        pub literal_query: String,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum ChipKind { Time, Form, Site, Speaker, Filler }
 
     pub struct Hit {
         #[serde(flatten)]
@@ -77,6 +97,8 @@ wire! {
         pub marks: Vec<Span>,
         pub title_marks: Vec<Span>,
         pub score: f64,
+        /// When it was last seen, within the time that the search names if it was seen then.
+        pub seen_at: Time,
         /// `null` when the query was empty.
         pub found_by: Option<FoundBy>,
         /// Only a faint match.

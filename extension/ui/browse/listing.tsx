@@ -7,7 +7,7 @@ import { DeepSearch } from "../assist/index.tsx";
 import { useSettings } from "../hooks/index.ts";
 import { Banner, Button, EmptyState, ErrorState, Loading, plural } from "../kit/index.ts";
 import { allProjects } from "../library/use-library.ts";
-import { HitList, openApp } from "../search/index.ts";
+import { Chips, HitList, openApp } from "../search/index.ts";
 import { TimelineList } from "../timeline/timeline-list.tsx";
 import type { Browser } from "./use-browser.ts";
 import { isFiltered, UNFILTERED } from "./view.ts";
@@ -50,6 +50,7 @@ function Hits({ browser }: { browser: Browser }): VNode {
   const elsewhere = (filter.project !== undefined && search.results?.elsewhere) || 0;
   return (
     <div class="hits">
+      <Chips search={search} onQuery={(q) => browser.onChange({ q })} />
       {elsewhere > 0 && (
         <Banner
           actions={

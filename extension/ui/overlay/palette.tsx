@@ -8,7 +8,15 @@ import { pressOf } from "../../shared/overlay/port.ts";
 import { isPanelKey, isShortcut } from "../../shared/overlay/shortcuts.ts";
 import { openPanel } from "../../shared/panel.ts";
 import { Banner, Button, EmptyState, isComposing, plural } from "../kit/index.ts";
-import { HitList, isWebUrl, openApp, openHit, SearchBox, useSearch } from "../search/index.ts";
+import {
+  Chips,
+  HitList,
+  isWebUrl,
+  openApp,
+  openHit,
+  SearchBox,
+  useSearch,
+} from "../search/index.ts";
 import { Footer } from "./footer.tsx";
 import type { Host } from "./host.ts";
 
@@ -89,6 +97,7 @@ export function Palette({ settings, host }: { settings: Settings; host?: Host })
         )}
       </SearchBox>
       <div class="overlay-hits">
+        <Chips search={search} onQuery={setQuery} />
         {elsewhere > 0 && (
           <Banner
             actions={

@@ -97,7 +97,7 @@ function copyLabel(time: number): string {
 function HitSummary({ hit, children }: { hit: Hit; children: ComponentChildren }): VNode {
   const copy = hit.passage?.copy;
   const undated = hit.notices.includes("undated");
-  const date = formatDate(undated ? hit.firstSeen : (hit.seen.at(-1) ?? hit.firstSeen));
+  const date = formatDate(undated ? hit.firstSeen : hit.seenAt);
   return (
     <span class="row-body">
       <span class="row-line">

@@ -3,6 +3,7 @@
 import "../kit/index.ts";
 import "./search.css";
 
+export * from "./chips.tsx";
 export * from "./cursor.ts";
 export * from "./hit-list.tsx";
 export * from "./item-icon.tsx";

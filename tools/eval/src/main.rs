@@ -9,6 +9,7 @@ mod metrics;
 mod models;
 mod report;
 mod tune;
+mod wrapped;
 
 use std::fs;
 use std::path::PathBuf;
@@ -24,6 +25,7 @@ use crate::dataset::{Dataset, Question, read_lines};
 use crate::gate::GateReport;
 use crate::models::Models;
 use crate::report::{Rankings, SetReport};
+use crate::wrapped::WrappedReport;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -53,6 +55,7 @@ struct Group {
     gates: Vec<GateReport>,
     budgets: Vec<BudgetReport>,
     cases: Vec<tune::Cases>,
+    wrapped: Vec<WrappedReport>,
 }
 
 fn main() -> Result<()> {
@@ -78,6 +81,7 @@ fn main() -> Result<()> {
         }
         english.rankings.push(SetReport::measure(&archive, peers)?);
         english.gates.push(GateReport::measure(&archive, &off_topic)?);
+        english.wrapped.push(WrappedReport::measure(Dataset::read(&folder)?, models.clone())?);
         english.budgets.push(BudgetReport::measure(&archive)?);
         if job.tune {
             english.cases.push(tune::Cases::gather(&archive)?);
@@ -87,6 +91,7 @@ fn main() -> Result<()> {
     report::print(&languages.rankings);
     gate::print(&english.gates, job.tune);
     gate::print(&languages.gates, false);
+    wrapped::print(&english.wrapped);
     budget::print(&english.budgets);
     if job.tune {
         anyhow::ensure!(english.cases.len() > 1, "--tune needs at least two English sets");

@@ -1,15 +1,39 @@
 //! What a person types into the search box, taken apart.
 //!
 //! Parsing never fails: whatever is not a well-formed operator is searched as text.
+//! [`Recollection`] reads the rest as a memory, for search and for Ask.
 
+mod calendar;
 mod dates;
+mod frame;
+mod hint;
 mod parse;
+mod recollection;
 #[cfg(test)]
 mod tests;
+mod units;
+mod vocabulary;
 
-pub use dates::Calendar;
+pub use calendar::{Calendar, Period};
+pub use hint::{Clue, Hint, Site};
 pub use parse::parse;
+pub use recollection::Recollection;
 use retrace_protocol::{Kind, Role, Time};
+pub use vocabulary::Form;
+
+/// What `is:video` means, with their subdomains.
+pub const VIDEO_SITES: [&str; 10] = [
+    "bilibili.com",
+    "dailymotion.com",
+    "loom.com",
+    "nebula.tv",
+    "ted.com",
+    "tiktok.com",
+    "twitch.tv",
+    "vimeo.com",
+    "youtu.be",
+    "youtube.com",
+];
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Query {
@@ -17,7 +41,11 @@ pub struct Query {
     pub filters: Vec<QueryFilter>,
     /// Only this side of conversations is searched.
     pub from: Option<Role>,
+    /// Whether the address must have the word `pdf`, or must not.
+    pub pdf: Option<bool>,
     pub clauses: Vec<Clause>,
+    /// What looks like an operator but is none, and is searched as text.
+    pub misread: Vec<String>,
 }
 
 /// One operator, or several joined by `OR`.
@@ -36,6 +64,9 @@ pub enum Condition {
     /// A host as URLs spell it (lower case, Punycode), without `www.`.
     Site(String),
     Is(Kind),
+    /// A page or a visit that is no video.
+    Article,
+    Video,
     /// As typed; so are the names of rooms and projects.
     Tag(String),
     Room(String),

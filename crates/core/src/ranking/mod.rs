@@ -9,7 +9,7 @@ mod query_shape;
 mod tests;
 
 pub use likeness::Likeness;
-pub use query_shape::{exact_strings, is_foreign, site_name, title_named};
+pub use query_shape::{exact_strings, is_foreign, site_name, title_named, title_signed};
 use retrace_protocol::{DAY, Time};
 
 /// Under this cosine, a passage is no nearer than some passage is to most off-topic queries.

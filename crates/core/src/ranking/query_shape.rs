@@ -42,13 +42,24 @@ pub fn site_name(query: &Query) -> Option<String> {
 
 /// Whether the name is the whole title, or a whole part of one such as `Pricing | Acme`.
 pub fn title_named(title: &str, name: &str) -> bool {
-    let letters =
-        |text: &str| text::fold(&text.to_lowercase()).replace(|c: char| !c.is_alphanumeric(), "");
     let name = letters(name);
     let parts = TITLE_SEPARATORS.iter().fold(vec![title], |parts, separator| {
         parts.into_iter().flat_map(|part| part.split(separator)).collect()
     });
     !name.is_empty() && parts.into_iter().chain([title]).any(|part| letters(part) == name)
+}
+
+/// Whether the name, with or without `The`, is the last of a title's several parts.
+pub fn title_signed(title: &str, name: &str) -> bool {
+    let parts = TITLE_SEPARATORS.iter().filter_map(|separator| title.rsplit_once(separator));
+    let Some(last) = parts.map(|(_, last)| last).min_by_key(|last| last.len()) else {
+        return false;
+    };
+    [last, last.trim_start_matches("The ")].into_iter().any(|last| letters(last) == letters(name))
+}
+
+fn letters(text: &str) -> String {
+    text::fold(&text.to_lowercase()).replace(|c: char| !c.is_alphanumeric(), "")
 }
 
 /// The query's codes and identifiers, such as `E0382`, `0x80070005` or `max_retry_count`.

@@ -139,7 +139,7 @@ impl WordIndex {
         accept: &dyn Fn(u32) -> bool,
         limit: usize,
     ) -> FileResult<WordResults> {
-        if query.clauses.is_empty() && query.from.is_none() {
+        if query.clauses.is_empty() && query.from.is_none() && query.pdf.is_none() {
             return Ok(WordResults::default());
         }
         let mut store = self.store.borrow_mut();

@@ -2,7 +2,7 @@
 
 use retrace_protocol::Role;
 
-use super::document::{ASSISTANT, USER};
+use super::document::{ADDRESS, ASSISTANT, USER};
 use super::expand::Word;
 use super::plan::Plan;
 use super::sequence::in_a_row;
@@ -10,13 +10,13 @@ use crate::files::FileResult;
 use crate::index::{Bits, Reader};
 use crate::query::{Query, Wording};
 
-/// The documents that pass `from:` and every binding clause; `None` when the query has neither.
+/// The documents that pass `from:`, `is:pdf` and every binding clause; `None` without any of them.
 pub fn permitted(reader: &Reader, plan: &Plan, query: &Query) -> FileResult<Option<Bits>> {
     let has_words = |wording: &Wording| crate::text::words(&wording.text).next().is_some();
     let clauses = query.clauses.iter().zip(&plan.flag_holders);
     let mut binding =
         clauses.filter(|(it, _)| it.binds() && it.any_of.iter().any(has_words)).peekable();
-    if binding.peek().is_none() && query.from.is_none() {
+    if binding.peek().is_none() && query.from.is_none() && query.pdf.is_none() {
         return Ok(None);
     }
     let side = query.from.map(|role| if role == Role::User { USER } else { ASSISTANT });
@@ -24,6 +24,11 @@ pub fn permitted(reader: &Reader, plan: &Plan, query: &Query) -> FileResult<Opti
     match side {
         Some(field) => reader.field_lengths(field, |document, _| permitted.insert(document)),
         None => permitted = reader.live(),
+    }
+    if let Some(wanted) = query.pdf {
+        let pdfs =
+            in_a_row(reader, &[Word::plain("pdf")], &[ADDRESS], None, |it| it.strict(reader))?;
+        if wanted { permitted.keep_common(&pdfs) } else { permitted.take_away(&pdfs) }
     }
     for (clause, flag_holders) in binding {
         let mut unmatched = permitted.clone();

@@ -178,7 +178,7 @@ fn for_keyword(keyword: &str, asked: &Query) -> Query {
         Wording { text: keyword.to_owned(), quoted: false, in_title: false, unfinished: false };
     let exclusions = asked.clauses.iter().filter(|clause| clause.negated).cloned();
     let clauses = [Choice { any_of: vec![wording], negated: false }].into_iter().chain(exclusions);
-    Query { filters: Vec::new(), from: asked.from, clauses: clauses.collect() }
+    Query { from: asked.from, pdf: asked.pdf, clauses: clauses.collect(), ..Query::default() }
 }
 
 /// The words longer than three characters, or than one in a script without spaces.

@@ -5,7 +5,7 @@ use retrace_core::vectors::Neighbour;
 use retrace_core::words::WordResults;
 use retrace_protocol::search::Mode;
 use retrace_protocol::{ItemId, Kind, Result};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Searcher;
 use super::Sought;
@@ -17,6 +17,8 @@ const DEPTH: usize = 100;
 const WORD_SCORES: usize = 1_000;
 /// A full list with fewer texts than this is crowded by visits, and is sought again without them.
 const MIN_TEXTS: usize = 20;
+/// Each method also puts forward so many items that fit the hints, however far down they are.
+const FITTING: usize = 30;
 
 pub struct Candidate {
     pub id: ItemId,
@@ -36,6 +38,12 @@ impl Searcher {
         self.archive.catalog.borrow().get(id).is_some_and(|entry| entry.kind != Kind::Visit)
     }
 
+    /// False when there are no hints.
+    fn fits_hints(&self, sought: &Sought, id: ItemId) -> bool {
+        !sought.hints.is_empty()
+            && self.archive.catalog.borrow().get(id).is_some_and(|it| sought.hints.all_fit(id, &it))
+    }
+
     fn is_crowded(&self, ids: impl ExactSizeIterator<Item = ItemId>, asked: usize) -> bool {
         ids.len() >= asked && ids.filter(|&id| self.has_text(id)).count() < MIN_TEXTS
     }
@@ -52,6 +60,12 @@ impl Searcher {
             let accept = |id| self.has_text(id) && accept(id);
             words.hits.retain(|hit| !self.has_text(hit.id));
             words.hits.extend(self.words.search(&sought.query, &accept, asked).await?.hits);
+            words.hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+        }
+        if words.hits.len() >= asked && !sought.hints.is_empty() {
+            let is_listed = FxHashSet::from_iter(words.hits.iter().map(|hit| hit.id));
+            let accept = |id| self.fits_hints(sought, id) && !is_listed.contains(&id) && accept(id);
+            words.hits.extend(self.words.search(&sought.query, &accept, FITTING).await?.hits);
             words.hits.sort_by(|a, b| b.score.total_cmp(&a.score));
         }
         Ok(words)
@@ -75,6 +89,10 @@ impl Searcher {
                     &|id| self.has_text(id) && accept(id),
                     DEPTH,
                 )?);
+            }
+            if nearest.len() >= asked && !sought.hints.is_empty() {
+                let fits = |id| self.fits_hints(sought, id) && accept(id);
+                nearest.extend(store.nearest(probe, &fits, FITTING)?);
             }
             let by_item = |near: Neighbour| (near.item, near);
             let alike = nearest.into_iter().filter(|near| near.cosine > 0.0);
@@ -101,6 +119,8 @@ impl Searcher {
         };
         let mut ids: Vec<ItemId> =
             best(true).chain(best(false)).chain(bonuses.keys().copied()).collect();
+        let fitting = words.hits.iter().map(|hit| hit.id).filter(|&id| self.fits_hints(sought, id));
+        ids.extend(fitting.take(FITTING));
         let near = match vector {
             Some(vector) => self.neighbours(sought, words, vector, &ids)?,
             None => FxHashMap::default(),
@@ -135,7 +155,8 @@ impl Searcher {
                 logit: None,
                 bonus: bonuses.get(&id).copied().unwrap_or(0.0),
                 title_only: entry.kind == Kind::Visit,
-                standing: ranking::habit(now - entry.last_seen(), entry.visits),
+                standing: ranking::habit(now - entry.last_seen(), entry.visits)
+                    * sought.hints.standing(id, &entry),
             };
             candidates.push(Candidate {
                 id,

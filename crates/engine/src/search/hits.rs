@@ -1,10 +1,12 @@
 //! What a view is sent for each item that was found.
 
+use std::ops::Range;
+
 use retrace_core::page_text;
 use retrace_core::ranking::excerpt;
 use retrace_core::words::Marker;
-use retrace_protocol::Kind;
 use retrace_protocol::search::{CopyAt, Hit, PassageAt, Span};
+use retrace_protocol::{Kind, Time};
 
 use super::{Found, Retrieval};
 use crate::archive::Body;
@@ -27,7 +29,9 @@ impl Retrieval {
             && part.copy.is_none()
             && item.kind == Kind::Page
             && item.url.starts_with("http");
+        let seen_in = |period: &Range<Time>| item.seen.iter().rfind(|time| period.contains(time));
         Hit {
+            seen_at: self.periods.iter().find_map(seen_in).copied().unwrap_or(item.last_seen()),
             marks: self.spans_of_excerpt(&excerpt, part.turn.is_some()),
             title_marks: self.spans(&item.title),
             excerpt,

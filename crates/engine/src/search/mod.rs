@@ -4,30 +4,36 @@ mod candidates;
 mod excerpts;
 mod exchange;
 mod found;
+mod hints;
 mod hits;
+mod listing;
 mod naming;
 mod reading;
+mod sites;
 mod stretch;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use retrace_core::query::{self, Query};
 use retrace_core::ranking::{self, Likeness};
 use retrace_core::words::WordResults;
 use retrace_protocol::search::{
-    DEFAULT_LIMIT, Filter, MAX_LIMIT, MAX_QUERY_CHARS, Mode, Search, SearchRequest, SearchResults,
+    Chip, DEFAULT_LIMIT, Filter, MAX_LIMIT, MAX_QUERY_CHARS, Mode, Search, SearchRequest,
+    SearchResults,
 };
-use retrace_protocol::{Error, ErrorCode, ItemId, Result};
+use retrace_protocol::{Error, ErrorCode, ItemId, Result, Time};
 
 use self::candidates::Candidate;
 pub(crate) use self::exchange::{Exchange, speaker_name};
 pub use self::found::Found;
 use self::found::Reader;
+use self::hints::Hints;
 pub(crate) use self::stretch::Stretch;
 use crate::archive::Archive;
-use crate::archive::catalog::{Entry, Selector};
+use crate::archive::catalog::Selector;
 use crate::embedding::Embedding;
 use crate::embedding::{LOCAL_MODEL, Late, Patience, model_input};
 use crate::reply::{Reply, answer};
@@ -51,12 +57,21 @@ pub struct Retrieval {
     pub problem: Option<Error>,
     /// A model did not answer in time.
     pub late: bool,
+    chips: Vec<Chip>,
+    misread: Vec<String>,
+    /// A hit is dated by the first of these in which it was seen.
+    periods: Vec<Range<Time>>,
     words: WordResults,
 }
 
 /// One search, as its stages see it.
 struct Sought {
+    /// The subject and the operators.
     query: Query,
+    hints: Hints,
+    /// The hints as operators, for when there is no subject.
+    strict: Query,
+    chips: Vec<Chip>,
     mode: Mode,
     limit: usize,
     filter: Filter,
@@ -105,8 +120,8 @@ impl Searcher {
     pub async fn search(&self, search: Search) -> Result<SearchResults> {
         let retrieval = self.retrieve(&search).await?;
         let hits = retrieval.found.iter().map(|found| retrieval.hit(found)).collect();
-        let Retrieval { elsewhere, english_only, problem, late, .. } = retrieval;
-        Ok(SearchResults { hits, elsewhere, english_only, problem, late })
+        let Retrieval { elsewhere, english_only, problem, late, chips, misread, .. } = retrieval;
+        Ok(SearchResults { hits, elsewhere, english_only, problem, late, chips, misread })
     }
 
     /// For work whose outcome would be wrong without meaning. The model's own time limit ends it.
@@ -120,10 +135,27 @@ impl Searcher {
     }
 
     pub async fn retrieve(&self, search: &Search) -> Result<Retrieval> {
-        let mut sought = self.understand(search)?;
+        let mut sought = self.understand(search).await?;
+        let mut retrieval = self.find(&mut sought).await?;
+        let Sought { query, hints, chips, selector, .. } = sought;
+        let required = selector.period;
+        let remembered = hints
+            .period
+            .map(|it| it.times.start.max(required.start)..it.times.end.min(required.end));
+        retrieval.periods = remembered.into_iter().chain([required]).collect();
+        Ok(Retrieval { chips, misread: query.misread, ..retrieval })
+    }
+
+    async fn find(&self, sought: &mut Sought) -> Result<Retrieval> {
         let _goes_first = self.archive.begin_search(sought.mode == Mode::Words);
         if !sought.query.has_words() {
-            return self.newest(&sought).await;
+            let listing = self.listing(sought).await?;
+            if !listing.found.is_empty() || sought.hints.literal_phrases.is_empty() {
+                return Ok(listing);
+            }
+            // Nothing fits the hints, so they may be what is sought.
+            let literal = hints::any_phrase(&sought.hints.literal_phrases, false);
+            sought.query.clauses.extend(literal.clauses);
         }
         let text = sought.query.meaning_text();
         let is_foreign = ranking::is_foreign(&text);
@@ -136,7 +168,7 @@ impl Searcher {
                 _ => self.embedding.embed_query(&text, sought.patience).await,
             }
         };
-        let (vector, words) = futures::future::join(embedding, self.word_matches(&sought)).await;
+        let (vector, words) = futures::future::join(embedding, self.word_matches(sought)).await;
         let (vector, problem) = match vector {
             Err(error) if sought.mode != Mode::Meaning => (Ok(None), Some(error)),
             vector => (vector?, None),
@@ -144,16 +176,16 @@ impl Searcher {
         let (late, vector, mut words) = (vector.is_err(), vector.unwrap_or_default(), words?);
         // Words stand in for a late vector, and there is no time left for a second pass.
         if late && std::mem::replace(&mut sought.mode, Mode::Auto) == Mode::Meaning {
-            words = self.word_matches(&sought).await?;
+            words = self.word_matches(sought).await?;
         }
-        let candidates = self.candidates(&sought, &words, vector.as_deref()).await?;
+        let candidates = self.candidates(sought, &words, vector.as_deref()).await?;
         let second_pass = sought.mode == Mode::Thorough && !is_foreign;
         let wanted = if second_pass { sought.limit.max(SECOND_PASS_ITEMS) } else { sought.limit };
         let mut retrieval = Retrieval {
-            found: self.read_best(&sought, &words, &candidates, wanted).await?,
+            found: self.read_best(sought, &words, &candidates, wanted).await?,
             model: vector.map(|vector| vector.model.name.clone()),
             elsewhere: if words.hits.is_empty() {
-                self.matches_elsewhere(&sought).await?
+                self.matches_elsewhere(sought).await?
             } else {
                 0
             },
@@ -161,9 +193,10 @@ impl Searcher {
             problem,
             late,
             words,
+            ..Retrieval::default()
         };
         if second_pass {
-            let outcome = self.second_pass(&sought, &text, &mut retrieval.found).await;
+            let outcome = self.second_pass(sought, &text, &mut retrieval.found).await;
             retrieval.late = matches!(outcome, Ok(Err(Late)));
             retrieval.problem = retrieval.problem.or(outcome.err());
         }
@@ -173,7 +206,7 @@ impl Searcher {
         Ok(retrieval)
     }
 
-    fn understand(&self, search: &Search) -> Result<Sought> {
+    async fn understand(&self, search: &Search) -> Result<Sought> {
         let limit = search.limit.unwrap_or(DEFAULT_LIMIT);
         if limit > MAX_LIMIT {
             return Err(Error::bad_field("limit", format!("at most {MAX_LIMIT}")));
@@ -182,7 +215,12 @@ impl Searcher {
             let message = format!("query: at most {MAX_QUERY_CHARS} characters");
             return Err(Error::new(ErrorCode::TooLarge, message));
         }
-        let query = query::parse(&search.query, &self.archive.calendar());
+        let recollection = self.recollect(&search.query).await?;
+        let hints = self.hints(&recollection).await?;
+        let operators = Vec::from_iter(recollection.hints.iter().filter_map(|it| it.operators()));
+        let chips =
+            recollection.hints.iter().map(|hint| hints::chip(hint, &search.query)).collect();
+        let query = recollection.query;
         let filter = search.filter.clone().unwrap_or_default();
         Ok(Sought {
             mode: search.mode.unwrap_or_default(),
@@ -192,24 +230,16 @@ impl Searcher {
                 Some(_) => Patience::AsksAgain,
                 None => Patience::AsksOnce,
             },
+            strict: query::parse(&operators.join(" "), &self.archive.calendar()),
             query,
+            hints,
+            chips,
             filter,
         })
     }
 
     fn admits(&self, selector: &Selector, id: ItemId) -> bool {
         self.archive.catalog.borrow().get(id).is_some_and(|entry| selector.admits(&entry))
-    }
-
-    /// For a query that only filters and excludes.
-    async fn newest(&self, sought: &Sought) -> Result<Retrieval> {
-        let words = self.words.search(&sought.query, &|_| true, 0).await?;
-        let accept =
-            |id, entry: &Entry| words.allowed.contains(id) && sought.selector.admits(entry);
-        let newest = self.archive.catalog.borrow().newest(sought.limit, accept);
-        let ids = Vec::from_iter(newest.into_iter().map(|(_, id)| id));
-        let found = self.archive.load(&ids).await?.into_iter().map(Found::listed).collect();
-        Ok(Retrieval { found, words, ..Retrieval::default() })
     }
 
     async fn matches_elsewhere(&self, sought: &Sought) -> Result<u32> {
@@ -249,6 +279,7 @@ impl Searcher {
                 let Some(mut one) = candidate.and_then(|it| reader.read(it, item, body)) else {
                     continue;
                 };
+                sought.hints.hear_speaker(&mut one, words);
                 let likeness = one.likeness();
                 let copies = shown.iter().filter(|other| likeness.repeats(other)).take(2).count();
                 one.revise(|evidence| evidence.standing *= ranking::nth_copy(copies));

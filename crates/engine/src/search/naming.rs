@@ -35,6 +35,9 @@ impl Searcher {
                 *bonuses.entry(id).or_default() += 2.0 * NAMED;
             }
         }
+        for (id, bonus) in self.literal_holders(&sought.hints, &accept).await? {
+            *bonuses.entry(id).or_default() += bonus;
+        }
         for code in ranking::exact_strings(&sought.query) {
             let exact =
                 Wording { text: code.into(), quoted: true, in_title: false, unfinished: false };

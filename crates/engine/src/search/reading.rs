@@ -1,6 +1,5 @@
 //! An item laid out for reading, and the items that belong beside it.
 
-use retrace_core::query;
 use retrace_protocol::search::{Read, Reading, RelatedItems};
 use retrace_protocol::{ItemId, Kind, Result, Time};
 
@@ -13,7 +12,7 @@ const NEARBY: Time = 2 * 3_600_000;
 impl Searcher {
     pub(crate) async fn read(&self, Read { id, query }: Read) -> Result<Option<Reading>> {
         let Some((item, body)) = self.archive.load_whole(id).await? else { return Ok(None) };
-        let query = query::parse(query.as_deref().unwrap_or(""), &self.archive.calendar());
+        let query = self.recollect(query.as_deref().unwrap_or("")).await?.query;
         let marker = self.words.search(&query, &|other| other == id, 1).await?.marker;
         let marks = |text: &str| marker.find(text).into_iter().map(|mark| mark.range).collect();
         let lay_out = |part: &str, is_turn: bool| match is_turn || item.kind == Kind::Locus {

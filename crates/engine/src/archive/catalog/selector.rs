@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use retrace_core::greatest::Greatest;
-use retrace_core::query::{Choice, Condition, QueryFilter};
+use retrace_core::query::{Choice, Condition, QueryFilter, VIDEO_SITES};
 use retrace_protocol::search::Filter;
 use retrace_protocol::{ItemId, Kind, ProjectId, RoomId, Time};
 
@@ -14,6 +14,8 @@ use crate::archive::same_name;
 enum Test {
     Kind(Kind),
     Site(Vec<bool>),
+    /// A page or a visit of any site but these.
+    PageOutside(Vec<bool>),
     Tag(Vec<bool>),
     Project(Vec<ProjectId>),
     Room(Vec<RoomId>),
@@ -27,6 +29,9 @@ impl Test {
         match self {
             Self::Kind(kind) => entry.kind == *kind,
             Self::Site(sites) => marked(sites, entry.site),
+            Self::PageOutside(sites) => {
+                matches!(entry.kind, Kind::Page | Kind::Visit) && !marked(sites, entry.site)
+            }
             Self::Tag(tags) => entry.tags.iter().any(|&tag| marked(tags, tag)),
             Self::Project(ids) => entry.places.iter().any(|place| ids.contains(&place.project)),
             Self::Room(ids) => {
@@ -80,6 +85,11 @@ impl Catalog {
         Test::Site(self.sites_where(site_matcher(wanted)))
     }
 
+    fn video_sites(&self) -> Vec<bool> {
+        let matchers = VIDEO_SITES.map(site_matcher);
+        self.sites_where(|site| matchers.iter().any(|is_under| is_under(site)))
+    }
+
     fn tag_test(&self, wanted: &str) -> Test {
         Test::Tag(self.contents.tags.matching(|tag| same_name(tag, wanted)))
     }
@@ -108,6 +118,8 @@ impl Archive {
 
         let resolve = |condition: &Condition| match condition {
             Condition::Is(kind) => Test::Kind(*kind),
+            Condition::Article => Test::PageOutside(catalog.video_sites()),
+            Condition::Video => Test::Site(catalog.video_sites()),
             Condition::Site(site) => catalog.site_test(site),
             Condition::Tag(tag) => catalog.tag_test(tag),
             Condition::After(time) => Test::Seen(*time..Time::MAX),

@@ -1,5 +1,7 @@
 //! Parsing operators, dates and half-typed queries.
 
+mod recollection;
+
 use chrono::NaiveDate;
 use proptest::prelude::*;
 
@@ -59,6 +61,15 @@ fn a_date_stands_for_the_start_of_its_period() {
         ("friday", (2026, 2, 6)),
         ("last wednesday", (2026, 2, 4)),
         ("3 days ago", (2026, 2, 8)),
+        (" last week", (2026, 2, 2)),
+        ("two weeks ago", (2026, 1, 28)),
+        ("last 7 days", (2026, 2, 4)),
+        ("spring", (2025, 3, 1)),
+        ("summer 2024", (2024, 6, 1)),
+        ("december 20", (2025, 12, 20)),
+        ("20.12.2025", (2025, 12, 20)),
+        ("gestern", (2026, 2, 10)),
+        ("20 de diciembre de 2024", (2024, 12, 20)),
     ] {
         let text = format!("after:{period} heron");
         assert_eq!(conditions(&text), [Condition::After(midnight(year, month, day))], "{period}");
@@ -90,8 +101,10 @@ fn a_day_begins_by_the_offset_that_held_on_it() {
             ("2026-03-08", spring + 5 * HOUR, 23),
             ("2026-11-01", autumn + 4 * HOUR, 25),
         ] {
-            assert_eq!(calendar.start_of(day), Some(start), "{day}");
-            assert_eq!(calendar.end_of_day(start), Some(start + hours * HOUR), "{day}");
+            let after = parse(&format!("after:{day}"), &calendar).filters.remove(0).any_of;
+            assert_eq!(after, [Condition::After(start)], "{day}");
+            let alone = Recollection::read(day, &calendar, &|_| Vec::new());
+            assert_eq!(alone.period().unwrap().times, start..start + hours * HOUR, "{day}");
         }
     }
 }
@@ -112,6 +125,18 @@ fn half_typed_operators_and_stray_marks_are_text() {
         let query = parsed(text);
         assert_eq!(query.meaning_text(), text);
         assert!(query.filters.is_empty() && !query.clauses.iter().any(Clause::binds), "{text}");
+    }
+}
+
+#[test]
+fn an_operator_that_is_not_understood_is_named() {
+    for operator in ["after:whenever", "is:book", "from:bob", "-is:x", "filetype:pdf", "tag:"] {
+        assert_eq!(parsed(&format!("{operator} heron")).misread, [operator]);
+    }
+    for text in
+        ["heron after:", "is:pdf title:a", "type: error", "https://a.test", "from::x", "\"is:x\""]
+    {
+        assert_eq!(parsed(text).misread, [""; 0], "{text}");
     }
 }
 
