@@ -50,12 +50,6 @@ impl Calendar {
         if early.saturating_add((self.utc_offset)(early)) >= on_the_wall { early } else { late }
     }
 
-    /// The end of the day that begins at `midnight`. A day has 23 to 25 hours.
-    pub fn end_of_day(&self, midnight: Time) -> Option<Time> {
-        let local = DateTime::from_timestamp_millis(midnight + (self.utc_offset)(midnight))?;
-        Some(self.midnight(local.date_naive().succ_opt()?))
-    }
-
     pub(super) fn period(&self, days: Range<NaiveDate>) -> Period {
         Period { times: self.midnight(days.start)..self.midnight(days.end), days }
     }

@@ -133,7 +133,7 @@ fn operator<'a>(text: &'a str, calendar: &Calendar) -> Option<(Piece, &'a str)> 
     }
     let mut date = || {
         let (time, after) = if quoted {
-            (calendar.start_of(value)?, rest)
+            (leading_date(value, calendar).filter(|(_, more)| more.is_empty())?.0, rest)
         } else {
             leading_date(argument, calendar)?
         };
@@ -247,12 +247,5 @@ fn add<T>(choices: &mut Vec<Choice<T>>, alternative: T, negated: bool, extends: 
     match choices.last_mut() {
         Some(choice) if extends => choice.any_of.push(alternative),
         _ => choices.push(Choice { any_of: vec![alternative], negated }),
-    }
-}
-
-impl Calendar {
-    /// The first moment of a period such as `last week`.
-    pub fn start_of(&self, period: &str) -> Option<Time> {
-        leading_date(period, self).filter(|(_, more)| more.is_empty()).map(|(start, _)| start)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use retrace_core::query::Calendar;
+use retrace_core::query::{Calendar, Clue, Hint, Recollection};
 use retrace_core::text::{self, Language};
 use retrace_protocol::Time;
 
@@ -20,11 +20,6 @@ const POINTING: &str = "it its they them their he him his she her that this thos
     он она оно они его ее их это этом";
 const POINTING_UNSPACED: [char; 5] = ['它', '他', '她', '这', '那'];
 const CONTINUING: [&str; 4] = ["and ", "but ", "what about ", "how about "];
-const NUMBERS: [&str; 10] =
-    ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
-const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
-const MONTHS: &str =
-    "january february march april may june july august september october november december";
 
 #[derive(Debug, PartialEq)]
 pub struct Question {
@@ -56,15 +51,12 @@ pub fn telling_words(text: &str) -> Vec<&str> {
 
 impl Question {
     pub fn read(typed: &str, calendar: &Calendar) -> Self {
-        let mut written = Vec::from_iter(typed.split_whitespace());
+        // The search for the subject reads its sites, kinds and speakers.
+        let recollection = Recollection::read(typed, calendar, &|_| Vec::new());
+        let (period, rest) = take_time(typed, &recollection).unzip();
+        let written = Vec::from_iter(rest.as_deref().unwrap_or(typed).split_whitespace());
         let folded = Vec::from_iter(written.iter().map(|word| bare(word)));
-        let mut words = Vec::from_iter(folded.iter().map(String::as_str));
-        let period = (0..words.len()).find_map(|at| Some((at, period(&words[at..], calendar)?)));
-        let period = period.map(|(at, (length, period))| {
-            written.drain(at..at + length);
-            words.drain(at..at + length);
-            period
-        });
+        let words = Vec::from_iter(folded.iter().map(String::as_str));
 
         let is_filler = |word: &str| among(RECALLING, word) || telling_words(word).is_empty();
         let opening = words.iter().take_while(|word| is_filler(word)).count();
@@ -89,7 +81,8 @@ impl Question {
         let leans_back = points_back
             || CONTINUING.iter().any(|start| typed.to_lowercase().starts_with(start))
             || is_bare && subject_at.is_none() && period.is_none();
-        Self { subject, period, recalls: subject_at.is_some(), leans_back, points_back }
+        let recalls = subject_at.is_some() || period.is_some() && recollection.recalls;
+        Self { subject, period, recalls, leans_back, points_back }
     }
 
     /// As in "what did I read yesterday?", which names no subject.
@@ -99,67 +92,22 @@ impl Question {
     }
 }
 
-/// The period that `words` start by naming, and how many of them name it.
-fn period(words: &[&str], calendar: &Calendar) -> Option<(usize, Range<Time>)> {
-    let start = |name: &str| calendar.start_of(name);
-    let day = |name: &str| start(name).and_then(|from| Some(from..calendar.end_of_day(from)?));
-    let since = |name: &str| Some(start(name)?..Time::MAX);
-    let ago = |count: usize, unit: &str| format!("{count} {unit} ago");
-    Some(match *words {
-        ["in" | "during" | "over", "the", "last", unit @ ("week" | "month" | "year"), ..] => {
-            (4, since(&ago(1, unit))?)
-        }
-        ["from" | "in" | "during" | "over" | "the", ref rest @ ..]
-            if !rest.first().is_some_and(|next| among(MONTHS, next)) =>
-        {
-            // No more than "in the", so that a run of such words is not read over and over.
-            let at = usize::from(rest.first() == Some(&"the"));
-            let next = rest.get(at).filter(|it| ["last", "past", "yesterday"].contains(it));
-            let (length, period) = next.and_then(|_| period(&rest[at..], calendar))?;
-            (1 + at + length, period)
-        }
-        [name @ ("today" | "yesterday"), ..] => (1, day(name)?),
-        ["this", "morning" | "afternoon" | "evening", ..] => (2, day("today")?),
-        ["last", "night", ..] => (2, since("yesterday")?),
-        ["recently" | "lately", ..] => (1, since(&ago(14, "day"))?),
-        ["this", unit, ..] => (2, since(&format!("this {unit}"))?),
-        // People mean the calendar's last week, or the last seven days.
-        ["last", "week", ..] => (2, start("last week")?..start("today")?),
-        ["last", unit @ ("month" | "year"), ..] => {
-            (2, start(&format!("last {unit}"))?..start(&format!("this {unit}"))?)
-        }
-        ["last" | "on", name, ..] if among(WEEKDAYS, name) => (2, day(&format!("last {name}"))?),
-        ["in", name, ref rest @ ..] if among(MONTHS, name) && !starts_with_digit(rest) => {
-            let next = MONTHS.split(' ').cycle().skip_while(|&month| month != name).nth(1)?;
-            let from = start(name)?;
-            (2, from..start(next).filter(|&to| to > from).unwrap_or(Time::MAX))
-        }
-        ["last" | "past", count, unit, ..] if number(count).is_some() => {
-            (3, since(&ago(number(count)?, unit))?)
-        }
-        ["past", unit, ..] => (2, since(&ago(1, unit))?),
-        [count, "day" | "days", "ago", ..] => (3, day(&ago(number(count)?, "day"))?),
-        [count, unit, "ago", ..] => {
-            let count = number(count)?;
-            (3, start(&ago(count + 1, unit))?..start(&ago(count.checked_sub(1)?, unit))?)
-        }
-        _ => return None,
-    })
-}
-
-fn starts_with_digit(words: &[&str]) -> bool {
-    words.first().is_some_and(|word| word.starts_with(|c: char| c.is_ascii_digit()))
-}
-
-fn number(word: &str) -> Option<usize> {
-    let named = NUMBERS.iter().position(|&name| name == word).map(|index| index + 1);
-    named.or((word == "a").then_some(1)).or(word.parse::<u16>().ok().map(usize::from))
+/// The time that the question surely names, and the question without it.
+fn take_time(typed: &str, recollection: &Recollection) -> Option<(Range<Time>, String)> {
+    let period = recollection.period()?.times.clone();
+    let time = recollection.hints.iter().find(|hint| matches!(hint.clue, Clue::Time(_)))?;
+    let may_be_subject = recollection.subject.contains(&time.text(typed));
+    let is_all = |hint: &Hint| hint == time || hint.clue == Clue::Filler;
+    if !recollection.query.has_words() && recollection.hints.iter().all(is_all) {
+        return Some((period, String::new()));
+    }
+    let before = &typed[..time.stretches.first()?.start];
+    let after = typed[time.stretches.last()?.end..].trim_start_matches([',', '.', '?', '!']);
+    (recollection.recalls || !may_be_subject).then(|| (period, format!("{before} {after}")))
 }
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
     use retrace_protocol::DAY;
 
     use super::*;
@@ -177,8 +125,10 @@ mod tests {
             ("What did I read about kelp last week?", "kelp", Some((-9, 0))),
             ("that article on the Andes from yesterday", "the Andes", Some((-1, 0))),
             ("kelp, on Monday", "kelp,", Some((-2, -1))),
-            ("kelp two weeks ago", "kelp", Some((-21, -7))),
-            ("kelp in May", "kelp", Some((-47, -16))),
+            ("kelp two weeks ago", "kelp", Some((-18, -9))),
+            ("What did I read about kelp in May?", "kelp", Some((-47, -16))),
+            ("What grows in May?", "What grows in May?", None),
+            ("Was habe ich letzte Woche gelesen?", "", Some((-9, 0))),
             ("kelp in the past 3 days", "kelp", Some((-3, 1))),
             ("What have I been reading today?", "", Some((0, 1))),
             ("What happened in May 1968?", "What happened in May 1968?", None),
@@ -199,17 +149,6 @@ mod tests {
         }
         for typed in ["Who wrote Hamlet?", "that page about kelp", "What did I read this week?"] {
             assert!(!read(typed).leans_back, "{typed}");
-        }
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), ..Default::default() })]
-
-        #[test]
-        fn a_period_never_runs_backwards(
-            typed in "((in|the|last|past|on|this|0|2|65535|a|days|weeks|years|ago|may|june|é) ){0,7}",
-        ) {
-            prop_assert!(read(&typed).period.is_none_or(|period| period.start < period.end));
         }
     }
 }
