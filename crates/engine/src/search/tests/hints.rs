@@ -46,12 +46,12 @@ fn titles(engine: &Engine, query: &str) -> Vec<String> {
 #[test]
 fn each_hint_puts_what_fits_first_and_keeps_the_rest() {
     let (_, engine) = archive(&[
-        ("a.example/1", "A1", "Kelp grows by one rock.", 1),
-        ("b.example/2", "B2", "Kelp grows by two piers.", 60),
-        ("theguardian.com/3", "C3", "Kelp grows by six buoys.", 400),
-        ("news.yc.example/4", "D4 | Hacker News", "Kelp grows by ten.", 400),
-        ("youtube.com/watch?v=5", "E5", "Kelp grows by red boats.", 400),
-        ("c.example/6.pdf", "F6", "Kelp grows by old walls.", 400),
+        ("a.example/1", "A1", "Kelp grows by one rock all year.", 1),
+        ("b.example/2", "B2", "Kelp grows by two piers all year.", 60),
+        ("theguardian.com/3", "C3", "Kelp grows by six buoys all year.", 400),
+        ("news.yc.example/4", "D4 | Hacker News", "Kelp grows by ten dykes all year.", 400),
+        ("youtube.com/watch?v=5", "E5", "Kelp grows by red boats all year.", 400),
+        ("c.example/6.pdf", "F6", "Kelp grows by old walls all year.", 400),
         ("claude.ai/7", "G7", "Hello there|Kelp grows by big cliffs.", 400),
         ("chatgpt.com/8", "H8", "Kelp grows by wet sands.|Good morning", 400),
     ]);
