@@ -35,7 +35,8 @@ pub fn word_files() -> Rc<MemoryFiles> {
 }
 
 pub fn search(index: &WordIndex, text: &str) -> Option<WordResults> {
-    index.search(&query::parse(text, &query::Calendar::new(1_781_524_800_000, |_| 3_600_000)), &|_| true, 20).ok()
+    let calendar = query::Calendar::new(1_781_524_800_000, |_| 3_600_000);
+    index.search(&query::parse(text, &calendar), &|_| true, 20).ok()
 }
 
 /// A copy of `good`, with an edit for each five bytes: a file, a place, a kind of edit and a value.
