@@ -96,7 +96,10 @@ test("on the screen, code is code, a new subject is noticed, and a week has topi
   await said("How do I make pear jam?");
   await (await said("How long does it keep?")).getByText("keep for a year").waitFor();
   await (await said("What time is it in Peru?")).getByText("nothing on this").waitFor();
-  for (const question of ["What was I working on last week?"]) {
+  for (const question of [
+    "What was I working on last week?",
+    "Was habe ich letzte Woche gelesen?",
+  ]) {
     const week = await said(question);
     assert.deepEqual(await week.locator("strong").first().textContent(), "New York (2)");
     assert.equal(await week.getByRole("link").count(), ITEMS.length);

@@ -36,9 +36,9 @@ test("with no provider, Ask quotes, follows up, reads time words and refuses", a
 
   const followUp = await ended(await ask(page, "What does it need?"));
   assert.equal((await sourceTitles(followUp))[0], STARTER.title);
-  const refusal = await ended(await ask(page, "What did I read about sourdough last week?"));
-  await refusal.getByText("Your archive has nothing on this.").waitFor();
-  assert.equal((await sourceTitles(refusal))[0], STARTER.title);
+  const misdated = await ended(await ask(page, "What did I read about sourdough last week?"));
+  await misdated.getByText("Nothing from that time matches").waitFor();
+  assert.equal((await sourceTitles(misdated))[0], STARTER.title);
   await audit(page, "ask local");
 
   const offTopic = await retrace.request("ask", { question: "Who painted the Mona Lisa?" });

@@ -3,16 +3,17 @@
 use std::borrow::Cow;
 
 use retrace_protocol::assist::{Answer, Ask, Citation, ExchangeKind, Outcome};
-use retrace_protocol::search::Filter;
 use retrace_protocol::{Error, ErrorCode, ItemId, Link, Result, Role};
 
 use super::Assistant;
 use super::prompts::{self, Entry};
+use super::question::Question;
 use super::quotes::Quoting;
 use super::records::Saved;
 use super::running::Running;
 use super::sources::Finding;
 use super::view::cite;
+use super::wanted::Wanted;
 use super::{clip, markdown, only_blocked_sites, typed};
 use crate::archive::distinct;
 use crate::embedding::{Patience, model_input};
@@ -30,11 +31,9 @@ impl Assistant {
         let saved = Saved { question: question.into(), ..Saved::default() };
         let exchange = self
             .run_exchange(project, saved, async |running| {
-                let read = self.read_question(question);
-                if read.wants_a_list() {
-                    let (after, before) = read.period.map(|it| (it.start, it.end)).unzip();
-                    let filter = Filter { project, after, before, ..Filter::default() };
-                    if !self.overview(running, &filter).await? {
+                let read = self.read_question(question).await?;
+                if read.wants_a_list {
+                    if !self.overview(running, project, &read.strict).await? {
                         running.saved.borrow_mut().kind = ExchangeKind::Refusal;
                     }
                     return Ok(());
@@ -42,13 +41,13 @@ impl Assistant {
                 let mut earlier = self.thread(after, EARLIER_ANSWERS).await?;
                 earlier.truncate(earlier.iter().take_while(|it| !it.topic.is_empty()).count());
                 let topic = earlier.first().map(|saved| saved.topic.as_str());
-                let found = running.cancellation.guard(self.find_sources(question, project, topic));
+                let found = running.cancellation.guard(self.find_sources(&read, project, topic));
                 let (finding, followed) = found.await??;
                 match followed {
                     true => running.follows.set(after),
                     false => earlier.clear(),
                 }
-                self.answer_from(running, question, finding, &earlier).await
+                self.answer_from(running, (question, &read), finding, &earlier).await
             })
             .await?;
         let (answer, sources, note, refused) = match exchange.outcome {
@@ -63,7 +62,7 @@ impl Assistant {
     async fn answer_from(
         &self,
         running: &Running,
-        question: &str,
+        (question, read): (&str, &Question),
         finding: Finding,
         earlier: &[Saved],
     ) -> Result<()> {
@@ -89,7 +88,8 @@ impl Assistant {
             return Ok(());
         }
 
-        let mut quoting = Quoting::new(&found, question, &finding.markers);
+        let mut quoting =
+            Quoting::new(&found, Wanted::by(question, read.speaker), &finding.markers);
         // With a provider the quotes only stand by, and are not worth the wait.
         if client.is_none() && quoting.gains_by_close_reading() {
             let reading = self.read_closely(&finding.question, &mut quoting);
@@ -109,16 +109,16 @@ impl Assistant {
         if sources.iter().all(|it| it.quotes.is_empty()) {
             sources[0].quotes.push(markdown::title_link(&found[0].item).text);
         }
-        let read = self.read_question(question);
         let subject = || clip(&read.subject, MAX_TOPIC_BYTES);
         running.saved.borrow_mut().topic = earlier.topic.map_or_else(subject, str::to_owned);
         // A question of fact needs only its answer, however many items hold it.
         let has_more = read.recalls && matching - blocked > SOURCES;
+        let is_misdated = finding.is_from_another_time;
         let Some(client) = client else {
             let mut is_weak = found.iter().map(|it| it.weak);
             sources.retain(|it| is_weak.next() == Some(false) || !it.quotes.is_empty());
             let mut saved = running.saved.borrow_mut();
-            (saved.sources, saved.note) = (sources, left_out(has_more, 0, 0));
+            (saved.sources, saved.note) = (sources, notes(is_misdated, has_more, 0, 0));
             return Ok(());
         };
         let entries = found.iter().map(|found| Entry {
@@ -130,7 +130,7 @@ impl Assistant {
             Vec::from_iter(earlier.turns.iter().map(|(asked, said)| (*asked, said.as_str())));
         let briefing = prompts::answer(question, &turns, entries.collect(), client.is_own_server());
         let unsent = good(&found[briefing.items.len()..]);
-        running.saved.borrow_mut().note = left_out(has_more, unsent, blocked);
+        running.saved.borrow_mut().note = notes(is_misdated, has_more, unsent, blocked);
         sources.truncate(briefing.items.len());
         running.saved.borrow_mut().sources = sources;
         running.saved.borrow_mut().background = earlier.items;
@@ -176,8 +176,9 @@ struct Earlier<'a> {
     items: Vec<ItemId>,
 }
 
-fn left_out(has_more: bool, unsent: usize, blocked: usize) -> Option<String> {
+fn notes(is_misdated: bool, has_more: bool, unsent: usize, blocked: usize) -> Option<String> {
     let notes = [
+        (is_misdated, "Nothing from that time matches, so this is from other days."),
         (has_more, "More items match than one answer draws on. Search to see them all."),
         (unsent > 0, "Some sources were more than the model is sent at once, and were left out."),
         (blocked > 0, "Matches from blocked sites were left out."),

@@ -1,7 +1,8 @@
 //! Answers "what was I working on" with the topics of that time.
 
+use retrace_core::query::{self, Query};
 use retrace_protocol::search::{Block, Filter, Run};
-use retrace_protocol::{Item, Result};
+use retrace_protocol::{Item, ProjectId, Result};
 
 use super::Assistant;
 use super::running::Running;
@@ -15,9 +16,23 @@ const TOPICS: usize = 10;
 const LISTED_A_TOPIC: usize = 3;
 
 impl Assistant {
-    /// Says whether the filter admits anything.
-    pub(super) async fn overview(&self, running: &Running, filter: &Filter) -> Result<bool> {
-        let ids = self.archive.select(filter);
+    /// Says whether the operators in `strict` admit anything.
+    pub(super) async fn overview(
+        &self,
+        running: &Running,
+        project: Option<ProjectId>,
+        strict: &str,
+    ) -> Result<bool> {
+        let query = Query {
+            clauses: Vec::new(),
+            from: None,
+            ..query::parse(strict, &self.archive.calendar())
+        };
+        let allowed = self.words.search(&query, &|_| true, 0).await?.allowed;
+        let selector =
+            self.archive.selector(&Filter { project, ..Filter::default() }, &query.filters);
+        let mut ids = self.archive.selected(&selector);
+        ids.retain(|&id| allowed.contains(id));
         let items = self.openings(&ids[..ids.len().min(MAX_LISTED)]).await?;
         if items.is_empty() {
             return Ok(false);

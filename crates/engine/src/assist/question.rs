@@ -1,18 +1,12 @@
-//! Takes a question apart: its subject, its time words, and whether it leans on the one before.
+//! A question as the query reader takes it apart, and whether it leans on the one before.
 
 use std::ops::Range;
 
-use retrace_core::query::{Calendar, Clue, Hint, Recollection};
+use retrace_core::query::{Clue, Hint, Recollection};
 use retrace_core::text::{self, Language};
-use retrace_protocol::Time;
+use retrace_protocol::search::MAX_QUERY_CHARS;
+use retrace_protocol::{Role, Time};
 
-/// Words for having read something, as in "what did I read about".
-const RECALLING: &str = "read reading see saw seen look looked looking visit visited browse \
-    browsed browsing discuss discussed ask asked talk talked chat chats chatted learn learned \
-    learnt save saved research researched researching article articles page pages conversation \
-    conversations notes archive history say said know tell show find found remind anything \
-    work worked working doing";
-const BEFORE_SUBJECT: &str = "about regarding on";
 /// Words that point back at something, in English, German, Spanish, French and Russian.
 const POINTING: &str = "it its they them their he him his she her that this those these else \
     more again same explain elaborate shorter simpler summarise summarize example \
@@ -23,11 +17,20 @@ const CONTINUING: [&str; 4] = ["and ", "but ", "what about ", "how about "];
 
 #[derive(Debug, PartialEq)]
 pub struct Question {
-    /// Without the time words, or an opening such as "what did I read about". May be empty.
+    /// All of it, for a search, which takes its times, kinds and sites as hints.
+    pub query: String,
+    /// Without those, operators, or an opening such as "what did I read about". May be empty.
     pub subject: String,
+    /// Its operators, and those that would require what its hints suggest.
+    pub strict: String,
+    /// Set when its time words can only mean when something was seen.
     pub period: Option<Range<Time>>,
-    /// It asks what the user read, so its time words can only mean when that was.
+    /// Whose words it asks for.
+    pub speaker: Option<Role>,
+    /// It asks what the person read.
     pub recalls: bool,
+    /// As in "what did I read yesterday?", which names no subject.
+    pub wants_a_list: bool,
     pub leans_back: bool,
     /// It does so with a pronoun, and not only by opening with "and" or "what about".
     pub points_back: bool,
@@ -49,106 +52,99 @@ pub fn telling_words(text: &str) -> Vec<&str> {
     text::words(text).zip(&folded).filter(|(_, it)| is_telling(it)).map(|(word, _)| word).collect()
 }
 
-impl Question {
-    pub fn read(typed: &str, calendar: &Calendar) -> Self {
-        // The search for the subject reads its sites, kinds and speakers.
-        let recollection = Recollection::read(typed, calendar, &|_| Vec::new());
-        let (period, rest) = take_time(typed, &recollection).unzip();
-        let written = Vec::from_iter(rest.as_deref().unwrap_or(typed).split_whitespace());
-        let folded = Vec::from_iter(written.iter().map(|word| bare(word)));
-        let words = Vec::from_iter(folded.iter().map(String::as_str));
-
-        let is_filler = |word: &str| among(RECALLING, word) || telling_words(word).is_empty();
-        let opening = words.iter().take_while(|word| is_filler(word)).count();
-        let subject_at = match opening == words.len() {
-            true => Some(opening),
-            false => {
-                words[..opening].iter().rposition(|it| among(BEFORE_SUBJECT, it)).map(|at| at + 1)
-            }
-        };
-        let subject_at = subject_at.filter(|&at| words[..at].iter().any(|it| among(RECALLING, it)));
-        let from = subject_at.unwrap_or(0);
-        let subject = written[from..].join(" ");
-
-        let is_bare = telling_words(&subject).is_empty();
-        let pointers = match (is_bare, &period) {
-            (true, Some(_)) => &[],
-            (true, None) => &words[..],
-            (false, _) => &words[from..],
-        };
-        let points_back = pointers.iter().any(|word| among(POINTING, word))
-            || subject.contains(POINTING_UNSPACED);
-        let leans_back = points_back
-            || CONTINUING.iter().any(|start| typed.to_lowercase().starts_with(start))
-            || is_bare && subject_at.is_none() && period.is_none();
-        let recalls = subject_at.is_some() || period.is_some() && recollection.recalls;
-        Self { subject, period, recalls, leans_back, points_back }
-    }
-
-    /// As in "what did I read yesterday?", which names no subject.
-    pub fn wants_a_list(&self) -> bool {
-        telling_words(&self.subject).is_empty()
-            && (self.period.is_some() || self.recalls && !self.leans_back)
-    }
+/// In a question, quotes bind nothing, `-f` excludes nothing and the last word is whole.
+pub fn as_query(words: &str) -> String {
+    let words = words.split(|c: char| c.is_whitespace() || "\"“”„«»".contains(c));
+    let query = String::from_iter(words.flat_map(|word| [word.trim_start_matches('-'), " "]));
+    query.chars().take(MAX_QUERY_CHARS).collect()
 }
 
-/// The time that the question surely names, and the question without it.
-fn take_time(typed: &str, recollection: &Recollection) -> Option<(Range<Time>, String)> {
-    let period = recollection.period()?.times.clone();
-    let time = recollection.hints.iter().find(|hint| matches!(hint.clue, Clue::Time(_)))?;
-    let may_be_subject = recollection.subject.contains(&time.text(typed));
-    let is_all = |hint: &Hint| hint == time || hint.clue == Clue::Filler;
-    if !recollection.query.has_words() && recollection.hints.iter().all(is_all) {
-        return Some((period, String::new()));
+impl Question {
+    /// `read` is the reading of `query`, which is [`as_query`] of what was typed.
+    pub fn new(query: String, read: &Recollection) -> Self {
+        let subject = read.query.meaning_text();
+        let is_sure = |hint: &&Hint| !subject.contains(&hint.text(&query));
+        let hints = || read.hints.iter().filter(is_sure);
+        let period = hints().find_map(|hint| match &hint.clue {
+            Clue::Time(period) => Some(period.times.clone()),
+            _ => None,
+        });
+        // In "I asked about X and it told me Y", the answer is Y.
+        let mut speakers = hints().filter_map(|hint| match hint.clue {
+            Clue::Speaker(role) => Some(role),
+            _ => None,
+        });
+        let speaker = speakers.next_back();
+        let operators = Vec::from_iter(hints().filter_map(Hint::operators));
+
+        let is_bare = telling_words(&subject).is_empty();
+        let is_narrowed = !read.query.filters.is_empty()
+            || hints().any(|hint| !matches!(hint.clue, Clue::Filler | Clue::Speaker(_)));
+        let pointers = match (is_bare, is_narrowed) {
+            (true, true) => "",
+            (true, false) => &query,
+            (false, _) => &subject,
+        };
+        let points_back = text::words(pointers).any(|word| among(POINTING, &bare(word)))
+            || pointers.contains(POINTING_UNSPACED);
+        // With nothing but a frame, the reader leaves every word in the query.
+        let is_all_frame = read.recalls && telling_words(&read.subject).is_empty();
+        let wants_a_list = (is_bare && is_narrowed) || (is_all_frame && !points_back);
+        let leans_back = !wants_a_list
+            && (points_back
+                || is_bare
+                || CONTINUING.iter().any(|start| query.to_lowercase().starts_with(start)));
+        let strict = format!("{} {}", read.subject, operators.join(" "));
+        let recalls = read.recalls;
+        Self {
+            query,
+            subject,
+            strict,
+            period,
+            speaker,
+            recalls,
+            wants_a_list,
+            leans_back,
+            points_back,
+        }
     }
-    let before = &typed[..time.stretches.first()?.start];
-    let after = typed[time.stretches.last()?.end..].trim_start_matches([',', '.', '?', '!']);
-    (recollection.recalls || !may_be_subject).then(|| (period, format!("{before} {after}")))
 }
 
 #[cfg(test)]
 mod tests {
-    use retrace_protocol::DAY;
+    use retrace_core::query::Calendar;
 
     use super::*;
 
-    /// Midnight on Wednesday, 17 June 2026.
-    const TODAY: Time = 1_781_654_400_000;
-
     fn read(typed: &str) -> Question {
-        Question::read(typed, &Calendar::new(TODAY + 1_000, |_| 0))
-    }
-
-    #[test]
-    fn time_words_become_days_and_leave_the_subject() {
-        for (typed, subject, days) in [
-            ("What did I read about kelp last week?", "kelp", Some((-9, 0))),
-            ("that article on the Andes from yesterday", "the Andes", Some((-1, 0))),
-            ("kelp, on Monday", "kelp,", Some((-2, -1))),
-            ("kelp two weeks ago", "kelp", Some((-18, -9))),
-            ("What did I read about kelp in May?", "kelp", Some((-47, -16))),
-            ("What grows in May?", "What grows in May?", None),
-            ("Was habe ich letzte Woche gelesen?", "", Some((-9, 0))),
-            ("kelp in the past 3 days", "kelp", Some((-3, 1))),
-            ("What have I been reading today?", "", Some((0, 1))),
-            ("What happened in May 1968?", "What happened in May 1968?", None),
-            ("Who wrote the last page?", "Who wrote the last page?", None),
-        ] {
-            let question = read(typed);
-            let day = |time: Time| (time.min(TODAY + DAY) - TODAY) / DAY;
-            let period = question.period.map(|period| (day(period.start), day(period.end)));
-            assert_eq!((question.subject.as_str(), period), (subject, days), "{typed}");
-        }
+        let (query, calendar) = (as_query(typed), Calendar::new(1_781_654_401_000, |_| 0));
+        Question::new(query.clone(), &Recollection::read(&query, &calendar, &|_| Vec::new()))
     }
 
     #[test]
     fn only_a_question_that_points_back_leans_on_the_last() {
         for typed in ["What protects it?", "Why?", "And in winter?", "Tell me more", "它吃什么"]
         {
-            assert!(read(typed).leans_back, "{typed}");
+            assert!(read(typed).leans_back, "{:?}", read(typed));
         }
         for typed in ["Who wrote Hamlet?", "that page about kelp", "What did I read this week?"] {
-            assert!(!read(typed).leans_back, "{typed}");
+            assert!(!read(typed).leans_back, "{:?}", read(typed));
+        }
+    }
+
+    #[test]
+    fn only_a_question_with_no_subject_wants_a_list() {
+        for typed in [
+            "What was I working on last week?",
+            "Was habe ich letzte Woche gelesen?",
+            "The videos I watched yesterday?",
+            "What have I been reading?",
+        ] {
+            assert!(read(typed).wants_a_list, "{:?}", read(typed));
+        }
+        for typed in ["What did I read about kelp yesterday?", "What did I read about it?", "Why?"]
+        {
+            assert!(!read(typed).wants_a_list, "{:?}", read(typed));
         }
     }
 }

@@ -34,6 +34,7 @@ const ONLY_ECHOES: f32 = -4.0;
 const WORDS_BESIDE_LOGIT: f32 = 0.25;
 /// A further quote scores within this of the best.
 const MARGIN: f32 = 1.25;
+const SOURCE_MARGIN: f32 = 2.5;
 /// A sentence that opens so needs the one before it.
 const POINTS_BACK: &str =
     "it|its|he|his|she|her|they|their|this|that|these|those|er|sie|es|il|elle";
@@ -87,8 +88,7 @@ fn worth_reading(Found { body, passages, .. }: &Found, wanted: Wanted) -> Vec<us
 }
 
 impl<'a> Quoting<'a> {
-    pub fn new(sources: &'a [Found], question: &str, markers: &[Marker]) -> Self {
-        let wanted = Wanted::by(question);
+    pub fn new(sources: &'a [Found], wanted: Wanted, markers: &[Marker]) -> Self {
         let read = |found: &Found| {
             let stretches = Stretch::all_of(&found.body, worth_reading(found, wanted));
             Vec::from_iter(stretches.into_iter().map(|stretch| Said::read(found, stretch)))
@@ -165,7 +165,11 @@ impl<'a> Quoting<'a> {
             // It was found by its meaning, which no one sentence need carry.
             let is_blind = best.logit.is_none() && best.words == 0.0 && best.signs <= IN_MATCH;
             let text = quote_of(&said.sentences[extent(said, best.at, is_blind)]);
-            let is_good = shown.is_empty() || (best.score() >= bar && !is_blind && !found.weak);
+            // One sentence can read well in a source that is about something else.
+            let is_aside = (found.evidence.logit.zip(self.sources[0].evidence.logit))
+                .is_some_and(|(own, first)| own < first - SOURCE_MARGIN);
+            let is_good =
+                shown.is_empty() || (best.score() >= bar && !is_blind && !is_aside && !found.weak);
             let shows = is_good && shown.len() < MAX_QUOTES && !shown.contains(&text);
             shown.extend(shows.then(|| text.clone()));
             let passage = passage_of(found, said, &said.sentences[best.at]);

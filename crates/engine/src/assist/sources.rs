@@ -1,17 +1,16 @@
 //! Finds the items that a question is about, heeding its time words and the question before it.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use retrace_core::query;
 use retrace_core::words::Marker;
-use retrace_protocol::search::{Filter, MAX_QUERY_CHARS, Mode, Search};
-use retrace_protocol::{ProjectId, Result, Time};
+use retrace_protocol::search::{Filter, Mode, Search};
+use retrace_protocol::{ProjectId, Result};
 
 use super::Assistant;
 use super::follow_up::OwnWords;
 use super::gate::Evidence;
-use super::question::Question;
+use super::question::{Question, as_query};
 use crate::search::{Found, Retrieval};
 
 /// More than are used, so that there are others to stand in for blocked sites.
@@ -33,6 +32,8 @@ pub struct Finding {
     pub markers: Vec<Marker>,
     /// The question's vector was late, so only words were matched.
     pub is_by_words: bool,
+    /// What answers it was seen, but not when the question says.
+    pub is_from_another_time: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -46,27 +47,28 @@ impl Assistant {
     pub async fn evidence_for(&self, question: &str) -> Result<Evidence> {
         // The second pass only reorders the hits that the gate reads.
         let scope = Scope { project: None, mode: Mode::Auto };
-        Ok(self.find_alone(question, &self.read_question(question), scope).await?.evidence)
+        Ok(self.find_alone(&self.read_question(question).await?, scope).await?.evidence)
     }
 
-    pub(super) fn read_question(&self, typed: &str) -> Question {
-        Question::read(typed, &self.archive.calendar())
+    pub(super) async fn read_question(&self, typed: &str) -> Result<Question> {
+        let query = as_query(typed);
+        let read = self.searcher.recollect(&query).await?;
+        Ok(Question::new(query, &read))
     }
 
     /// Also says whether the question was taken as a follow-up to `topic`.
     pub(super) async fn find_sources(
         &self,
-        typed: &str,
+        question: &Question,
         project: Option<ProjectId>,
         topic: Option<&str>,
     ) -> Result<(Finding, bool)> {
-        let (question, scope) =
-            (self.read_question(typed), Scope { project, mode: Mode::Thorough });
+        let scope = Scope { project, mode: Mode::Thorough };
         let Some(topic) = topic.filter(|_| question.leans_back) else {
-            return Ok((self.find_alone(typed, &question, scope).await?, false));
+            return Ok((self.find_alone(question, scope).await?, false));
         };
         let own = OwnWords::of(&question.subject);
-        let about_topic = self.find(topic, Scope { mode: Mode::Auto, ..scope }, None).await?.found;
+        let about_topic = self.find(topic, topic, Scope { mode: Mode::Auto, ..scope }).await?.found;
         let sources = about_topic.iter().take(TOPIC_SOURCES).enumerate();
         let sources =
             Vec::from_iter(sources.filter(|(at, it)| *at == 0 || !it.weak).map(|it| it.1));
@@ -77,17 +79,17 @@ impl Assistant {
         let absent = Vec::from_iter(own.words.iter().copied().filter(is_absent));
         let has_left = own.change_the_subject(&absent);
         if has_left || (!absent.is_empty() && (own.words.len() > 1 || !question.points_back)) {
-            let alone = self.find_alone(typed, &question, scope).await?;
+            let alone = self.find_alone(question, scope).await?;
             let is_elsewhere = |best: &Found| sources.iter().all(|it| it.item.id != best.item.id);
             if has_left || (alone.is_relevant && alone.found.first().is_some_and(is_elsewhere)) {
                 return Ok((alone, false));
             }
         }
-        let together = format!("{topic} {}", question.subject);
-        let mut finding = self.find(&together, scope, question.period.clone()).await?;
+        let [query, subject] =
+            [&question.query, &question.subject].map(|it| format!("{topic} {it}"));
+        let mut finding = self.find(&query, &subject, scope).await?;
         // Words that the archive lacks do not make the subject any less known.
-        finding.is_relevant |=
-            question.period.is_none() && !finding.found.is_empty() && !sources.is_empty();
+        finding.is_relevant |= !finding.found.is_empty() && !sources.is_empty();
         finding.is_sendable |= finding.is_relevant
             && finding.found.first().is_some_and(|it| self.archive.may_send(&it.item));
         // Its own words count twice in the choice of quotes.
@@ -95,49 +97,45 @@ impl Assistant {
         Ok((finding, true))
     }
 
-    async fn find_alone(&self, typed: &str, question: &Question, scope: Scope) -> Result<Finding> {
-        let subject = if question.wants_a_list() { "" } else { question.subject.as_str() };
-        if question.period.is_some() {
-            let within = self.find(subject, scope, question.period.clone()).await?;
-            if within.is_relevant || subject.is_empty() {
-                return Ok(within);
-            }
-            if question.recalls {
-                let nearest = self.find(subject, scope, None).await?;
-                return Ok(Finding { is_relevant: false, ..nearest });
-            }
-            // The time words may be part of what was read, as in "the last year of the war".
-            return self.find(typed, scope, None).await;
+    /// Memory is often wrong, so a time only narrows the sources if the best of them is from then.
+    async fn find_alone(&self, question: &Question, scope: Scope) -> Result<Finding> {
+        let mut finding = self.find(&question.query, &question.subject, scope).await?;
+        let Some(period) = &question.period else { return Ok(finding) };
+        let fits = |found: &Found| found.item.seen.iter().any(|time| period.contains(time));
+        if finding.found.first().is_some_and(fits) {
+            finding.found.retain(fits);
+        } else {
+            let none_fits =
+                !finding.found.iter().take(TOPIC_SOURCES).any(|it| !it.weak && fits(it));
+            finding.is_from_another_time = question.recalls && none_fits;
         }
-        let is_all_opening = subject.is_empty() && !question.wants_a_list();
-        self.find(if is_all_opening { typed } else { subject }, scope, None).await
+        Ok(finding)
     }
 
-    /// With no `words` it lists the newest items.
+    /// `words` are those of `query` that name its subject.
     async fn find(
         &self,
+        query: &str,
         words: &str,
         Scope { project, mode }: Scope,
-        period: Option<Range<Time>>,
     ) -> Result<Finding> {
-        let (after, before) = period.map(|period| (period.start, period.end)).unzip();
         let search = Search {
-            query: as_query(words),
+            query: as_query(query),
             limit: Some(RETRIEVED),
             mode: Some(mode),
-            filter: Some(Filter { project, after, before, ..Filter::default() }),
+            filter: Some(Filter { project, ..Filter::default() }),
             ..Search::default()
         };
         let mut retrieval = self.searcher.retrieve(&search).await?;
         let found = std::mem::take(&mut retrieval.found);
         let judge = |hits: Vec<&Found>| {
             let evidence = Evidence::of(words, &retrieval, &hits, self.embedding.unembedded() == 0);
-            (evidence, !hits.is_empty() && (words.is_empty() || evidence.passes()))
+            (evidence, !hits.is_empty() && evidence.passes())
         };
         let (evidence, is_relevant) = judge(found.iter().collect());
         let is_sendable =
             judge(found.iter().filter(|it| self.archive.may_send(&it.item)).collect()).1;
-        let markers = if words.is_empty() { Vec::new() } else { vec![self.marker(words).await?] };
+        let markers = vec![retrieval.marker().clone()];
         let is_by_words = retrieval.late && retrieval.model.is_none();
         Ok(Finding {
             found,
@@ -148,6 +146,7 @@ impl Assistant {
             is_sendable,
             markers,
             is_by_words,
+            is_from_another_time: false,
         })
     }
 
@@ -155,11 +154,4 @@ impl Assistant {
         let query = query::parse(&as_query(words), &self.archive.calendar());
         Ok(self.words.search(&query, &|_| true, 1).await?.marker)
     }
-}
-
-/// In a question, quotes bind nothing, `-f` excludes nothing and the last word is whole.
-fn as_query(words: &str) -> String {
-    let words = words.split(|c: char| c.is_whitespace() || "\"“”„«»".contains(c));
-    let query = String::from_iter(words.flat_map(|word| [word.trim_start_matches('-'), " "]));
-    query.chars().take(MAX_QUERY_CHARS).collect()
 }

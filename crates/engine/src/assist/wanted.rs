@@ -1,6 +1,7 @@
 //! What kind of answer a question wants: a figure, or something that the person said themselves.
 
 use retrace_core::text::{fold, is_pleasantry, words};
+use retrace_protocol::Role;
 
 /// English, German, French, Spanish, Italian, Portuguese and Russian, folded.
 const ASKS_FIGURE: &str = "how many|how much|how far|how long|how old|how fast|how often|how big|\
@@ -15,7 +16,7 @@ const NUMBER_WORDS: &str = "two|three|four|five|six|seven|eight|nine|ten|eleven|
     twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|hundred|hundreds|thousand|thousands|\
     million|billion|dozen|half|once|twice|daily|weekly|monthly";
 const ASKS_OWN: &str = "did i|have i|had i|was i|am i|did we|have we|i decided|i chose|i picked|\
-    i said|i told|i mentioned|i asked|i wrote|is my|was my|are my|were my|s my|habe ich|hatte ich|\
+    is my|was my|are my|were my|s my|habe ich|hatte ich|\
     ist mein|ist meine|ai je|j ai|est mon|est ma|es mi|decidi|elegi|dije|я решил|я решила|я выбрал|\
     я выбрала";
 /// With these, "did I" only frames a question about what others said.
@@ -54,9 +55,13 @@ pub struct Wanted {
 }
 
 impl Wanted {
-    pub fn by(question: &str) -> Self {
+    /// `speaker` is whose words the question asks for, if it says.
+    pub fn by(question: &str, speaker: Option<Role>) -> Self {
         let wording = Wording::of(question);
-        let own_words = wording.has(ASKS_OWN) && !wording.has(RECEIVING);
+        let own_words = match speaker {
+            Some(role) => role == Role::User,
+            None => wording.has(ASKS_OWN) && !wording.has(RECEIVING),
+        };
         let is_unspaced_figure = ASKS_FIGURE_UNSPACED.iter().any(|it| question.contains(it));
         let asks_when = Wording::of(words(question).next().unwrap_or("")).has(ASKS_WHEN);
         let figure = wording.has(ASKS_FIGURE) || asks_when || is_unspaced_figure;

@@ -147,7 +147,12 @@ impl Archive {
 
     /// The visible items that `filter` admits, newest first.
     pub(crate) fn select(&self, filter: &Filter) -> Vec<ItemId> {
-        let (selector, catalog) = (self.selector(filter, &[]), self.catalog.borrow());
+        self.selected(&self.selector(filter, &[]))
+    }
+
+    /// Newest first.
+    pub(crate) fn selected(&self, selector: &Selector) -> Vec<ItemId> {
+        let catalog = self.catalog.borrow();
         let selected = catalog.visible().filter(|(_, entry)| selector.admits(entry));
         let mut found = Vec::from_iter(selected.map(|(id, entry)| (entry.last_seen(), id)));
         found.sort_unstable();

@@ -99,7 +99,7 @@ fn a_follow_up_keeps_the_topic_and_a_new_question_drops_it() {
 }
 
 #[test]
-fn time_words_narrow_the_sources() {
+fn time_words_narrow_the_sources_unless_they_are_wrong() {
     let desk = Desk::new();
     let (recent, old) = ("https://a.example/recent", "https://a.example/old");
     desk.add(recent, "Otters", "Otters swim.", 5 * DAY);
@@ -108,8 +108,8 @@ fn time_words_narrow_the_sources() {
     assert_eq!(sources("What did I read about otters last week?"), [recent]);
     assert_eq!(sources("What did I read last week?"), [recent]);
     assert_eq!(sources("otters 3 months ago"), [old]);
-    assert_eq!(desk.ask("What did I read about otters yesterday?")["refused"], true);
-    assert_eq!(desk.log()[3]["outcome"]["nearest"][0]["title"], "Otters");
+    let misdated = desk.ask("What did I read about otters yesterday?");
+    assert!(misdated["answer"].as_str().unwrap().ends_with("so this is from other days."));
 }
 
 #[test]
