@@ -7,7 +7,7 @@ use retrace_core::exclusion::tombstone_key;
 use retrace_core::{page_text, urls};
 use retrace_protocol::capture::*;
 use retrace_protocol::privacy::RuleLevel;
-use retrace_protocol::{Error, NewItem, Notice, Result, Time};
+use retrace_protocol::{Error, Event, NewItem, Notice, Result, Time};
 
 use super::Ingest;
 use super::{Gate, Incoming, Origin, Outcome, fallback_key};
@@ -22,13 +22,16 @@ pub struct OpenedWhileOff(RefCell<VecDeque<u64>>);
 impl OpenedWhileOff {
     const REMEMBERED: usize = 256;
 
-    fn set(&self, key: &str, was: bool) {
+    /// Says whether that is news.
+    fn set(&self, key: &str, was: bool) -> bool {
+        let is_news = self.has(key) != was;
         let (mut hashes, hash) = (self.0.borrow_mut(), Spelling::hash_of(key));
         hashes.retain(|other| *other != hash);
         if was {
             hashes.push_front(hash);
             hashes.truncate(Self::REMEMBERED);
         }
+        is_news
     }
 
     fn has(&self, key: &str) -> bool {
@@ -107,9 +110,12 @@ impl Ingest {
         let outcome: Outcome =
             stored.await.inspect_err(|error: &Error| self.archive.report(error.clone()))?;
         // "Save now" saves it once, and the tab goes on being refused.
-        if let Some(address) = urls::identify(&url).ok().filter(|_| !origin.is_save_now()) {
-            self.opened_while_off
-                .set(&address.key, outcome == Outcome::Skipped(Skip::OpenedWhileOff));
+        let is_refused = outcome == Outcome::Skipped(Skip::OpenedWhileOff);
+        if let Some(address) = urls::identify(&url).ok().filter(|_| !origin.is_save_now())
+            && self.opened_while_off.set(&address.key, is_refused)
+        {
+            // Nothing was written, but an open popup has something new to say.
+            self.archive.host.announce(Event::Changed);
         }
         let mut state = self.page_state(&url).await?;
         match outcome {

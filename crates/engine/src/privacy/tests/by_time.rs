@@ -1,6 +1,6 @@
 //! The gate judges by when something happened, not by when it is reported.
 
-use retrace_protocol::{DAY, UNTIL_RESUMED};
+use retrace_protocol::{DAY, Event, UNTIL_RESUMED};
 
 use super::*;
 
@@ -170,4 +170,15 @@ fn a_reading_that_is_all_from_a_pause_does_not_hold_up_the_next() {
     let page = json!({"url": PAGE, "title": "during", "text": "during", "openedAt": opened, "arrivals": arrivals});
     assert_eq!(reader.ask("capturePage", page)["skipped"], Value::Null);
     assert_eq!(reader.hits("during"), 0);
+}
+
+#[test]
+fn an_open_popup_hears_once_of_a_page_that_is_refused_after_the_pause() {
+    let mut reader = Reader::new();
+    let then = reader.pause_a_while();
+    for is_first in [true, false] {
+        reader.rig.host.events.take();
+        assert_eq!(reader.capture(PAGE, "heron", then), "openedWhileOff");
+        assert_eq!(reader.rig.host.events.take().contains(&Event::Changed), is_first);
+    }
 }
