@@ -118,10 +118,15 @@ fn quotation(quote: &str, number: usize, source: &Reference) -> (Block, String) 
     let written =
         format!("{}{}[{number}]", name.as_deref().unwrap_or(""), String::from_iter(parts));
 
-    let (space, cited) =
-        (Run { text: " ".into(), ..Run::default() }, markdown::citation(number, source));
+    let cited = markdown::citation(number, source);
     match blocks.last_mut() {
-        Some(Block::Paragraph { runs, .. }) => runs.extend([space, cited]),
+        Some(Block::Paragraph { runs, .. }) => {
+            match runs.last_mut().filter(|run| !run.code && run.link.is_none()) {
+                Some(last) => last.text.push(' '),
+                None => runs.push(Run { text: " ".into(), ..Run::default() }),
+            }
+            runs.push(cited);
+        }
         _ => blocks.push(Block::Paragraph { start: 0, runs: vec![cited] }),
     }
     match (name.map(|text| Run { text, strong: true, ..Run::default() }), &mut blocks[0]) {
