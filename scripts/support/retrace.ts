@@ -25,6 +25,7 @@ export interface LaunchOptions {
   ignoreDefaultArgs?: string[];
 }
 
+const SEARCH_TRIES = 5;
 const ALL_SITES = ["http://*/*", "https://*/*"];
 
 /** A reused profile would otherwise run the service worker of an earlier build. */
@@ -116,8 +117,13 @@ export class Retrace {
     return this.control.evaluate((sent) => chrome.runtime.sendMessage(sent), message);
   }
 
+  /** Like a search box, it asks again when a model was late, as a cold one is on a busy machine. */
   async request<T extends RequestType>(type: T, fields?: Fields<T>): Promise<Reply<T>> {
-    return unwrap(await this.send({ ...fields, type })) as Reply<T>;
+    for (let tries = 1; ; tries++) {
+      const value = unwrap(await this.send({ ...fields, type }));
+      const isLate = type === "search" && (value as Reply<"search">).late;
+      if (!isLate || tries === SEARCH_TRIES) return value as Reply<T>;
+    }
   }
 
   /** Waits until everything is indexed and embedded. */

@@ -19,7 +19,7 @@ await retrace.request("add", { items: [KELP, OTTERS, STARTER] });
 await retrace.settled();
 
 const BY_MEANING = "tall seaweed";
-const search = (query, mode) => retrace.request("search", { query, mode });
+const search = async (query, mode) => (await retrace.send({ type: "search", query, mode })).value;
 const original = (name) => readFileSync(join(extensionDir, name), "utf8");
 
 /** The next engine starts with this script. Gives a function that puts the original back. */
@@ -100,7 +100,7 @@ test("with an empty encoder worker, searches and Ask go by words, and wiping goe
   );
 });
 
-test("a slow model still gives meaning: a box asks again, and a script waits", async (t) => {
+test("a slow model still gives meaning: a search asks again, and context waits", async (t) => {
   const slowly = `const fetchNow = fetch;
     globalThis.fetch = async (path) => {
       const response = await fetchNow(path);
@@ -113,8 +113,9 @@ test("a slow model still gives meaning: a box asks again, and a script waits", a
       return new Response(response.body.pipeThrough(new TransformStream({ transform })));
     };`;
   await replaceScript(t, "encoder-worker.js", `{${slowly}}${original("encoder-worker.js")}`);
-  const { hits, late } = await search(BY_MEANING);
-  assert.deepEqual([hits[0].url, late], [KELP.url, false]);
+  assert.equal((await search(BY_MEANING)).late, true);
+  const { markdown } = await retrace.request("context", { query: BY_MEANING });
+  assert.ok(markdown.includes(KELP.url), markdown);
   await retrace.stopEngine();
   const panel = await openPanel(t);
   await panel.type(BY_MEANING);

@@ -18,9 +18,9 @@ pub struct Late;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Patience {
-    /// A search box, which shows what there is and asks again.
+    /// A search, whose sender can show what there is and ask again.
     AsksAgain,
-    /// A script or an answer, which also waits for a cold model that is seen to be loading.
+    /// An answer, say, which also waits for a cold model that is seen to be loading.
     AsksOnce,
 }
 

@@ -76,7 +76,7 @@ struct Sought {
     limit: usize,
     filter: Filter,
     selector: Selector,
-    patience: Patience,
+    for_second_pass: Patience,
 }
 
 pub struct Searcher {
@@ -117,8 +117,9 @@ impl Searcher {
         }
     }
 
+    /// Answers by words if the query's vector is late, and says so.
     pub async fn search(&self, search: Search) -> Result<SearchResults> {
-        let retrieval = self.retrieve(&search).await?;
+        let retrieval = self.retrieve_with(&search, Patience::AsksAgain).await?;
         let hits = retrieval.found.iter().map(|found| retrieval.hit(found)).collect();
         let Retrieval { elsewhere, english_only, problem, late, chips, misread, .. } = retrieval;
         Ok(SearchResults { hits, elsewhere, english_only, problem, late, chips, misread })
@@ -135,8 +136,12 @@ impl Searcher {
     }
 
     pub async fn retrieve(&self, search: &Search) -> Result<Retrieval> {
+        self.retrieve_with(search, Patience::AsksOnce).await
+    }
+
+    async fn retrieve_with(&self, search: &Search, for_vector: Patience) -> Result<Retrieval> {
         let mut sought = self.understand(search).await?;
-        let mut retrieval = self.find(&mut sought).await?;
+        let mut retrieval = self.find(&mut sought, for_vector).await?;
         let Sought { query, hints, chips, selector, .. } = sought;
         let required = selector.period;
         let remembered = hints
@@ -146,7 +151,7 @@ impl Searcher {
         Ok(Retrieval { chips, misread: query.misread, ..retrieval })
     }
 
-    async fn find(&self, sought: &mut Sought) -> Result<Retrieval> {
+    async fn find(&self, sought: &mut Sought, for_vector: Patience) -> Result<Retrieval> {
         let _goes_first = self.archive.begin_search(sought.mode == Mode::Words);
         if !sought.query.has_words() {
             let listing = self.listing(sought).await?;
@@ -165,7 +170,7 @@ impl Searcher {
             match sought.mode {
                 Mode::Words => Ok(Ok(None)),
                 Mode::Auto | Mode::Thorough if english_only => Ok(Ok(None)),
-                _ => self.embedding.embed_query(&text, sought.patience).await,
+                _ => self.embedding.embed_query(&text, for_vector).await,
             }
         };
         let (vector, words) = futures::future::join(embedding, self.word_matches(sought)).await;
@@ -226,7 +231,7 @@ impl Searcher {
             mode: search.mode.unwrap_or_default(),
             limit: limit as usize,
             selector: self.archive.selector(&filter, &query.filters),
-            patience: match search.search_box {
+            for_second_pass: match search.search_box {
                 Some(_) => Patience::AsksAgain,
                 None => Patience::AsksOnce,
             },
@@ -305,7 +310,7 @@ impl Searcher {
             let mut best = f32::MIN;
             for &passage in if one.passages.is_empty() { &[0][..] } else { &one.passages } {
                 let input = model_input(&one.item.title, &one.body.passage_text(passage));
-                match self.embedding.rerank(text, &input, sought.patience).await? {
+                match self.embedding.rerank(text, &input, sought.for_second_pass).await? {
                     Ok(logit) => best = best.max(logit),
                     Err(Late) => return Ok(Err(Late)),
                 }

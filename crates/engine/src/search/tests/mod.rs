@@ -123,20 +123,26 @@ fn a_late_second_pass_leaves_the_first_ranking() {
 }
 
 #[test]
-fn a_model_that_is_loading_is_waited_for_unless_the_search_will_be_made_again() {
-    for (search_box, loaded_at, late) in
-        [(None, 5_000, false), (Some("popup"), 5_000, true), (None, 50_000, true)]
+fn a_model_that_is_loading_is_waited_for_by_an_answer_and_not_by_a_search() {
+    for (is_search, loaded_at, late) in
+        [(false, 5_000, false), (true, 5_000, true), (false, 50_000, true)]
     {
         let (rig, model, engine) = garages();
         model.held.set(true);
-        let asked = Search { search_box: search_box.map(Into::into), ..search("car", Mode::Auto) };
-        let (_, results) = timed(&rig, engine.searcher.search(asked), |passed| {
+        let (searcher, asked) = (&engine.searcher, search("car", Mode::Auto));
+        let is_late = async {
+            match is_search {
+                true => searcher.search(asked).await.unwrap().late,
+                false => searcher.retrieve(&asked).await.unwrap().late,
+            }
+        };
+        let (took, is_late) = timed(&rig, is_late, |passed| {
             model.loading_reports.update(|count| count + 1);
             if passed == loaded_at {
                 model.release();
             }
         });
-        assert_eq!(results.unwrap().late, late);
+        assert_eq!((is_late, took < 2_000), (late, is_search));
     }
 }
 
