@@ -47,6 +47,9 @@ export class Soak {
   static async start(retrace: Retrace, seed: number): Promise<Soak> {
     const soak = new Soak(retrace, seed);
     await retrace.onboard({ pages: true, chats: true });
+    // The browser saves a new permission only seconds later, or as it quits, and a kill would lose it.
+    await retrace.quit();
+    await retrace.start();
     await soak.openTabs();
     return soak;
   }

@@ -3,7 +3,6 @@
 import type { Envelope } from "../../extension/shared/messages.ts";
 import type { Random } from "../support/random.ts";
 import type { Retrace } from "../support/retrace.ts";
-import { until } from "../support/until.ts";
 import { contentOf } from "./content.ts";
 import { ABSENT, type Entry, type Ledger } from "./ledger.ts";
 
@@ -28,8 +27,9 @@ export class Tab {
     const url = `${this.origin}/missing/${name}`;
     this.retrace.sites.serve(url, (_, response) => response.writeHead(404).end("Not here"));
     await this.retrace.open(url);
-    const tabs = () => this.retrace.control.evaluate((at) => chrome.tabs.query({ url: at }), url);
-    this.id = await until(async () => (await tabs())[0]?.id, `a tab to show ${url}`);
+    const [tab] = await this.retrace.control.evaluate((at) => chrome.tabs.query({ url: at }), url);
+    if (tab?.id === undefined) throw new Error(`No tab shows ${url}`);
+    this.id = tab.id;
   }
 
   async writeUntil(stop: AbortSignal): Promise<void> {
