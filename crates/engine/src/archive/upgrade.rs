@@ -164,9 +164,7 @@ impl Archive {
         let keys = moving.iter().flat_map(|(address, stored)| [&address.key, &stored.key]);
         let keys = keys.chain(former.iter().map(|(address, _)| &address.key));
         let mut workset = self.workset(&Vec::from_iter(keys.cloned())).await?;
-        for (address, tombstone) in former {
-            workset.tombstone(&address.key).absorb(tombstone);
-        }
+        workset.absorb_former(former);
         // All leave before any arrives, since one may be moving to where another was.
         let records = Vec::from_iter(moving.iter().map(|(_, stored)| workset.take(&stored.slot())));
         for (record, (address, stored)) in records.into_iter().zip(moving) {

@@ -180,6 +180,13 @@ impl Workset {
         self.with_tombstone(key).1
     }
 
+    /// Files what [`Archive::former_tombstones`] found under each address's present key.
+    pub fn absorb_former(&mut self, former: Vec<(&Address, Tombstone)>) {
+        for (address, tombstone) in former {
+            self.tombstone(&address.key).absorb(tombstone);
+        }
+    }
+
     pub fn with_tombstone(&mut self, key: &str) -> (Option<&Record>, &mut Tombstone) {
         let hash = self.hashes.get(key).cloned().unwrap_or_else(|| tombstone_key(key));
         (self.records.get(key), &mut self.tombstones.entry(hash).or_default().1)

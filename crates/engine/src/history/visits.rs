@@ -94,9 +94,7 @@ impl History {
         let keys = addresses.iter().map(|(_, address)| address.key.clone());
         let mut workset = self.archive.workset(&Vec::from_iter(keys)).await?;
         let spellings = addresses.iter().map(|(url, address)| (url.as_str(), address));
-        for (address, tombstone) in self.archive.former_tombstones(spellings).await? {
-            workset.tombstone(&address.key).absorb(tombstone);
-        }
+        workset.absorb_former(self.archive.former_tombstones(spellings).await?);
         let (settings, host) = (&*self.archive.settings.borrow(), &*self.archive.host);
         doubts.retain(|(url, load)| {
             let Ok(address) = &urls::identify(url) else { return false };

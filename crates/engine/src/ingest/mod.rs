@@ -176,9 +176,7 @@ impl Ingest {
         keys.extend(origin.may_name_a_chat().then(|| UNNAMED_CHATS_KEY.to_owned()));
         let mut workset = self.archive.workset(&keys).await?;
         let spellings = known().map(|(new, address)| (new.item.url.as_str(), address));
-        for (address, tombstone) in self.archive.former_tombstones(spellings).await? {
-            workset.tombstone(&address.key).absorb(tombstone);
-        }
+        workset.absorb_former(self.archive.former_tombstones(spellings).await?);
         let mut outcomes = Vec::with_capacity(incoming.len());
         for (new, address) in incoming.into_iter().zip(addresses) {
             self.archive.give_way().await;
