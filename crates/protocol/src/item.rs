@@ -93,7 +93,7 @@ wire! {
         pub notices: Vec<Notice>,
         /// Came from a file, so deleting browser history leaves it alone.
         pub imported: bool,
-        /// What a locus was crystallised from.
+        /// What a locus was crystallised from. For a coding agent's session, `title` is its folder.
         pub source: Option<Link>,
     }
 

@@ -5,6 +5,7 @@
 #[macro_use]
 mod macros;
 
+mod agents;
 pub mod archive;
 pub mod assist;
 pub mod browser;
@@ -29,6 +30,7 @@ pub mod trash;
 pub mod typescript;
 pub mod undo;
 
+pub use agents::*;
 pub use chat_sites::*;
 pub use error::*;
 pub use event::*;

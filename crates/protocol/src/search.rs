@@ -145,6 +145,8 @@ wire! {
         pub parts: Vec<Vec<Block>>,
         /// The same for each of the item's dated copies.
         pub copies: Vec<Vec<Vec<Block>>>,
+        /// The command that goes on with a coding agent's session.
+        pub resume: Option<String>,
     }
 
     /// Stored text laid out for display. It holds no markup, so a view builds only elements it knows.

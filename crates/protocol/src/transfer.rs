@@ -36,7 +36,10 @@ wire! {
     pub struct CancelImport {}
 
     #[derive(Copy, Eq)]
-    pub enum ImportFormat { Chatgpt, Claude, Gemini, ChromeHistory, Bookmarks, Backup, Locus }
+    pub enum ImportFormat {
+        Chatgpt, Claude, Gemini, ChromeHistory, Bookmarks, Backup, Locus,
+        ClaudeCode, Codex, GeminiCli, Cursor,
+    }
 
     #[derive(Copy, Eq, Default)]
     pub enum ImportStage {

@@ -8,6 +8,7 @@ import "./layers.css";
 
 export * from "../../shared/keys.ts";
 export * from "./button.tsx";
+export * from "./copy-line.tsx";
 export * from "./dialog.tsx";
 export * from "./feedback.tsx";
 export * from "./fields.tsx";

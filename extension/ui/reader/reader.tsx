@@ -9,6 +9,7 @@ import { useRequest } from "../hooks/index.ts";
 import {
   Banner,
   Button,
+  CopyLine,
   EmptyState,
   ErrorState,
   Loading,
@@ -170,6 +171,7 @@ function OpenItem(props: ReaderProps & { reading: Reading }): VNode {
           ) : (
             <>
               <ItemHeader item={{ ...item, title: copy?.title || item.title }} shelves={shelves}>
+                {reading.resume && <CopyLine label={t("readerResume")} text={reading.resume} />}
                 {item.copies && (
                   <CopyPicker copies={item.copies} shown={shown} onChange={setPicked} />
                 )}

@@ -1,7 +1,7 @@
 // One item in a list of hits or in the timeline.
 
 import type { ComponentChildren, VNode } from "preact";
-import type { Hit, Item } from "../../generated/protocol.ts";
+import { AGENT_NAMES, type Hit, type Item } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { type Anchor, hasPrimary, Icon, type IconName } from "../kit/index.ts";
 import { type Cursor, rowId } from "./cursor.ts";
@@ -95,5 +95,6 @@ export function titleOf(item: Item): string {
 }
 
 export function siteOf(item: Item): string {
-  return item.site || t(`searchKind_${item.kind}`);
+  const agent = Object.entries(AGENT_NAMES).find(([prefix]) => item.url.startsWith(prefix));
+  return item.site || agent?.[1] || t(`searchKind_${item.kind}`);
 }

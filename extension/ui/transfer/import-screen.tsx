@@ -14,6 +14,7 @@ const GUIDES: [name: string, start?: string][] = [
   ["chatgpt", "https://chatgpt.com/#settings/DataControls"],
   ["claude", "https://claude.ai/settings/data-privacy-controls"],
   ["gemini", "https://takeout.google.com/"],
+  ["agents"],
   ["chromeHistory", "https://takeout.google.com/"],
   ["bookmarks"],
   ["backup"],

@@ -23,7 +23,12 @@ impl Searcher {
         let copies = (body.copy_parts().zip(&body.copies))
             .map(|(parts, copy)| parts.map(|part| lay_out(part, !copy.turns.is_empty())).collect())
             .collect();
-        Ok(Some(Reading { item: body.into_full(item), parts, copies }))
+        Ok(Some(Reading {
+            resume: item.resume_command(),
+            item: body.into_full(item),
+            parts,
+            copies,
+        }))
     }
 
     pub(crate) async fn related(&self, id: ItemId) -> Result<RelatedItems> {

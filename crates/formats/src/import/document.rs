@@ -1,14 +1,16 @@
-//! One JSON, HTML or Markdown document, as the survey and then the import read it.
+//! One JSON, JSON Lines, HTML or Markdown document, as the survey and then the import read it.
 
 use std::io::{BufReader, Read};
 
 use retrace_protocol::transfer::{ImportFormat, SkippedRecord};
 
+use super::agents::{self, AgentDocument};
 use super::html_document::HtmlDocument;
 use super::json_document::JsonDocument;
 use super::record::{Parsed, Record, Step, UtcOffset};
 use super::survey::Survey;
-use crate::input::text::{Decoded, decode};
+use crate::input::text::{Decoded, decode, look_ahead};
+use crate::input::zstd;
 use crate::limits::MAX_RECORD_BYTES;
 use crate::{Problem, locus};
 
@@ -16,6 +18,7 @@ const BUFFER_BYTES: usize = 64 << 10;
 
 enum Syntax {
     Json(Box<JsonDocument>),
+    Agent(Box<AgentDocument>),
     Html(Box<HtmlDocument>),
     Markdown(Option<String>),
 }
@@ -28,11 +31,12 @@ pub struct Document {
 
 impl Document {
     pub fn open(
+        path: &str,
         bytes: Box<dyn Read>,
-        survey: Survey,
+        mut survey: Survey,
         utc_offset: &UtcOffset,
     ) -> Result<Self, Problem> {
-        let Decoded { start, text } = decode(bytes)?;
+        let Decoded { start, text } = decode(zstd::unpacked(bytes)?)?;
         let syntax = match start.trim_ascii_start() {
             [] => return Err(Problem::Empty),
             // Wide characters, with no mark that says how to read them.
@@ -41,8 +45,16 @@ impl Document {
             | [0, 0, 0, b'[' | b'{' | b'<' | b'-', 0, ..]
             | [0, 0, 0xfe, 0xff, ..] => return Err(Problem::Encoding),
             [b'[' | b'{', ..] => {
+                let (start, text) = look_ahead(text, BUFFER_BYTES as u64);
                 let text = Box::new(BufReader::with_capacity(BUFFER_BYTES, text));
-                Syntax::Json(Box::new(JsonDocument::new(text, &survey)))
+                match agents::recognise(start.trim_ascii_start()) {
+                    Some(agent) => {
+                        let document = AgentDocument::new(agent, path, text);
+                        survey.format = Some(document.format());
+                        Syntax::Agent(Box::new(document))
+                    }
+                    None => Syntax::Json(Box::new(JsonDocument::new(text, &survey))),
+                }
             }
             [b'<', ..] => Syntax::Html(Box::new(HtmlDocument::new(text, utc_offset.clone()))),
             [b'-', b'-', b'-', ..] => {
@@ -103,6 +115,7 @@ impl Document {
         match &mut self.syntax {
             Syntax::Json(json) if surveying => json.survey(&mut self.survey),
             Syntax::Json(json) => json.read(&self.survey),
+            Syntax::Agent(transcript) => transcript.step(surveying),
             Syntax::Html(html) => html.step(&mut self.survey.format),
             Syntax::Markdown(file) => {
                 let Some(file) = file.take() else { return Ok(Step::End) };

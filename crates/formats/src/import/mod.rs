@@ -3,6 +3,7 @@
 //! The file is read twice. The survey recognises each document in it and reads it to its end,
 //! giving out nothing, so a wrong or cut-off document never reaches the archive.
 
+mod agents;
 mod bookmarks;
 mod branch;
 mod chat;
@@ -26,6 +27,7 @@ mod takeout_date;
 mod unread;
 
 use std::collections::VecDeque;
+use std::io::Read;
 
 use retrace_protocol::transfer::{ImportFormat, SkippedRecord, UnreadFiles};
 
@@ -151,7 +153,7 @@ impl Import {
         }
         match self.walk.step()? {
             Some(WalkStep::Document { path, bytes }) => {
-                match Document::open(bytes, Survey::default(), &self.utc_offset) {
+                match self.open_document(&path, bytes, Survey::default()) {
                     Ok(document) => self.open = Some((path, document)),
                     Err(problem) => self.reject(path, problem, false),
                 }
@@ -162,6 +164,16 @@ impl Import {
             None => return Ok(false),
         }
         Ok(true)
+    }
+
+    fn open_document(
+        &self,
+        path: &str,
+        bytes: Box<dyn Read>,
+        survey: Survey,
+    ) -> Result<Document, Problem> {
+        let path = if path.is_empty() { &self.name } else { path };
+        Document::open(path, bytes, survey, &self.utc_offset)
     }
 
     fn accept(&mut self, mut survey: Survey) {
@@ -205,7 +217,8 @@ impl Import {
         {
             survey.account.clone_from(&self.account);
             records.extend(survey.backup.take().map(Record::BackupHeader));
-            self.open = Some((path, Document::open(bytes, survey, &self.utc_offset)?));
+            let document = self.open_document(&path, bytes, survey)?;
+            self.open = Some((path, document));
         }
         Ok(true)
     }

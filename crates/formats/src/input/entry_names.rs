@@ -75,7 +75,10 @@ pub fn why_closed(path: &str) -> Option<Problem> {
         Some(Problem::Unknown)
     } else if is_upload || is_in(MEDIA_EXTENSIONS, &extension) {
         Some(Problem::Attachment)
-    } else if holds_conversations(path) || extension == "md" || has("bookmarks", stem) {
+    } else if holds_conversations(path)
+        || is_in("jsonl md zst", &extension)
+        || has("bookmarks", stem)
+    {
         None
     } else if has(BILLING_WORDS, path) || has(ACCOUNT_WORDS, stem) || says_only_account(folder) {
         Some(Problem::AccountFile)

@@ -50,6 +50,11 @@ impl Records {
         Self { expect: Expect::Whole, ..Self::new(input) }
     }
 
+    /// The one that is being read, or was read last.
+    pub fn member(&self) -> &str {
+        &self.member
+    }
+
     /// Reads at most one buffer.
     pub fn step(&mut self) -> Result<Option<JsonStep<'_>>, Problem> {
         let buffer = self.input.fill_buf()?;

@@ -3,10 +3,12 @@
 mod entry_names;
 pub mod html;
 pub mod json;
+pub mod lines;
 mod section;
 pub mod text;
 mod unpack;
 mod walk;
+pub mod zstd;
 
 pub use entry_names::holds_conversations;
 pub use section::{Section, SeekableInput, seek_within};

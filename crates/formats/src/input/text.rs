@@ -19,21 +19,37 @@ pub struct Decoded {
 }
 
 pub fn decode(bytes: Box<dyn Read>) -> io::Result<Decoded> {
-    let (start, bytes) = peek(bytes)?;
+    let (start, bytes) = peek(bytes, START_BYTES)?;
     let text = DecodeReaderBytesBuilder::new()
         .encoding(declared(&start))
         .bom_override(true)
         .utf8_passthru(true)
         .strip_bom(true)
         .build(bytes);
-    let (start, text) = peek(Box::new(text))?;
+    let (start, text) = peek(Box::new(text), START_BYTES)?;
     Ok(Decoded { start, text: Box::new(Checked { text, unfinished: Vec::new() }) })
 }
 
-fn peek(mut bytes: Box<dyn Read>) -> io::Result<(Vec<u8>, Box<dyn Read>)> {
+/// The first bytes, and the whole from its start.
+pub fn peek(mut bytes: Box<dyn Read>, count: u64) -> io::Result<(Vec<u8>, Box<dyn Read>)> {
     let mut start = Vec::new();
-    (&mut bytes).take(START_BYTES).read_to_end(&mut start)?;
+    (&mut bytes).take(count).read_to_end(&mut start)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(bytes))))
+}
+
+/// Like [`peek`], but a failure is left for the reader to meet, who may by then know what it reads.
+pub fn look_ahead(mut bytes: Box<dyn Read>, count: u64) -> (Vec<u8>, Box<dyn Read>) {
+    struct Failing(Problem);
+    impl Read for Failing {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::Error::other(self.0.clone()))
+        }
+    }
+    let mut start = Vec::new();
+    if let Err(error) = (&mut bytes).take(count).read_to_end(&mut start) {
+        bytes = Box::new(Failing(error.into()));
+    }
+    (start.clone(), Box::new(Cursor::new(start).chain(bytes)))
 }
 
 /// What a `meta` tag declares, unless that is UTF-8, which needs no decoding.

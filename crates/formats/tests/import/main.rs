@@ -1,5 +1,6 @@
 //! Whole files through the importer.
 
+mod agents;
 mod blocks;
 mod chats;
 mod encodings;
