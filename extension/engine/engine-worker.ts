@@ -60,6 +60,7 @@ const host: EngineHost = {
       turns.port2.postMessage(null);
     }),
   askBuiltIn,
+  languages: () => navigator.languages,
   ended: () => end("ended"),
   crashed(reason) {
     // One panic sets off others, and then a trap.

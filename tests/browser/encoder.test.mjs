@@ -73,6 +73,21 @@ test("a worker scores a pair as the module does", async () => {
   ]);
 });
 
+test("a worker reads the token table from a copy, which it makes again if it is not whole", async () => {
+  const [model, table] = [await inNode("multilingual"), read("models/multilingual.tokens")];
+  const [text, width] = [TEXTS.at(-2), model.tableRowBytes()];
+  const rows = [...model.tableRows(text)].map((at) => table.subarray(at * width, (at + 1) * width));
+  const expected = [...model.embed(text, Buffer.concat(rows))];
+  const embed = () => inNewWorker("multilingual", { text });
+  await withFile("models/multilingual.tokens", table.subarray(0, 4096), async () =>
+    assert.match(await embed(), /could not be copied whole/),
+  );
+  assert.deepEqual(await Promise.all([embed(), embed()]), [expected, expected]);
+  await withFile("models/multilingual.tokens", undefined, async () =>
+    assert.deepEqual(await embed(), expected),
+  );
+});
+
 test("the relaxed build is used, and the plain one where the browser refuses that", async () => {
   const check = async () =>
     assert.deepEqual(await inNewWorker("embedder", { text: "otter" }), vectorsOf(["otter"]));
@@ -99,5 +114,8 @@ test("a missing or damaged file gives a clear error, and the next call works", a
 
 test("the models ship with their licence and credit", () => {
   assert.match(read("models/LICENSE.txt").toString(), /Apache License\s+Version 2.0/);
-  assert.match(read("models/NOTICE.txt").toString(), /all-MiniLM-L6-v2.*ms-marco-MiniLM-L6-v2/s);
+  assert.match(
+    read("models/NOTICE.txt").toString(),
+    /all-MiniLM-L6-v2.*granite.*ms-marco-MiniLM-L6-v2/s,
+  );
 });

@@ -117,8 +117,10 @@ test("the popup finds by description, narrows by time and leads to the rest", as
     limit: 6,
   });
   assert.ok(hits.some((hit) => hit.weak));
-  assert.equal(await popup.getByText("Weak").count(), hits.filter((hit) => hit.weak).length);
   await audit(popup, "popup");
+  await popup.getByRole("button", { name: /Show \d+ weak match/ }).click();
+  const badges = await popup.getByText("Weak", { exact: true }).count();
+  assert.equal(badges, hits.filter((hit) => hit.weak).length);
 
   await search(popup, "kingfisher");
   assert.equal(await row(popup, LEDGER.title).locator("mark").textContent(), "kingfisher");

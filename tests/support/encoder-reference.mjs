@@ -27,6 +27,14 @@ function rowsOf(values, width) {
   return Array.from({ length: values.length / width }, row);
 }
 
+/** A `bfloat16` is the upper half of a float. */
+function floatsOf(buffer, dtype) {
+  if (dtype !== "BF16") return new Float32Array(buffer);
+  const bits = new Uint32Array(new Uint16Array(buffer));
+  for (let at = 0; at < bits.length; at++) bits[at] <<= 16;
+  return new Float32Array(bits.buffer);
+}
+
 /** Gives a function from token ids to their pooled vector. */
 export async function onnxEmbedder() {
   env.wasm.numThreads = 1;
@@ -71,9 +79,9 @@ export class Bert {
     const start = 8 + Number(file.readBigUInt64LE());
     const { __metadata__, ...entries } = JSON.parse(file.subarray(8, start));
     this.tensors = new Map();
-    for (const [name, { shape, data_offsets: offsets }] of Object.entries(entries)) {
+    for (const [name, { dtype, shape, data_offsets: offsets }] of Object.entries(entries)) {
       const bytes = new Uint8Array(file.subarray(start + offsets[0], start + offsets[1]));
-      const rows = rowsOf(new Float32Array(bytes.buffer), shape.at(-1));
+      const rows = rowsOf(floatsOf(bytes.buffer, dtype), shape.at(-1));
       this.tensors.set(name.replace(/^bert\./, ""), shape.length === 1 ? rows[0] : rows);
     }
   }
@@ -106,10 +114,14 @@ export class Bert {
     });
   }
 
-  states(ids, segments = ids.map(() => 0)) {
+  states(ids, segments = ids.map(() => 0), firstPosition = 0) {
     const row = (table, index) => this.tensors.get(`embeddings.${table}_embeddings.weight`)[index];
     let states = ids.map((id, at) => {
-      const parts = [row("word", id), row("position", at), row("token_type", segments[at])];
+      const parts = [
+        row("word", id),
+        row("position", firstPosition + at),
+        row("token_type", segments[at]),
+      ];
       return this.normalise("embeddings", sumOf(parts));
     });
     for (let layer = 0; layer < 6; layer++) states = this.layer(`encoder.layer.${layer}`, states);

@@ -27,6 +27,19 @@ export const TEXTS = [
   "-".repeat(80),
 ];
 
+/** One sentence in several scripts. */
+export const TRANSLATIONS = [
+  "Die Fähre fährt bei starkem Wind nicht.",
+  "El ferri no navega con viento fuerte.",
+  "Паром не ходит при сильном ветре.",
+  "风大的时候渡轮停航。",
+  "強風のときはフェリーが欠航します。",
+  "바람이 강하면 여객선이 운항하지 않습니다.",
+  "เรือข้ามฟากหยุดวิ่งเมื่อลมแรง",
+  "तेज़ हवा में नौका नहीं चलती।",
+  "لا تبحر العبارة في الرياح القوية.",
+];
+
 /** From a plain answer to none at all. */
 export const PAIRS = [
   ["when does the ferry leave", "The ferry leaves the north pier at seven."],

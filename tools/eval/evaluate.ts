@@ -39,7 +39,7 @@ export async function evaluate(
   const cache = join(cacheDir, "eval");
   mkdirSync(cache, { recursive: true });
   const job = {
-    ...(await packedModels()),
+    models: await packedModels(),
     cache,
     tune,
     sets: await Promise.all(folders.filter(hasCorpus).map(withPeers)),

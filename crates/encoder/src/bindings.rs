@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::format::Weights;
+use crate::format::{COMMON_PIECES, TableRow, UNIGRAM_PIECES, Unigrams, Weights};
 use crate::{Kernel, Model};
 
 /// Room for a packed file in WASM memory. JavaScript writes into it, so the file is never held twice.
@@ -34,8 +34,30 @@ impl Encoder {
         Ok(Self(Model::from_image(image.0, file_size)?))
     }
 
-    pub fn embed(&self, text: &str) -> Result<Vec<f32>, JsError> {
-        Ok(self.0.embed(text)?.to_vec())
+    #[wasm_bindgen(js_name = tableRows)]
+    pub fn table_rows(&self, text: &str) -> Vec<u32> {
+        self.0.table_rows(text)
+    }
+
+    #[wasm_bindgen(js_name = tableRowBytes)]
+    pub fn table_row_bytes(&self) -> usize {
+        size_of::<TableRow>()
+    }
+
+    #[wasm_bindgen(js_name = tableBytes)]
+    pub fn table_bytes(&self) -> usize {
+        (UNIGRAM_PIECES - COMMON_PIECES) * size_of::<TableRow>()
+    }
+
+    /// Tells this model's token table from any other.
+    #[wasm_bindgen(js_name = tableStamp)]
+    pub fn table_stamp(&self) -> Vec<u8> {
+        self.0.weights.lexicon::<Unigrams>().table_hash.to_vec()
+    }
+
+    /// `rows` holds those that `tableRows` names, end to end.
+    pub fn embed(&self, text: &str, rows: Option<Vec<u8>>) -> Result<Vec<f32>, JsError> {
+        Ok(self.0.embed_with(text, &rows.unwrap_or_default())?.to_vec())
     }
 
     pub fn rerank(&self, query: &str, passage: &str) -> Result<f32, JsError> {

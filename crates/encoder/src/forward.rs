@@ -12,7 +12,8 @@ use crate::lanes::{Lanes, floats_mut};
 const BATCH: usize = 32;
 
 pub struct Input<'a> {
-    pub ids: &'a [u32],
+    /// Each token's vector.
+    pub tokens: &'a [[f32; DIMENSIONS]],
     /// Where the second text of a pair starts.
     pub second_segment: usize,
     /// How many tokens' final states are wanted. The last layer skips the others.
@@ -35,7 +36,7 @@ pub fn forward(weights: &Weights, kernel: Kernel, input: &Input) -> Vec<Row> {
             states.truncate(input.wanted.next_multiple_of(ROWS));
             context.truncate(states.len());
         }
-        attend(&projections, input.ids.len(), &mut context);
+        attend(&projections, input.tokens.len(), &mut context);
 
         for (states, context) in states.chunks_mut(BATCH).zip(context.chunks(BATCH)) {
             let expanded = &mut expanded[..states.len()];
@@ -51,12 +52,9 @@ pub fn forward(weights: &Weights, kernel: Kernel, input: &Input) -> Vec<Row> {
 }
 
 fn look_up(weights: &Weights, input: &Input) -> Vec<Row> {
-    let mut states: Vec<Row> = zeroed_vec(input.ids.len().next_multiple_of(ROWS));
-    for (position, (state, &id)) in states.iter_mut().zip(input.ids).enumerate() {
-        let word = &weights.words[id as usize];
-        for (float, &value) in floats_mut(state).iter_mut().zip(&word.values) {
-            *float = f32::from(value) * word.scale;
-        }
+    let mut states: Vec<Row> = zeroed_vec(input.tokens.len().next_multiple_of(ROWS));
+    for (position, (state, token)) in states.iter_mut().zip(input.tokens).enumerate() {
+        floats_mut(state).copy_from_slice(token);
         let segment = &weights.segments[usize::from(position >= input.second_segment)];
         for (lanes, &segment) in state.iter_mut().zip(segment) {
             *lanes = *lanes + segment;

@@ -33,6 +33,11 @@ pub trait Host: Clock {
     fn random_id(&self) -> String;
     fn announce(&self, event: Event);
 
+    /// The languages that the user has said they read, as tags such as `pt-BR`.
+    fn languages(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Days since 1970 on the user's calendar.
     fn local_day(&self, time: Time) -> i64 {
         (time + self.utc_offset(time)).div_euclid(retrace_protocol::DAY)
@@ -129,6 +134,11 @@ pub trait Embedder {
     /// Rises while the model is being loaded, which tells a cold model from a silent one.
     fn loading_reports(&self) -> u64 {
         0
+    }
+
+    /// The bundled model for all languages. Only the local embedder is asked.
+    fn multilingual(self: Rc<Self>) -> Option<Rc<dyn Embedder>> {
+        None
     }
 
     /// The second pass's logit. Only the local embedder is asked.

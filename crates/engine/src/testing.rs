@@ -82,6 +82,7 @@ impl Store for MemoryStore {
 pub struct TestHost {
     pub now: Cell<Time>,
     pub utc_offset: Cell<i64>,
+    pub languages: RefCell<Vec<String>>,
     pub events: RefCell<Vec<Event>>,
     alarms: RefCell<Vec<(Time, Waker)>>,
 }
@@ -124,6 +125,10 @@ impl Clock for TestHost {
 impl Host for TestHost {
     fn utc_offset(&self, _: Time) -> i64 {
         self.utc_offset.get()
+    }
+
+    fn languages(&self) -> Vec<String> {
+        self.languages.borrow().clone()
     }
 
     fn random_id(&self) -> String {

@@ -39,6 +39,7 @@ wire! {
         /// Pages, visits and chats not seen for this long go to the Trash, unless kept on purpose.
         pub max_age_days: Option<u32>,
         pub embedding_paused: bool,
+        pub languages: Languages,
         /// Opens the overlay on the chat sites; `null` turns the key off.
         pub overlay_key: Option<Shortcut>,
         pub active_project: ProjectId,
@@ -53,6 +54,15 @@ wire! {
         AllowList,
         /// Only "Save now".
         Manual,
+    }
+
+    /// Which bundled model searches by meaning.
+    #[derive(Copy, Eq)]
+    pub enum Languages {
+        /// English, until the browser, the items or the searches show another language.
+        Auto,
+        English,
+        All,
     }
 
     pub struct Shortcut {
@@ -77,6 +87,7 @@ impl Default for Settings {
             follow_deletions: true,
             max_age_days: None,
             embedding_paused: false,
+            languages: Languages::Auto,
             overlay_key: Some(Shortcut {
                 code: "KeyK".into(),
                 primary: true,

@@ -16,6 +16,7 @@ export interface EngineHost {
   yieldNow(): Promise<void>;
   /** Answers a Chat Completions request with the browser's own model. */
   askBuiltIn(body: string, signal: AbortSignal): Promise<Response>;
+  languages(): readonly string[];
   /** The runtime has ended, and the worker must too. */
   ended(): void;
   /** The module is about to abort and cannot be used again. */
@@ -33,6 +34,8 @@ extern "C" {
     fn yield_now(this: &JsHost) -> Promise;
     #[wasm_bindgen(method, js_name = askBuiltIn)]
     pub fn ask_built_in(this: &JsHost, body: &str, signal: &web_sys::AbortSignal) -> Promise;
+    #[wasm_bindgen(method)]
+    fn languages(this: &JsHost) -> Vec<String>;
     #[wasm_bindgen(method)]
     pub fn ended(this: &JsHost);
     #[wasm_bindgen(method)]
@@ -61,6 +64,10 @@ pub struct WorkerHost(pub JsHost);
 impl Host for WorkerHost {
     fn utc_offset(&self, at: Time) -> i64 {
         (Date::new(&(at as f64).into()).get_timezone_offset() * -60_000.0) as i64
+    }
+
+    fn languages(&self) -> Vec<String> {
+        self.0.languages()
     }
 
     fn random_id(&self) -> String {

@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
 const ENCODER_WORKERS: &str = r#"
-export type Model = "embedder" | "reranker";
+export type Model = "embedder" | "multilingual" | "reranker";
 export type Task = { text: string } | { query: string; passage: string };
 export interface EncoderWorkers {
   start(worker: number, model: Model): void;

@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { t } from "../../shared/i18n.ts";
 import { DeepSearch } from "../assist/index.tsx";
-import { useSettings } from "../hooks/index.ts";
+import { configure, useSettings } from "../hooks/index.ts";
 import { Banner, Button, EmptyState, ErrorState, Loading, plural } from "../kit/index.ts";
 import { allProjects } from "../library/use-library.ts";
 import { Chips, HitList, openApp } from "../search/index.ts";
@@ -86,7 +86,18 @@ function EnglishOnly({ applies }: { applies: boolean }): VNode | null {
     localStorage.setItem(TOLD_ENGLISH_ONLY, "yes");
     setShown(true);
   }, [applies]);
-  return shown ? <Banner onDismiss={() => setShown(false)}>{t("browseEnglishOnly")}</Banner> : null;
+  if (!shown) return null;
+  const dismiss = (): void => setShown(false);
+  const allLanguages = (
+    <Button small onClick={() => configure({ languages: "all" }).then(dismiss)}>
+      {t("browseAllLanguages")}
+    </Button>
+  );
+  return (
+    <Banner actions={allLanguages} onDismiss={dismiss}>
+      {t("browseEnglishOnly")}
+    </Banner>
+  );
 }
 
 /** Says why the list is empty, and what to do next. */

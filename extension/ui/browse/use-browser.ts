@@ -96,6 +96,6 @@ export function useBrowser({ brief, ...options }: BrowserOptions): Browser {
     ...{ filter, search, list, selection, searching, providerSearch },
     timeline: showsHits ? undefined : timeline,
     searchDeeper: searching && !search.deep && !providerSearch ? deeper : undefined,
-    showMore: !brief && search.count >= limit && limit < MOST_HITS ? more : undefined,
+    showMore: !brief && search.hits.length >= limit && limit < MOST_HITS ? more : undefined,
   };
 }

@@ -7,6 +7,7 @@ import { t } from "../../shared/i18n.ts";
 import {
   Badge,
   Banner,
+  Button,
   EmptyState,
   ErrorState,
   formatDate,
@@ -49,6 +50,7 @@ export function HitList({ search, tools, empty }: HitListProps): VNode {
   return (
     <>
       {problem && <Banner tone="warning">{t("searchPartial", problem.message)}</Banner>}
+      {!search.busy && hits.every((hit) => hit.weak) && <Banner>{t("searchNoneGood")}</Banner>}
       <div
         ref={list}
         id={LIST_ID}
@@ -73,6 +75,17 @@ export function HitList({ search, tools, empty }: HitListProps): VNode {
           </Row>
         ))}
       </div>
+      {search.folded > 0 && (
+        <Button
+          class="folded-hits"
+          small
+          variant="ghost"
+          icon="chevronDown"
+          onClick={search.unfold}
+        >
+          {plural("searchFolded", search.folded)}
+        </Button>
+      )}
       <span class="visually-hidden" role="status">
         {!search.busy && plural("searchCount", hits.length)}
       </span>

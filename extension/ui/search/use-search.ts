@@ -23,7 +23,11 @@ export interface SearchOptions {
 
 export interface Search extends Cursor {
   query: string;
+  /** Those on show. `count` includes the folded ones, so moving past the last row unfolds them. */
   hits: Hit[];
+  /** How many weak hits are folded away after the last good one. */
+  folded: number;
+  unfold: () => void;
   selected: Hit | undefined;
   results: SearchResults | undefined;
   error: CodedError | undefined;
@@ -71,6 +75,7 @@ export function useSearch(query: string, options: SearchOptions = {}): Search {
   const [searchBox] = useState(() => crypto.randomUUID());
   const [shown, setShown] = useState<Shown>({});
   const [deepKey, setDeepKey] = useState<string>();
+  const [unfoldedKey, setUnfoldedKey] = useState<string>();
   const refresher = useRef<Refresher>(null);
   const earlyEnter = useRef<{ key: string; inReader: boolean }>(null);
   const deep = deepKey === key;
@@ -116,8 +121,11 @@ export function useSearch(query: string, options: SearchOptions = {}): Search {
     if (event.type === "changed" || caughtUp) retry();
   });
 
-  const hits = shown.results?.hits ?? (blank && !shown.error ? initial : undefined) ?? [];
-  const index = Math.max(0, Math.min(shown.chosen ?? 0, hits.length - 1));
+  const all = shown.results?.hits ?? (blank && !shown.error ? initial : undefined) ?? [];
+  const index = Math.max(0, Math.min(shown.chosen ?? 0, all.length - 1));
+  const lastGood = all.findLastIndex((hit) => !hit.weak);
+  const isOpen = unfoldedKey === key || lastGood < 0 || index > lastGood;
+  const hits = isOpen ? all : all.slice(0, lastGood + 1);
   const selected = hits[index];
   const isFinal = shown.mode === finalMode && !shown.results?.late;
   const busy = enabled && !(current && (shown.error || isFinal));
@@ -139,12 +147,17 @@ export function useSearch(query: string, options: SearchOptions = {}): Search {
     busy,
     deep,
     retry,
-    count: hits.length,
+    count: all.length,
+    folded: all.length - hits.length,
+    unfold: () => setUnfoldedKey(key),
     results: shown.results,
     error: current ? shown.error : undefined,
     deepen: () => setDeepKey(key),
-    // Before the first answer, a choice among the initial hits belongs to this query.
-    select: (chosen) => setShown((old) => ({ key: blank ? key : undefined, ...old, chosen })),
+    select(chosen) {
+      if (chosen >= hits.length) setUnfoldedKey(key);
+      // Before the first answer, a choice among the initial hits belongs to this query.
+      setShown((old) => ({ key: blank ? key : undefined, ...old, chosen }));
+    },
     openHit: (hit, inReader) => onOpen(hit, query, inReader),
     open(inReader) {
       if (!ready) earlyEnter.current = { key, inReader };

@@ -1,14 +1,15 @@
 // The switches for the three sources and for search by meaning.
 
 import type { VNode } from "preact";
-import type { Settings } from "../../generated/protocol.ts";
+import type { Languages, Settings } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { RequestError } from "../../shared/messages.ts";
 import { ALL_SITES } from "../../shared/settings.ts";
 import { configure } from "../hooks/index.ts";
-import { SettingsSection, Toggle } from "../kit/index.ts";
+import { Select, SettingRow, SettingsSection, Toggle } from "../kit/index.ts";
 
 const SOURCES = ["pages", "chats", "history"] as const;
+const LANGUAGES: Languages[] = ["auto", "english", "all"];
 
 export type Sources = Pick<Settings, (typeof SOURCES)[number]>;
 
@@ -58,6 +59,17 @@ export function MeaningSettings({ settings }: { settings: Settings }): VNode {
         checked={!settings.embeddingPaused}
         onChange={(on) => configure({ embeddingPaused: !on })}
       />
+      <SettingRow
+        label={t("settingsLanguages")}
+        hint={t(`settingsLanguagesHint_${settings.languages}`)}
+      >
+        <Select
+          label={t("settingsLanguages")}
+          value={settings.languages}
+          options={LANGUAGES.map((value) => ({ value, label: t(`settingsLanguages_${value}`) }))}
+          onChange={(languages) => configure({ languages })}
+        />
+      </SettingRow>
     </SettingsSection>
   );
 }

@@ -19,6 +19,7 @@ pub struct Archive {
     pub engine: Engine,
     pub set: Dataset,
     pub now: Time,
+    rig: Rig,
     by_url: HashMap<String, usize>,
 }
 
@@ -31,18 +32,25 @@ fn address(site: &str, number: usize) -> String {
 
 impl Archive {
     pub fn fill(set: Dataset, models: Rc<Models>) -> Result<Self> {
-        Self::fill_placed(set, models, &|_| ("qzx.qzx", 0))
+        Self::fill_for(set, models, "auto")
+    }
+
+    /// With that value of the `languages` setting.
+    pub fn fill_for(set: Dataset, models: Rc<Models>, languages: &str) -> Result<Self> {
+        Self::fill_placed(set, models, languages, &|_| ("qzx.qzx", 0))
     }
 
     /// `place` gives a document's site, and how long ago it was seen.
     pub fn fill_placed(
         set: Dataset,
         models: Rc<Models>,
+        languages: &str,
         place: &dyn Fn(&Document) -> (&'static str, Time),
     ) -> Result<Self> {
         let rig = Rig { embedder: models, ..Rig::default() };
         let engine = rig.open()?;
         let now = rig.now();
+        send(&engine, json!({"type": "configure", "settings": {"languages": languages}}))?;
         let items = set.documents.iter().enumerate().map(|(number, document)| {
             let (site, age) = place(document);
             let (url, title, time) = (address(site, number), &document.title, now - age);
@@ -60,7 +68,11 @@ impl Archive {
         ensure!(complete, "the engine did not take in all of {}: {status}", set.name);
         let by_url =
             (0..).zip(&set.documents).map(|(at, it)| (address(place(it).0, at), at)).collect();
-        Ok(Self { engine, set, now, by_url })
+        Ok(Self { engine, set, now, rig, by_url })
+    }
+
+    pub fn settle(&self) {
+        self.rig.settle(&self.engine);
     }
 
     /// The set's id for the item at this address.

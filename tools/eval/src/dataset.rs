@@ -9,7 +9,7 @@ use retrace_protocol::Turn;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Document {
     #[serde(rename = "_id")]
     pub id: String,
@@ -20,7 +20,7 @@ pub struct Document {
     pub turns: Option<Vec<Turn>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Question {
     #[serde(rename = "_id")]
     pub id: String,
@@ -30,6 +30,7 @@ pub struct Question {
     pub relevant: BTreeMap<String, u32>,
 }
 
+#[derive(Clone)]
 pub struct Dataset {
     pub name: String,
     pub documents: Vec<Document>,

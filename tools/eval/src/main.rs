@@ -5,6 +5,7 @@ mod budget;
 mod cache;
 mod dataset;
 mod gate;
+mod languages;
 mod metrics;
 mod models;
 mod report;
@@ -17,21 +18,21 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 use retrace_core::ranking::is_foreign;
+use retrace_protocol::search::Mode;
 use serde::Deserialize;
 
 use crate::archive::Archive;
 use crate::budget::BudgetReport;
 use crate::dataset::{Dataset, Question, read_lines};
 use crate::gate::GateReport;
-use crate::models::Models;
+use crate::models::{ModelFiles, Models};
 use crate::report::{Rankings, SetReport};
 use crate::wrapped::WrappedReport;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Job {
-    embedder: PathBuf,
-    reranker: PathBuf,
+    models: ModelFiles,
     cache: PathBuf,
     /// Where every ranking and score is written, as JSON.
     results: PathBuf,
@@ -61,12 +62,13 @@ struct Group {
 fn main() -> Result<()> {
     let path = std::env::args().nth(1).context("run this through `npm run eval`")?;
     let job: Job = serde_json::from_slice(&fs::read(path)?)?;
-    let models = Rc::new(Models::open(&job.embedder, &job.reranker, &job.cache)?);
+    let models = Rc::new(Models::open(&job.models, &job.cache)?);
     let mut off_topic: Vec<Question> = Vec::new();
     for folder in &job.off_topic {
         off_topic.extend(read_lines(&folder.join("queries.jsonl"))?);
     }
     let (mut english, mut languages) = (Group::default(), Group::default());
+    let (mut translations, mut by_model, mut multilingual_gates) = (vec![], vec![], vec![]);
     for SetJob { folder, peers } in job.sets {
         let set = Dataset::read(&folder)?;
         eprintln!("  {}: {} items, {} queries", set.name, set.documents.len(), set.questions.len());
@@ -77,6 +79,7 @@ fn main() -> Result<()> {
         if is_language_set {
             languages.rankings.push(SetReport::measure(&archive, peers)?);
             languages.gates.push(GateReport::measure(&archive, &[])?);
+            translations.push(archive.set);
             continue;
         }
         english.rankings.push(SetReport::measure(&archive, peers)?);
@@ -86,11 +89,27 @@ fn main() -> Result<()> {
         if job.tune {
             english.cases.push(tune::Cases::gather(&archive)?);
         }
+        // If its searches have made the engine change its model, this score shows it.
+        archive.settle();
+        let by_default = languages::ndcg(&archive, Mode::Auto)?;
+        let archive = Archive::fill_for(archive.set, models.clone(), "all")?;
+        multilingual_gates.push(GateReport::measure(&archive, &off_topic)?);
+        let scores = [by_default, languages::ndcg(&archive, Mode::Auto)?];
+        by_model.push((archive.set.name, scores));
     }
     report::print(&english.rankings);
     report::print(&languages.rankings);
-    gate::print(&english.gates, job.tune);
-    gate::print(&languages.gates, false);
+    languages::print("English with each model", ["By default", "Multilingual"], &by_model);
+    if let Some(original) = translations.iter().find(|set| set.name == "xquad-en") {
+        let others = translations.iter().filter(|it| it.name.starts_with("xquad-"));
+        let others = others.filter(|it| it.name != original.name);
+        let rows = others.map(|other| languages::across(original, other, &models));
+        let columns = ["English paragraphs", "One in five translated"];
+        languages::print("Across languages", columns, &rows.collect::<Result<Vec<_>>>()?);
+    }
+    gate::print("in English", &english.gates, job.tune);
+    gate::print("in English, with the multilingual model", &multilingual_gates, job.tune);
+    gate::print("in each language", &languages.gates, false);
     wrapped::print(&english.wrapped);
     budget::print(&english.budgets);
     if job.tune {

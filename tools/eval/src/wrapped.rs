@@ -89,7 +89,7 @@ impl WrappedReport {
     pub fn measure(set: Dataset, models: Rc<Models>) -> Result<Self> {
         let wordings: Wordings = serde_json::from_str(include_str!("../wordings.json"))?;
         let place = |document: &Document| (site_of(document).0, age(&document.id, 1) * DAY);
-        let archive = Archive::fill_placed(set, models, &place)?;
+        let archive = Archive::fill_placed(set, models, "auto", &place)?;
         let mut ndcg = vec![mean_ndcg(&archive, |question| question.text.clone())?];
         for half in [&wordings.tuning, &wordings.held_out] {
             for is_right in [true, false] {

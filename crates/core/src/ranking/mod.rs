@@ -2,18 +2,26 @@
 //!
 //! Scores are on the scale of a cosine, and every other part is weighted to match.
 
+mod calibration;
 pub mod excerpt;
+mod language;
 mod likeness;
 mod query_shape;
 #[cfg(test)]
 mod tests;
 
+pub use calibration::Calibration;
+pub use language::{is_foreign_text, looks_foreign};
 pub use likeness::Likeness;
 pub use query_shape::{exact_strings, is_foreign, site_name, title_named, title_signed};
 use retrace_protocol::{DAY, Time};
 
-/// Under this cosine, a passage is no nearer than some passage is to most off-topic queries.
-pub const FAINT_COSINE: f32 = 0.35;
+/// With less [`Evidence::lead`] than this, a passage may be near by chance.
+const FAINT_LEAD: f32 = 0.14;
+/// What holding all of the query's words adds to a lead.
+const COVERAGE_LEAD: f32 = 0.15;
+/// Cosines between two languages are lower, those that come by chance too.
+pub const CHANCE_ACROSS_LANGUAGES: f32 = 0.7;
 /// A hit with less of the query's idf than this, and no likeness either, is labelled weak.
 const FAINT_COVERAGE: f32 = 0.5;
 /// What the best hit's cosine is taken to be while there is no vector for the query.
@@ -57,6 +65,8 @@ pub struct Evidence {
     pub cosine: Option<f32>,
     /// Stands in for a lower or missing cosine while the item is not fully embedded.
     pub presumed_cosine: f32,
+    /// See [`Calibration::chance`].
+    pub chance: f32,
     pub logit: Option<f32>,
     /// From [`NAMED`] and [`EXACT`].
     pub bonus: f32,
@@ -79,12 +89,19 @@ impl Evidence {
         self.words > 0.0 || self.bonus > 0.0
     }
 
+    /// How far it stands above a chance match, with some credit for the query's words.
+    pub fn lead(&self) -> Option<f32> {
+        Some(self.cosine? - self.chance + COVERAGE_LEAD * self.coverage)
+    }
+
     pub fn is_near(&self) -> bool {
-        self.cosine.is_some_and(|cosine| cosine >= FAINT_COSINE)
+        self.cosine.is_some_and(|cosine| cosine - self.chance >= FAINT_LEAD)
     }
 
     pub fn is_weak(&self) -> bool {
-        !self.is_near() && self.coverage < FAINT_COVERAGE && self.bonus == 0.0
+        self.lead().is_none_or(|lead| lead < FAINT_LEAD)
+            && self.coverage < FAINT_COVERAGE
+            && self.bonus == 0.0
     }
 }
 

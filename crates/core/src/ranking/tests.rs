@@ -29,6 +29,27 @@ fn a_code_as_typed_beats_a_vague_likeness() {
 }
 
 #[test]
+fn the_same_cosine_is_good_among_few_far_items_and_weak_among_many_near_ones() {
+    let is_weak = |cosine, others: &[f32]| {
+        let chance = Calibration { usual: 0.12, growth: 0.03 }.chance([others, &[cosine]].concat());
+        Evidence { chance, ..evidence(cosine, 0.0, 0.0) }.is_weak()
+    };
+    assert!(!is_weak(0.3, &[]) && !is_weak(0.3, &[0.05; 5]));
+    assert!(is_weak(0.12, &[0.05; 5]) && is_weak(0.38, &[0.2; 500]));
+    assert!(!is_weak(0.6, &[0.6; 500]), "an archive may be all on the subject");
+}
+
+#[test]
+fn a_passage_is_foreign_by_its_prose_and_not_by_a_name_or_its_code() {
+    let dutch = "De veerboot vaart niet bij harde wind, en de bus doet er langs de kust twee uur \
+        langer over omdat hij in elk dorp stopt en op de trein moet wachten.";
+    let english = "The ferry to Владивосток does not sail in a strong wind, and the bus takes two \
+        hours longer because it stops in every village.";
+    let code = "let (tx, rx) = mpsc::channel::<u8>(); tx.send(1)?; rx.recv()?; vec.iter().map(f);";
+    assert_eq!([dutch, "图书馆", english, code].map(is_foreign_text), [true, true, false, false]);
+}
+
+#[test]
 fn habit_breaks_only_near_ties() {
     let (favourite, stale) = (habit(0, 500), habit(2_000 * DAY, 1));
     assert!(favourite > habit(0, 1) && habit(0, 1) > stale);

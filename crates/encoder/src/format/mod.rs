@@ -1,14 +1,17 @@
-//! A packed model file is the memory image of [`Weights`], so loading it is one copy.
+//! A packed model file is the memory image of [`Weights`], so loading it is one copy. It stops
+//! where the model's own kind of lexicon ends.
 
+mod lexicon;
 mod vocabulary;
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::lanes::{LANES, Lanes};
+pub use lexicon::*;
 pub use vocabulary::{VOCABULARY_SIZE, Vocabulary};
 
 pub const MAGIC: [u8; 56] = *b"Retrace packed MiniLM: 6 layers, 384 wide, 7-bit weights";
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// The length of a vector.
 pub const DIMENSIONS: usize = 384;
@@ -76,13 +79,6 @@ pub struct Layer {
     pub output_norm: Norm,
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Word {
-    pub scale: f32,
-    pub values: [i8; DIMENSIONS],
-}
-
 /// The reranker's head. It is all zeros in the embedding model.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -92,17 +88,48 @@ pub struct Classifier {
     pub bias: Lanes,
 }
 
+/// How a model is run. Each field is 0 or 1.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Card {
+    pub has_classifier: u8,
+    /// Its lexicon is [`Unigrams`], and not [`WordPieces`].
+    pub is_unigram: u8,
+    /// A text's vector is its first token's state, and not the mean of all.
+    pub pools_first: u8,
+    pub is_centred: u8,
+}
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Weights {
     pub magic: [u8; 56],
     pub version: u32,
-    pub has_classifier: u32,
-    pub vocabulary: Vocabulary,
-    pub words: [Word; VOCABULARY_SIZE.next_multiple_of(LANES)],
+    pub card: Card,
+    /// What the vectors of all texts have in common, if the model `is_centred`.
+    pub centre: [f32; DIMENSIONS],
     pub positions: [Row; MAX_TOKENS],
     pub segments: [Row; 2],
     pub embedding_norm: Norm,
     pub layers: [Layer; LAYERS],
     pub classifier: Classifier,
+    /// Room for the larger kind.
+    lexicon: [u32; size_of::<WordPieces>() / 4],
+}
+
+impl Weights {
+    pub fn lexicon<T: Pod>(&self) -> &T {
+        bytemuck::from_bytes(&bytemuck::bytes_of(&self.lexicon)[..size_of::<T>()])
+    }
+
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn lexicon_mut<T: Pod>(&mut self) -> &mut T {
+        bytemuck::from_bytes_mut(&mut bytemuck::bytes_of_mut(&mut self.lexicon)[..size_of::<T>()])
+    }
+
+    pub fn file_size(&self) -> usize {
+        let is_unigram = self.card.is_unigram == 1;
+        let lexicon = if is_unigram { size_of::<Unigrams>() } else { size_of::<WordPieces>() };
+        std::mem::offset_of!(Self, lexicon) + lexicon
+    }
 }

@@ -38,7 +38,7 @@ fn smoothing(weights: &[f32], inputs: usize) -> Vec<f32> {
 
 /// The finest scale, to within 1%, at which the rounded weights keep both of their limits.
 fn quantise_column(column: &[f32]) -> (f32, Vec<f32>) {
-    let mut scale = (super::peak(column) / 63.0).max(longest_half(column) / MAX_WEIGHT_LENGTH);
+    let mut scale = (peak(column) / 63.0).max(longest_half(column) / MAX_WEIGHT_LENGTH);
     loop {
         let rounded: Vec<f32> = column.iter().map(|weight| (weight / scale).round()).collect();
         if longest_half(&rounded) <= MAX_WEIGHT_LENGTH {
@@ -46,6 +46,11 @@ fn quantise_column(column: &[f32]) -> (f32, Vec<f32>) {
         }
         scale *= 1.01;
     }
+}
+
+/// The largest magnitude, and never zero, since scales are divided by.
+pub fn peak(values: &[f32]) -> f32 {
+    values.iter().fold(1e-12, |peak, value| value.abs().max(peak))
 }
 
 fn longest_half(column: &[f32]) -> f32 {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::embedding::LOCAL_MODEL;
+use crate::embedding::Card;
 use crate::search::{Found, Retrieval};
 
 const PROVIDER_COSINE: f32 = 0.5;
@@ -13,8 +13,8 @@ const PAIRED_COVERAGE_WORTH: f32 = 1.75;
 /// The strongest signs of relevance among a question's best hits.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Evidence {
-    /// From the local model, which knows only English.
-    pub local_cosine: Option<f32>,
+    /// By a bundled model: how far the best hit stands above a chance match.
+    pub local_lead: Option<f32>,
     pub provider_cosine: Option<f32>,
     /// The share of the question's idf that one passage holds.
     pub coverage: f32,
@@ -23,9 +23,8 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub const LOCAL_THRESHOLD: f32 = 0.52;
+    pub const LOCAL_THRESHOLD: f32 = 0.2;
     pub const COVERAGE_THRESHOLD: f32 = 0.3;
-    const COVERAGE_WEIGHT: f32 = 0.25;
 
     pub(super) fn of(
         question: &str,
@@ -36,20 +35,16 @@ impl Evidence {
         let best = |sign: fn(&Found) -> Option<f32>| {
             hits.iter().copied().filter_map(sign).reduce(f32::max)
         };
-        let is_local = retrieval.model.as_deref() == Some(LOCAL_MODEL);
+        let is_local = retrieval.model.as_deref().and_then(Card::named).is_some();
         let cosine = best(|found| found.evidence.cosine);
         let is_paired = question.contains(|c| KANA_AND_HAN.contains(&c));
         let worth = if is_paired { PAIRED_COVERAGE_WORTH } else { 1.0 };
         Self {
-            local_cosine: cosine.filter(|_| is_local),
+            local_lead: best(|found| found.evidence.lead()).filter(|_| is_local),
             provider_cosine: cosine.filter(|_| !is_local),
             coverage: worth * best(|found| Some(found.passage_coverage)).unwrap_or(0.0),
             by_meaning: cosine.is_some() && all_embedded,
         }
-    }
-
-    pub fn local_relevance(&self) -> Option<f32> {
-        Some(self.local_cosine? + Self::COVERAGE_WEIGHT * self.coverage)
     }
 
     pub fn passes(&self) -> bool {
@@ -57,7 +52,7 @@ impl Evidence {
     }
 
     pub fn passes_at(&self, local_threshold: f32) -> bool {
-        self.local_relevance().is_some_and(|relevance| relevance >= local_threshold)
+        self.local_lead.is_some_and(|lead| lead >= local_threshold)
             || self.provider_cosine.is_some_and(|cosine| cosine >= PROVIDER_COSINE)
             || !self.by_meaning && self.coverage >= Self::COVERAGE_THRESHOLD
     }

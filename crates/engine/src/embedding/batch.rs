@@ -10,7 +10,7 @@ use crate::archive::Body;
 
 const BATCH_PASSAGES: usize = 64;
 const OPENING_PASSAGES: usize = 4;
-const ITEMS_PER_READ: usize = 8;
+pub const ITEMS_PER_READ: usize = 8;
 /// About 32 word pieces, which leaves the passage most of the model's attention.
 const MAX_TITLE_BYTES: usize = 140;
 /// A crash costs at most this much work.
@@ -85,6 +85,7 @@ impl Embedding {
 
     async fn fill_and_embed(&self, batch: &mut Batch) -> Result<()> {
         let (epoch, embedder) = (self.epoch.get(), self.chosen.borrow().clone());
+        let stays_here = self.bundled().any(|it| it.model() == embedder.model());
         while batch.texts.len() < BATCH_PASSAGES && batch.taken.len() < BATCH_PASSAGES {
             let last_seen =
                 |id| self.archive.catalog.borrow().get(id).map_or(0, |it| it.last_seen());
@@ -100,7 +101,7 @@ impl Embedding {
             }
             self.forget_vectors()?;
             for (item, body) in &loaded {
-                if embedder.model() == self.local.model() || self.archive.may_send(item) {
+                if stays_here || self.archive.may_send(item) {
                     self.add_share(batch, item, body, next.contains(&(item.id, Round::Opening)))?;
                 } else {
                     batch.taken.retain(|(id, _)| *id != item.id);
@@ -110,7 +111,7 @@ impl Embedding {
         if batch.texts.is_empty() {
             return Ok(());
         }
-        if embedder.model() != self.local.model() {
+        if !stays_here {
             // A locus is stored exactly as it was written, secrets and all.
             batch.texts.iter_mut().for_each(|text| *text = mask_secrets(text).into_owned());
         }

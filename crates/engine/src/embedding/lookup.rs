@@ -10,10 +10,11 @@ use retrace_protocol::{ItemId, Result};
 
 use super::VectorModel;
 use super::backlog::Round;
+use super::cards::{Card, MULTILINGUAL};
 use super::{Embedder, Embedding, Late, Patience};
 
-/// Below this cosine between items, nothing is worth calling similar.
-const MIN_SIMILARITY: f32 = 0.3;
+/// A cosine between items must be this far above the model's usual one to call them similar.
+const SIMILAR_LEAD: f32 = 0.18;
 
 /// A few boxes may each be waiting for a vector.
 const MAX_ASKED: usize = 4;
@@ -46,7 +47,7 @@ impl Embedding {
         }
         let (epoch, chosen) = (self.epoch.get(), self.chosen.borrow().clone());
         let is_chosen = chosen.model() == model.name;
-        let embedder = if is_chosen { &chosen } else { &self.local };
+        let embedder = self.bundled().find(|it| it.model() == model.name).unwrap_or(&chosen);
         let in_time = patience.wait(&*self.archive.host, &**embedder, self.ask(embedder, text));
         let (vector, loaded) = futures::future::join(in_time, self.load_vectors()).await;
         loaded?;
@@ -133,17 +134,22 @@ impl Embedding {
         let accept = |other| other != id && catalog.get(other).is_some();
         let probe = Probe::new(&centre);
         let nearest = self.with_vectors(&model, |store| store.nearest(&probe, &accept, limit))?;
-        Ok(nearest.iter().filter(|it| it.cosine >= MIN_SIMILARITY).map(|it| it.item).collect())
+        let least = Card::calibration_of(&model.name).usual + SIMILAR_LEAD;
+        Ok(nearest.iter().filter(|it| it.cosine >= least).map(|it| it.item).collect())
     }
 
-    /// The item's vectors of [`Self::vector_model`], as `(hash: u64 | i8 × dimensions)*`.
-    pub fn export_vectors(&self, id: ItemId) -> Result<Vec<u8>> {
-        let Some(model) = self.vector_model() else { return Ok(Vec::new()) };
-        self.with_vectors(&model, |store| store.export(id))
+    /// The item's vectors as `(hash: u64 | i8 × dimensions)*`. None once that model is out of use.
+    pub fn export_vectors(&self, model: &VectorModel, id: ItemId) -> Result<Vec<u8>> {
+        self.with_vectors(model, |store| store.export(id))
     }
 
     /// Takes exported vectors for a stored item. False, and nothing taken, for another model's.
     pub fn import_vectors(&self, model: &VectorModel, id: ItemId, bytes: &[u8]) -> Result<bool> {
+        // The backup's archive needed that model, and this one is spared embedding it all again.
+        if model.name == MULTILINGUAL.name && self.watches_languages() {
+            self.signs.borrow_mut().settle();
+            self.choose_model();
+        }
         let is_first = self.spaces.borrow().chosen.is_none();
         if self.spaces.borrow().chosen_name != model.name {
             return Ok(false);

@@ -5,6 +5,8 @@
 
 mod backlog;
 mod batch;
+mod cards;
+mod languages;
 mod lookup;
 mod patience;
 mod spaces;
@@ -19,6 +21,8 @@ use retrace_protocol::{ItemId, Result};
 
 use self::backlog::{Backlog, Round};
 pub(crate) use self::batch::model_input;
+pub use self::cards::{Card, ENGLISH, MULTILINGUAL};
+use self::languages::Signs;
 pub(crate) use self::lookup::QueryVector;
 pub(crate) use self::patience::{Late, Patience};
 use self::spaces::Spaces;
@@ -26,7 +30,6 @@ pub use self::spaces::VectorModel;
 use crate::archive::{Archive, Change, Stored, Subscriber};
 pub use crate::platform::Embedder;
 
-pub const LOCAL_MODEL: &str = "all-MiniLM-L6-v2";
 /// Vectors that take less disk than this load in a few milliseconds.
 const SMALL_STORE_BYTES: u64 = 12 << 20;
 
@@ -38,7 +41,11 @@ enum Unforgotten {
 
 pub struct Embedding {
     archive: Rc<Archive>,
-    pub local: Rc<dyn Embedder>,
+    /// The English model, which also has the second pass.
+    local: Rc<dyn Embedder>,
+    multilingual: Option<Rc<dyn Embedder>>,
+    provider: RefCell<Option<Rc<dyn Embedder>>>,
+    signs: RefCell<Signs>,
     chosen: RefCell<Rc<dyn Embedder>>,
     spaces: RefCell<Spaces>,
     backlog: RefCell<Backlog>,
@@ -54,10 +61,14 @@ pub struct Embedding {
 
 impl Embedding {
     pub(crate) fn new(archive: &Rc<Archive>, local: Rc<dyn Embedder>) -> Self {
-        let files = archive.files.clone();
+        let (files, multilingual) = (archive.files.clone(), local.clone().multilingual());
+        let others = Vec::from_iter(multilingual.iter().map(|it| it.model()));
         Self {
             archive: archive.clone(),
-            spaces: RefCell::new(Spaces::open(files, local.model(), local.model())),
+            signs: RefCell::new(Signs::open(files.clone())),
+            spaces: RefCell::new(Spaces::open(files, local.model(), &others)),
+            multilingual,
+            provider: RefCell::default(),
             chosen: RefCell::new(local.clone()),
             local,
             backlog: RefCell::default(),
@@ -85,11 +96,22 @@ impl Embedding {
         Ok(())
     }
 
-    /// Chooses the model that embeds from now on. `None` is the local one.
+    /// Must follow every change of settings. With `None`, a bundled model embeds.
     pub fn use_embedder(&self, provider: Option<Rc<dyn Embedder>>) {
-        let embedder = provider.unwrap_or_else(|| self.local.clone());
+        self.provider.replace(provider);
         self.pace.take();
         self.asked.take();
+        self.choose_model();
+    }
+
+    fn bundled(&self) -> impl Iterator<Item = &Rc<dyn Embedder>> {
+        [&self.local].into_iter().chain(&self.multilingual)
+    }
+
+    fn choose_model(&self) {
+        let bundled = self.multilingual.as_ref().filter(|_| self.wants_all_languages());
+        let provider = self.provider.borrow().clone();
+        let embedder = provider.unwrap_or_else(|| bundled.unwrap_or(&self.local).clone());
         if self.chosen.replace(embedder.clone()).model() != embedder.model() {
             let flushed = self.spaces.borrow_mut().flush();
             flushed.unwrap_or_else(|error| self.archive.report(error.into()));
@@ -98,12 +120,9 @@ impl Embedding {
     }
 
     fn reopen_vectors(&self) {
-        let chosen = self.chosen.borrow();
-        self.spaces.replace(Spaces::open(
-            self.archive.files.clone(),
-            chosen.model(),
-            self.local.model(),
-        ));
+        let bundled = Vec::from_iter(self.bundled().map(|it| it.model()));
+        let files = self.archive.files.clone();
+        self.spaces.replace(Spaces::open(files, self.chosen.borrow().model(), &bundled));
         self.start_over();
     }
 
@@ -118,13 +137,20 @@ impl Embedding {
             return Ok(true);
         }
         self.forget_vectors()?;
+        // Before any batch, so that an import in another language is embedded only once.
+        if self.is_sample_due() {
+            return self.sample_languages().await.map(|()| true);
+        }
+        self.signs.borrow_mut().save()?;
         self.survey();
         let caught_up = self.backlog.borrow().len() == 0;
         let resting = self.archive.settings.borrow().embedding_paused
             || self.pace.get().rests_at(self.archive.now());
         if !caught_up && !resting {
+            self.signs.borrow_mut().is_embedding = true;
             return self.embed_batch().await.map(|()| true);
         }
+        self.signs.borrow_mut().is_embedding = false;
         let mut spaces = self.spaces.borrow_mut();
         if caught_up {
             spaces.finish_switch()?;
@@ -155,7 +181,9 @@ impl Embedding {
         }
         drop(spaces);
         self.survey();
-        self.backlog.borrow().len() as u32
+        // What was just embedded may yet change the model.
+        let is_undecided = self.signs.borrow().is_embedding && self.is_sample_due();
+        (self.backlog.borrow().len() as u32).max(is_undecided.into())
     }
 
     /// Queues the item if its vectors are not those of its text, and otherwise takes it off.
@@ -231,7 +259,9 @@ impl Subscriber for Embedding {
     }
 
     fn files_removed(&self) -> Result<()> {
+        self.signs.replace(Signs::open(self.archive.files.clone()));
         self.reopen_vectors();
+        self.choose_model();
         Ok(())
     }
 }

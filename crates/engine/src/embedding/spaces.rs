@@ -1,4 +1,4 @@
-//! The vector stores in use: the chosen model's, and the local one's while a provider catches up.
+//! The vector stores in use: the chosen model's, and a bundled one's while that catches up.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -43,14 +43,16 @@ impl Space {
 }
 
 impl Spaces {
-    pub fn open(files: Rc<dyn Files>, chosen: &str, local: &str) -> Self {
+    pub fn open(files: Rc<dyn Files>, chosen: &str, bundled: &[&str]) -> Self {
         let (sizes_record, bytes) = Slots::open(files.clone(), SIZES_NAME);
         let sizes: BTreeMap<String, usize> =
             bytes.and_then(|bytes| decode(&bytes).ok()).unwrap_or_default();
         let open = |name: &str| Some(Space::open(&files, name, *sizes.get(name)?));
+        let others = bundled.iter().filter(|&&name| name != chosen).filter_map(|name| open(name));
+        let others = others.filter(|space| space.store.disk_bytes() > 0);
         Self {
             chosen: open(chosen),
-            stand_in: if chosen == local { None } else { open(local) },
+            stand_in: others.max_by_key(|space| space.store.disk_bytes()),
             chosen_name: chosen.to_owned(),
             switch_finished: false,
             files,

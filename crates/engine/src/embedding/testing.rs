@@ -1,6 +1,7 @@
 //! A model for tests, whose cosine is the overlap of two texts' words.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 use std::task::{Poll, Waker};
 
 use async_trait::async_trait;
@@ -8,7 +9,7 @@ use retrace_core::text;
 use retrace_protocol::{Error, ErrorCode, Result};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Embedder, LOCAL_MODEL};
+use super::{ENGLISH, Embedder};
 
 pub struct WordHashEmbedder {
     pub name: String,
@@ -23,12 +24,13 @@ pub struct WordHashEmbedder {
     pub held: Cell<bool>,
     pub waiting: RefCell<Vec<Waker>>,
     pub loading_reports: Cell<u64>,
+    pub multilingual: Option<Rc<Self>>,
 }
 
 impl Default for WordHashEmbedder {
     fn default() -> Self {
         Self {
-            name: LOCAL_MODEL.into(),
+            name: ENGLISH.name.into(),
             dimensions: 384,
             synonyms: Vec::new(),
             passages: RefCell::default(),
@@ -37,6 +39,7 @@ impl Default for WordHashEmbedder {
             held: Cell::default(),
             waiting: RefCell::default(),
             loading_reports: Cell::default(),
+            multilingual: None,
         }
     }
 }
@@ -92,6 +95,10 @@ impl Embedder for WordHashEmbedder {
 
     fn loading_reports(&self) -> u64 {
         self.loading_reports.get()
+    }
+
+    fn multilingual(self: Rc<Self>) -> Option<Rc<dyn Embedder>> {
+        Some(self.multilingual.clone()?)
     }
 
     /// From -10 to 10, by the share of the query's words that the passage has.

@@ -7,7 +7,6 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use async_trait::async_trait;
 use futures::TryStreamExt;
 use futures::channel::oneshot;
 use futures::stream::FuturesUnordered;
@@ -15,8 +14,7 @@ use retrace_protocol::{Error, ErrorCode, Result, Time};
 use serde::Serialize;
 
 use super::uptime::Uptime;
-use crate::embedding::LOCAL_MODEL;
-use crate::platform::{Clock, Embedder};
+use crate::platform::Clock;
 
 /// Each worker holds its own copy of the model.
 const MAX_WORKERS: usize = 4;
@@ -39,7 +37,15 @@ pub type WorkerId = u32;
 #[serde(rename_all = "camelCase")]
 pub enum Model {
     Embedder,
+    Multilingual,
     Reranker,
+}
+
+/// A model's urgent jobs, which somebody waits for, go before its passages.
+#[derive(Clone, Copy)]
+enum Queue {
+    Urgent(Model),
+    Passages(Model),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -76,13 +82,26 @@ struct Worker {
 struct State {
     workers: Vec<Worker>,
     started: WorkerId,
-    queries: VecDeque<Job>,
-    passages: VecDeque<Job>,
-    pairs: VecDeque<Job>,
+    /// By model.
+    urgent: [VecDeque<Job>; 3],
+    passages: [VecDeque<Job>; 3],
     backlog: usize,
     last_passage_at: Time,
     on_battery: bool,
     loading_reports: u64,
+}
+
+impl State {
+    fn queue(&mut self, queue: Queue) -> &mut VecDeque<Job> {
+        match queue {
+            Queue::Urgent(model) => &mut self.urgent[model as usize],
+            Queue::Passages(model) => &mut self.passages[model as usize],
+        }
+    }
+
+    fn next_wanted(&mut self, queue: Queue) -> Option<Job> {
+        std::iter::from_fn(|| self.queue(queue).pop_front()).find(|job| !job.outcome.is_canceled())
+    }
 }
 
 pub struct Encoders {
@@ -127,11 +146,7 @@ impl Encoders {
         if has_failed {
             // A search that has left and asked again must hear of it, or it would ask for ever.
             if job.as_ref().is_some_and(Outcome::is_canceled) {
-                job = next_wanted(match model {
-                    Model::Embedder => &mut state.queries,
-                    Model::Reranker => &mut state.pairs,
-                })
-                .map(|next| next.outcome);
+                job = state.next_wanted(Queue::Urgent(model)).map(|next| next.outcome);
             }
             self.end(&mut state, worker);
         }
@@ -156,7 +171,7 @@ impl Encoders {
             let limit = match worker.model {
                 _ if worker.job.is_some() => SILENCE,
                 _ if !is_first => EXTRA_IDLE,
-                Model::Embedder => EMBEDDER_IDLE,
+                Model::Embedder | Model::Multilingual => EMBEDDER_IDLE,
                 Model::Reranker => RERANKER_IDLE,
             };
             now - worker.active_at >= limit
@@ -184,22 +199,25 @@ impl Encoders {
 
     fn dispatch(&self) {
         let state = &mut *self.state.borrow_mut();
-        let running = state.workers.iter().filter(|it| it.model == Model::Embedder).count();
         let earned = self.passage_workers(state);
-        self.hand_out(state, Model::Reranker, 1, |state| &mut state.pairs);
-        self.hand_out(state, Model::Embedder, running.max(1), |state| &mut state.queries);
-        self.hand_out(state, Model::Embedder, earned, |state| &mut state.passages);
+        self.hand_out(state, Queue::Urgent(Model::Reranker), 1);
+        for model in [Model::Embedder, Model::Multilingual] {
+            let running = state.workers.iter().filter(|it| it.model == model).count();
+            self.hand_out(state, Queue::Urgent(model), running.max(1));
+            self.hand_out(state, Queue::Passages(model), earned);
+        }
     }
 
-    /// Gives a job from the front of `queue` to each free one of the model's first `count` workers.
-    fn hand_out(&self, state: &mut State, model: Model, count: usize, queue: Queue) {
+    /// Gives a job from the front of `queue` to each free one of its model's first `count` workers.
+    fn hand_out(&self, state: &mut State, queue: Queue, count: usize) {
+        let (Queue::Urgent(model) | Queue::Passages(model)) = queue;
         for nth in 0..count {
             let index =
                 (0..state.workers.len()).filter(|&at| state.workers[at].model == model).nth(nth);
             if index.is_some_and(|at| state.workers[at].job.is_some()) {
                 continue;
             }
-            let Some(job) = next_wanted(queue(state)) else { return };
+            let Some(job) = state.next_wanted(queue) else { return };
             let index = index.unwrap_or_else(|| {
                 state.started += 1;
                 self.workers.start(state.started, model);
@@ -218,7 +236,7 @@ impl Encoders {
         let outcomes =
             FuturesUnordered::from_iter(tasks.into_iter().enumerate().map(|(nth, task)| {
                 let (outcome, awaited) = oneshot::channel();
-                queue(&mut self.state.borrow_mut()).push_back(Job { task, outcome });
+                self.state.borrow_mut().queue(queue).push_back(Job { task, outcome });
                 async move { awaited.await.map_err(stopped)?.map(|values| (nth, values)) }
             }));
         self.dispatch();
@@ -228,25 +246,16 @@ impl Encoders {
         results.sort_unstable_by_key(|(nth, _)| *nth);
         Ok(results.into_iter().flat_map(|(_, values)| values).collect())
     }
-}
 
-type Queue = fn(&mut State) -> &mut VecDeque<Job>;
-
-fn next_wanted(queue: &mut VecDeque<Job>) -> Option<Job> {
-    std::iter::from_fn(|| queue.pop_front()).find(|job| !job.outcome.is_canceled())
-}
-
-#[async_trait(?Send)]
-impl Embedder for Encoders {
-    fn model(&self) -> &str {
-        LOCAL_MODEL
+    pub(super) async fn query_vector(&self, model: Model, text: &str) -> Result<Vec<f32>> {
+        self.perform(Queue::Urgent(model), vec![Task::Embed { text: text.into() }]).await
     }
 
-    async fn embed_query(&self, text: &str) -> Result<Vec<f32>> {
-        self.perform(|state| &mut state.queries, vec![Task::Embed { text: text.into() }]).await
-    }
-
-    async fn embed_passages(&self, mut texts: &[String]) -> Result<Vec<f32>> {
+    pub(super) async fn passage_vectors(
+        &self,
+        model: Model,
+        mut texts: &[String],
+    ) -> Result<Vec<f32>> {
         {
             let state = &mut *self.state.borrow_mut();
             let had_break = self.uptime.now() - state.last_passage_at > BREAK;
@@ -257,7 +266,7 @@ impl Embedder for Encoders {
             let on_battery = self.state.borrow().on_battery;
             let (next, later) = texts.split_at(if on_battery { 1 } else { texts.len() });
             let tasks = next.iter().map(|text| Task::Embed { text: text.clone() }).collect();
-            vectors.extend(self.perform(|state| &mut state.passages, tasks).await?);
+            vectors.extend(self.perform(Queue::Passages(model), tasks).await?);
             self.state.borrow_mut().last_passage_at = self.uptime.now();
             texts = later;
             if on_battery {
@@ -267,13 +276,13 @@ impl Embedder for Encoders {
         Ok(vectors)
     }
 
-    fn loading_reports(&self) -> u64 {
-        self.state.borrow().loading_reports
+    pub(super) async fn pair(&self, query: &str, passage: &str) -> Result<f32> {
+        let task = Task::Rerank { query: query.into(), passage: passage.into() };
+        let score = self.perform(Queue::Urgent(Model::Reranker), vec![task]).await?.pop();
+        score.ok_or_else(|| Error::new(ErrorCode::Model, "The local model gave no score"))
     }
 
-    async fn rerank(&self, query: &str, passage: &str) -> Result<f32> {
-        let task = Task::Rerank { query: query.into(), passage: passage.into() };
-        let score = self.perform(|state| &mut state.pairs, vec![task]).await?.pop();
-        score.ok_or_else(|| Error::new(ErrorCode::Model, "The local model gave no score"))
+    pub(super) fn reports(&self) -> u64 {
+        self.state.borrow().loading_reports
     }
 }

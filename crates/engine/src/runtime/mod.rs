@@ -6,6 +6,7 @@
 
 mod cancel;
 mod driver;
+mod embedders;
 mod encoders;
 mod in_flight;
 #[cfg(test)]

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Searcher;
 use super::Sought;
-use crate::embedding::QueryVector;
+use crate::embedding::{Card, QueryVector};
 
 /// How many items each method puts forward, unless the limit is higher.
 const DEPTH: usize = 100;
@@ -125,6 +125,8 @@ impl Searcher {
             Some(vector) => self.neighbours(sought, words, vector, &ids)?,
             None => FxHashMap::default(),
         };
+        let calibration = Card::calibration_of(vector.map_or("", |it| &it.model.name));
+        let chance = calibration.chance(near.values().map(|it| it.cosine).collect());
         ids.extend(near.keys());
         ids.sort_unstable();
         ids.dedup();
@@ -147,6 +149,7 @@ impl Searcher {
                 words,
                 coverage,
                 cosine: near.get(&id).map(|near| near.cosine),
+                chance,
                 presumed_cosine: if unknown {
                     USUAL_BEST_COSINE * words * coverage.sqrt()
                 } else {

@@ -9,6 +9,7 @@ mod hits;
 mod listing;
 mod naming;
 mod reading;
+mod second_pass;
 mod sites;
 mod stretch;
 #[cfg(test)]
@@ -19,7 +20,7 @@ use std::rc::Rc;
 
 use retrace_core::query::{self, Query};
 use retrace_core::ranking::{self, Likeness};
-use retrace_core::words::WordResults;
+use retrace_core::words::{WordHit, WordResults};
 use retrace_protocol::search::{
     Chip, DEFAULT_LIMIT, Filter, MAX_LIMIT, MAX_QUERY_CHARS, Mode, Search, SearchRequest,
     SearchResults,
@@ -31,15 +32,17 @@ pub(crate) use self::exchange::{Exchange, speaker_name};
 pub use self::found::Found;
 use self::found::Reader;
 use self::hints::Hints;
+use self::second_pass::SECOND_PASS_ITEMS;
 pub(crate) use self::stretch::Stretch;
 use crate::archive::Archive;
 use crate::archive::catalog::Selector;
 use crate::embedding::Embedding;
-use crate::embedding::{LOCAL_MODEL, Late, Patience, model_input};
+use crate::embedding::{Card, Late, Patience};
 use crate::reply::{Reply, answer};
 use crate::words::WordIndexer;
 
-const SECOND_PASS_ITEMS: usize = 20;
+/// With this share of its idf in some item, a query is in the archive's own words.
+const KNOWN_COVERAGE: f32 = 0.5;
 /// The fewest items read in a further round, once copies have given up their places.
 const MIN_READ: usize = 10;
 /// Reading stops at this many distinct items beyond those wanted, even if a later one could place.
@@ -164,8 +167,9 @@ impl Searcher {
         }
         let text = sought.query.meaning_text();
         let is_foreign = ranking::is_foreign(&text);
-        let english_only =
-            is_foreign && self.embedding.vector_model().is_some_and(|it| it.name == LOCAL_MODEL);
+        let card = self.embedding.vector_model().and_then(|it| Card::named(&it.name));
+        let is_english_model = card.is_some_and(|card| card.is_english_only);
+        let english_only = is_foreign && is_english_model;
         let embedding = async {
             match sought.mode {
                 Mode::Words => Ok(Ok(None)),
@@ -184,7 +188,15 @@ impl Searcher {
             words = self.word_matches(sought).await?;
         }
         let candidates = self.candidates(sought, &words, vector.as_deref()).await?;
-        let second_pass = sought.mode == Mode::Thorough && !is_foreign;
+        // English jargon can be spelt like another language, but the archive then has its words.
+        let looks_foreign = sought.mode != Mode::Words && ranking::looks_foreign(&text);
+        if sought.mode != Mode::Words {
+            let is_known = |hit: &WordHit| hit.coverage >= KNOWN_COVERAGE;
+            let is_unknown = sought.mode != Mode::Meaning && !words.hits.iter().any(is_known);
+            self.embedding.note_search(&text, is_foreign || looks_foreign && is_unknown);
+        }
+        let is_english = !is_foreign && (is_english_model || !looks_foreign);
+        let second_pass = sought.mode == Mode::Thorough && is_english;
         let wanted = if second_pass { sought.limit.max(SECOND_PASS_ITEMS) } else { sought.limit };
         let mut retrieval = Retrieval {
             found: self.read_best(sought, &words, &candidates, wanted).await?,
@@ -200,6 +212,9 @@ impl Searcher {
             words,
             ..Retrieval::default()
         };
+        if card.is_some_and(|card| !card.is_english_only) {
+            retrieval.found.iter_mut().for_each(|found| found.allow_for_language(is_english));
+        }
         if second_pass {
             let outcome = self.second_pass(sought, &text, &mut retrieval.found).await;
             retrieval.late = matches!(outcome, Ok(Err(Late)));
@@ -296,31 +311,5 @@ impl Searcher {
         found.sort_by(|a, b| b.score.total_cmp(&a.score));
         found.truncate(wanted);
         Ok(found)
-    }
-
-    /// Changes nothing unless every pair was scored.
-    async fn second_pass(
-        &self,
-        sought: &Sought,
-        text: &str,
-        found: &mut [Found],
-    ) -> Result<Result<(), Late>> {
-        let mut logits = Vec::new();
-        for one in found.iter().take(SECOND_PASS_ITEMS) {
-            let mut best = f32::MIN;
-            for &passage in if one.passages.is_empty() { &[0][..] } else { &one.passages } {
-                let input = model_input(&one.item.title, &one.body.passage_text(passage));
-                match self.embedding.rerank(text, &input, sought.for_second_pass).await? {
-                    Ok(logit) => best = best.max(logit),
-                    Err(Late) => return Ok(Err(Late)),
-                }
-            }
-            logits.push(best);
-        }
-        for (one, logit) in found.iter_mut().zip(logits) {
-            one.revise(|evidence| evidence.logit = Some(logit));
-        }
-        found.sort_by(|a, b| b.score.total_cmp(&a.score));
-        Ok(Ok(()))
     }
 }

@@ -14,6 +14,7 @@ use super::Transfer;
 use super::restore::portable;
 use crate::archive::distinct;
 use crate::archive::{Body, LAST_KEY, Record, Stored};
+use crate::embedding::VectorModel;
 use crate::platform::{Store, Table};
 
 /// Exports whose page has closed are never finished, so the oldest make way.
@@ -32,7 +33,8 @@ pub struct Export {
     tombstones_from: Option<String>,
     written: usize,
     writer: Writer,
-    vectors: bool,
+    /// The model in use may change while a backup is written.
+    vectors: Option<VectorModel>,
     is_backup: bool,
 }
 
@@ -72,7 +74,7 @@ impl Transfer {
         let trash_from = ids.len();
         ids.extend(self.archive.ids_where(|entry| is_backup && entry.trashed.is_some()));
         let header = if is_backup { self.backup_header(vectors) } else { self.export_header(&ids) };
-        let vectors = header.vector_model.is_some();
+        let vectors = header.vector_model.as_ref().and_then(|_| self.embedding.vector_model());
         let day = retrace_formats::day(
             self.archive.now(),
             self.archive.host.utc_offset(self.archive.now()),
@@ -224,8 +226,10 @@ impl Transfer {
                 false => More { copies: body.copies.clone(), ..More::default() },
             };
             let item = stored.item;
-            let vectors =
-                if export.vectors { self.embedding.export_vectors(item.id)? } else { Vec::new() };
+            let vectors = match &export.vectors {
+                Some(model) => self.embedding.export_vectors(model, item.id)?,
+                None => Vec::new(),
+            };
             let utc_offset = self.archive.host.utc_offset(item.first_seen);
             let forms = body.forms(&item);
             let item = backup::Item::new(body.into_full(item), forms, more, &vectors);

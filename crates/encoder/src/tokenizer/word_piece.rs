@@ -6,16 +6,14 @@ use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCa
 use crate::format::Vocabulary;
 
 const UNKNOWN: u32 = 100;
-pub(crate) const START: u32 = 101;
-pub(crate) const SEPARATOR: u32 = 102;
+pub const START: u32 = 101;
+pub const SEPARATOR: u32 = 102;
 /// A longer word is unknown.
 const MAX_WORD_CHARS: usize = 100;
 
-pub struct Tokenizer<'a>(pub(crate) &'a Vocabulary);
+pub struct WordPiece<'a>(pub &'a Vocabulary);
 
-impl Tokenizer<'_> {
-    /// The ids of the first `limit` word pieces; the rest of the text is not read.
-    /// `[SEP]` and its like are ordinary text here, so a page cannot pose as a query's end.
+impl WordPiece<'_> {
     pub fn pieces(&self, text: &str, limit: usize) -> Vec<u32> {
         let mut splitter = Splitter {
             vocabulary: self.0,
@@ -116,7 +114,7 @@ mod tests {
 
     fn pieces(text: &str, limit: usize) -> Vec<u32> {
         let vocabulary = Vocabulary::from_lines("[PAD]\nun\nunder\n##do\n##g\n!\n图\na\n##a");
-        Tokenizer(&vocabulary.unwrap()).pieces(text, limit)
+        WordPiece(&vocabulary.unwrap()).pieces(text, limit)
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! The order in which passages are embedded, across pauses and restarts.
 
+mod languages;
+
 use std::rc::Rc;
 
 use futures::executor::block_on;
