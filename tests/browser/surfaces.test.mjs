@@ -158,6 +158,12 @@ test("a row shows the icon that the browser has cached, and asks no site for one
   assert.ok(!retrace.sites.requests.some(({ url }) => url.includes("nightsky")));
 });
 
+/** With the weak hits unfolded. */
+async function allTitles(page) {
+  await page.evaluate(() => document.querySelector(".folded-hits")?.click());
+  return titles(page);
+}
+
 test("hits by meaning join without moving the row that was chosen", async () => {
   const query = "a slow night journey needs water and light";
   const panel = await openUpset(retrace, "panel.html", { held: ["auto"] });
@@ -168,11 +174,11 @@ test("hits by meaning join without moving the row that was chosen", async () => 
   assert.ok(moved > 0, "the two rankings must differ for this test to show anything");
 
   await box(panel).fill(query);
-  await becomes(() => titles(panel), byWords);
+  await becomes(() => allTitles(panel), byWords);
   for (let step = 0; step < moved; step++) await panel.keyboard.press("ArrowDown");
   await panel.evaluate("held = []");
   const others = final.filter((title) => title !== byWords[moved]);
-  await becomes(() => titles(panel), others.toSpliced(moved, 0, byWords[moved]));
+  await becomes(() => allTitles(panel), others.toSpliced(moved, 0, byWords[moved]));
   assert.equal(await selected(panel).textContent(), byWords[moved]);
 });
 
@@ -183,8 +189,8 @@ test("Search deeper shows the second pass's ranking", async () => {
   await panel.getByRole("button", { name: "Search deeper" }).click();
   await panel.getByText("Read closely").waitFor();
   const { hits } = await retrace.request("search", { query, mode: "thorough", limit: 30 });
-  assert.deepEqual(
-    await titles(panel),
+  await becomes(
+    () => allTitles(panel),
     hits.map(({ title }) => title),
   );
   assert.equal(hits[0].title, CHAT.title);

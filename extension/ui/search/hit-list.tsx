@@ -81,6 +81,8 @@ export function HitList({ search, tools, empty }: HitListProps): VNode {
           small
           variant="ghost"
           icon="chevronDown"
+          // The button goes when it is pressed, so the search box keeps the focus.
+          onMouseDown={(event) => event.preventDefault()}
           onClick={search.unfold}
         >
           {plural("searchFolded", search.folded)}

@@ -58,6 +58,8 @@ async function fill(shape: Shape, profile: string, lexicon: string[]): Promise<v
   const retrace = await Retrace.launch({ profile, extension });
   try {
     await retrace.onboard();
+    // Invented words can pass for another language, and a change of model would embed them all again.
+    await retrace.request("configure", { settings: { languages: "english" } });
     const entryPoints = [join(import.meta.dirname, "filler.ts")];
     const { outputFiles } = await build({ entryPoints, bundle: true, write: false });
     await retrace.control.evaluate(outputFiles[0]?.text ?? "");

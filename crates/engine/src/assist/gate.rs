@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use retrace_core::ranking::is_foreign;
+
 use crate::embedding::Card;
 use crate::search::{Found, Retrieval};
 
@@ -23,7 +25,7 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub const LOCAL_THRESHOLD: f32 = 0.2;
+    pub const LOCAL_THRESHOLD: f32 = 0.17;
     pub const COVERAGE_THRESHOLD: f32 = 0.3;
 
     pub(super) fn of(
@@ -43,7 +45,8 @@ impl Evidence {
             local_lead: best(|found| found.evidence.lead()).filter(|_| is_local),
             provider_cosine: cosine.filter(|_| !is_local),
             coverage: worth * best(|found| Some(found.passage_coverage)).unwrap_or(0.0),
-            by_meaning: cosine.is_some() && all_embedded,
+            // A bundled model is less sure outside English, so there words alone may open the gate.
+            by_meaning: cosine.is_some() && all_embedded && !(is_local && is_foreign(question)),
         }
     }
 
