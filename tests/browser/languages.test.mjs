@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Retrace } from "../../scripts/support/retrace.ts";
+import { until } from "../../scripts/support/until.ts";
 import { launch } from "../support/browser.mjs";
 
 const page = (name, title, text) => ({ url: `https://${name}.example/`, title, text });
@@ -93,6 +94,29 @@ test("Settings chooses the model, and the old vectors serve meanwhile", async ()
   assert.equal(await isEnglishOnly(), true);
   const unknown = retrace.request("configure", { settings: { languages: "german" } });
   await assert.rejects(unknown, /settings\.languages/);
+});
+
+test("searches in another language change the model, also if the browser is killed midway", async (t) => {
+  const browser = await Retrace.launch();
+  t.after(() => browser.close());
+  const log = (_, n) => page(`log${n}`, `Harbour log ${n}`, `Berth ${n} took a trawler at dusk.`);
+  await browser.request("add", { items: [...ENGLISH, ...Array.from({ length: 200 }, log)] });
+  await browser.settled();
+  const first = async (query) => (await browser.request("search", { query })).hits[0]?.url;
+  const pending = async () => (await browser.request("status")).pending;
+  for (const query of ["Wann bekomme ich die Kaution zurück?", "почему луна красная"]) {
+    await first(query);
+    assert.equal(await pending(), 0);
+  }
+  await first("梨子蜂蜜果酱的做法");
+  const all = await pending();
+  assert.ok(all > 0);
+  await until(async () => (await pending()) < all, "the first new vectors");
+  await browser.crash();
+  await browser.start();
+  assert.equal(await first("fixing my bicycle gears"), "https://bike.example/");
+  await browser.settled();
+  assert.equal(await first("梨子蜂蜜果酱的做法"), JAM.url);
 });
 
 test("a browser that lists another language starts on the multilingual model", async (t) => {
