@@ -5,6 +5,8 @@ use whatlang::{Detector, Lang};
 use super::query_shape::is_foreign;
 use crate::text::{self, Language};
 
+/// The first script after Latin.
+const GREEK: char = '\u{370}';
 /// Up to this many words, a text is judged as a query is.
 const TITLE_WORDS: usize = 16;
 /// Fewer words have too few trigrams to go by.
@@ -14,7 +16,11 @@ const WORDS_PER_STOP_WORD: usize = 10;
 
 /// For a title or a passage. Code, tables and lists of names count as English.
 pub fn is_foreign_text(text: &str) -> bool {
-    if text::words(text).nth(TITLE_WORDS).is_none() && is_foreign(text) {
+    let letters = || text.chars().filter(|letter| letter.is_alphabetic());
+    let in_other_scripts = letters().filter(|&letter| letter >= GREEK).count();
+    if 3 * in_other_scripts > letters().count()
+        || text::words(text).nth(TITLE_WORDS).is_none() && is_foreign(text)
+    {
         return true;
     }
     let symbols = text.chars().filter(|c| c.is_ascii() && !c.is_alphabetic() && *c != ' ').count();
@@ -32,10 +38,17 @@ pub fn looks_foreign(query: &str) -> bool {
     lacks_english(query) && whatlang::detect_lang(query).is_some_and(beats_english)
 }
 
+pub fn has_english_stop_word(query: &str) -> bool {
+    english_stop_words(query) > 0
+}
+
 fn lacks_english(text: &str) -> bool {
+    let words = text::words(text).count();
+    words >= FEWEST_WORDS && WORDS_PER_STOP_WORD * english_stop_words(text) < words
+}
+
+/// Without the shortest, which are also words of other languages.
+fn english_stop_words(text: &str) -> usize {
     let (english, lower) = (Language::of(&[]), text.to_lowercase());
-    // The shortest stop words are also those of other languages.
-    let stops = text::words(&lower).filter(|word| word.len() > 2 && english.is_stop(word)).count();
-    let words = text::words(&lower).count();
-    words >= FEWEST_WORDS && WORDS_PER_STOP_WORD * stops < words
+    text::words(&lower).filter(|word| word.len() > 2 && english.is_stop(word)).count()
 }

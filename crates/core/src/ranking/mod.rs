@@ -11,7 +11,7 @@ mod query_shape;
 mod tests;
 
 pub use calibration::Calibration;
-pub use language::{is_foreign_text, looks_foreign};
+pub use language::{has_english_stop_word, is_foreign_text, looks_foreign};
 pub use likeness::Likeness;
 pub use query_shape::{exact_strings, is_foreign, site_name, title_named, title_signed};
 use retrace_protocol::{DAY, Time};
@@ -20,8 +20,9 @@ use retrace_protocol::{DAY, Time};
 const FAINT_LEAD: f32 = 0.14;
 /// What holding all of the query's words adds to a lead.
 const COVERAGE_LEAD: f32 = 0.15;
-/// Cosines between two languages are lower, those that come by chance too.
-pub const CHANCE_ACROSS_LANGUAGES: f32 = 0.7;
+/// Cosines between two languages are lower, and those that come by chance most of all.
+const WORTH_ACROSS_LANGUAGES: f32 = 1.25;
+const CHANCE_ACROSS_LANGUAGES: f32 = 0.7;
 /// A hit with less of the query's idf than this, and no likeness either, is labelled weak.
 const FAINT_COVERAGE: f32 = 0.5;
 /// What the best hit's cosine is taken to be while there is no vector for the query.
@@ -67,6 +68,8 @@ pub struct Evidence {
     pub presumed_cosine: f32,
     /// See [`Calibration::chance`].
     pub chance: f32,
+    /// Only one of the query and its passage is in English.
+    pub is_across_languages: bool,
     pub logit: Option<f32>,
     /// From [`NAMED`] and [`EXACT`].
     pub bonus: f32,
@@ -78,6 +81,7 @@ pub struct Evidence {
 impl Evidence {
     pub fn score(&self, blend: Blend) -> f32 {
         let worth = if self.title_only { TITLE_COSINE_WORTH } else { 1.0 };
+        let worth = if self.is_across_languages { worth * WORTH_ACROSS_LANGUAGES } else { worth };
         let meaning = (worth * self.cosine.unwrap_or(0.0)).max(self.presumed_cosine);
         // Being the best word match is worth little when that is one word of many.
         let words = blend.words * self.words * self.coverage;
@@ -91,11 +95,16 @@ impl Evidence {
 
     /// How far it stands above a chance match, with some credit for the query's words.
     pub fn lead(&self) -> Option<f32> {
-        Some(self.cosine? - self.chance + COVERAGE_LEAD * self.coverage)
+        Some(self.above_chance()? + COVERAGE_LEAD * self.coverage)
+    }
+
+    fn above_chance(&self) -> Option<f32> {
+        let share = if self.is_across_languages { CHANCE_ACROSS_LANGUAGES } else { 1.0 };
+        Some(self.cosine? - share * self.chance)
     }
 
     pub fn is_near(&self) -> bool {
-        self.cosine.is_some_and(|cosine| cosine - self.chance >= FAINT_LEAD)
+        self.above_chance().is_some_and(|lead| lead >= FAINT_LEAD)
     }
 
     pub fn is_weak(&self) -> bool {

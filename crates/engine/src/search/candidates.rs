@@ -150,6 +150,7 @@ impl Searcher {
                 coverage,
                 cosine: near.get(&id).map(|near| near.cosine),
                 chance,
+                is_across_languages: false,
                 presumed_cosine: if unknown {
                     USUAL_BEST_COSINE * words * coverage.sqrt()
                 } else {

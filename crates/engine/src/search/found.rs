@@ -1,13 +1,14 @@
 //! A candidate once its text has been read, and the choice of the passages that speak for it.
 
 use retrace_core::query::Query;
-use retrace_core::ranking::{self, BLEND, Evidence, Likeness, SECONDARY_WORTH, excerpt};
+use retrace_core::ranking::{BLEND, Evidence, Likeness, SECONDARY_WORTH, excerpt};
 use retrace_core::words::WordResults;
 use retrace_protocol::search::FoundBy;
 use retrace_protocol::{Item, Role};
 
 use super::candidates::Candidate;
 use crate::archive::Body;
+use crate::embedding::model_input;
 
 /// A passage with this share of the query's idf is shown even when another is nearer in meaning.
 const TELLING_COVERAGE: f32 = 0.6;
@@ -47,13 +48,8 @@ impl Found {
         Likeness::of([title, &self.body.passage_text(best)])
     }
 
-    /// Judges it more kindly if only one of it and the query is English. Its score stays.
-    pub(super) fn allow_for_language(&mut self, query_is_english: bool) {
-        let Some(&best) = self.passages.first() else { return };
-        if ranking::is_foreign_text(&self.body.passage_text(best)) == query_is_english {
-            self.evidence.chance *= ranking::CHANCE_ACROSS_LANGUAGES;
-            self.weak = self.evidence.is_weak();
-        }
+    pub(super) fn model_input(&self, passage: usize) -> String {
+        model_input(&self.item.title, &self.body.passage_text(passage))
     }
 
     pub(super) fn revise(&mut self, change: impl FnOnce(&mut Evidence)) {

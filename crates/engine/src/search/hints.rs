@@ -23,6 +23,8 @@ const MAX_LITERAL_HOLDERS: usize = 10;
 #[derive(Default)]
 pub struct Hints {
     pub period: Option<Period>,
+    /// The time as it was typed, in lower case.
+    time_words: Vec<String>,
     /// See [`Recollection::literal_phrases`].
     pub literal_phrases: Vec<String>,
     /// Unless both sides are said to have spoken.
@@ -60,6 +62,26 @@ impl Hints {
         let boosts = self.boosts.iter().filter(|boost| boost.applies(id, entry));
         (1.0 + TIME_WORTH * nearness.fold(0.0, f32::max))
             * boosts.map(|boost| 1.0 + boost.worth).product::<f32>()
+    }
+
+    /// The words of a time may be remembered from the text, as in `the cake I baked last weekend`.
+    /// A hit that says them gains, but not on a good one that was seen then.
+    pub fn hear_time(&self, found: &mut [Found]) {
+        let Some(period) = self.period.as_ref().filter(|_| !self.time_words.is_empty()) else {
+            return;
+        };
+        let fits = |one: &Found| one.item.seen.iter().any(|time| period.times.contains(time));
+        let is_explained = found.iter().any(|one| !one.weak && fits(one));
+        for one in found.iter_mut().filter(|one| !is_explained || fits(one)) {
+            let says_it = |&passage: &usize| {
+                let text = one.body.passage_text(passage).to_lowercase();
+                let words = Vec::from_iter(text::words(&text));
+                words.windows(self.time_words.len()).any(|run| run == self.time_words)
+            };
+            if one.passages.iter().any(says_it) {
+                one.revise(|evidence| evidence.standing *= 1.0 + TIME_WORTH);
+            }
+        }
     }
 
     /// Shows what the remembered speaker said, or takes the boost back if they said none of it.
@@ -113,8 +135,11 @@ pub fn chip(hint: &Hint, query: &str) -> Chip {
 }
 
 impl Searcher {
-    pub(super) async fn hints(&self, recollection: &Recollection) -> Result<Hints> {
+    pub(super) async fn hints(&self, query: &str, recollection: &Recollection) -> Result<Hints> {
+        let time = recollection.hints.iter().find(|hint| matches!(hint.clue, Clue::Time(_)));
+        let time = time.map(|hint| hint.text(query).to_lowercase()).unwrap_or_default();
         let mut hints = Hints {
+            time_words: text::words(&time).map(str::to_owned).collect(),
             period: recollection.period().cloned(),
             literal_phrases: recollection.literal_phrases.clone(),
             ..Hints::default()

@@ -6,6 +6,7 @@ mod exchange;
 mod found;
 mod hints;
 mod hits;
+mod language;
 mod listing;
 mod naming;
 mod reading;
@@ -20,7 +21,7 @@ use std::rc::Rc;
 
 use retrace_core::query::{self, Query};
 use retrace_core::ranking::{self, Likeness};
-use retrace_core::words::{WordHit, WordResults};
+use retrace_core::words::WordResults;
 use retrace_protocol::search::{
     Chip, DEFAULT_LIMIT, Filter, MAX_LIMIT, MAX_QUERY_CHARS, Mode, Search, SearchRequest,
     SearchResults,
@@ -32,6 +33,7 @@ pub(crate) use self::exchange::{Exchange, speaker_name};
 pub use self::found::Found;
 use self::found::Reader;
 use self::hints::Hints;
+use self::language::Language;
 use self::second_pass::SECOND_PASS_ITEMS;
 pub(crate) use self::stretch::Stretch;
 use crate::archive::Archive;
@@ -41,8 +43,6 @@ use crate::embedding::{Card, Late, Patience};
 use crate::reply::{Reply, answer};
 use crate::words::WordIndexer;
 
-/// With this share of its idf in some item, a query is in the archive's own words.
-const KNOWN_COVERAGE: f32 = 0.5;
 /// The fewest items read in a further round, once copies have given up their places.
 const MIN_READ: usize = 10;
 /// Reading stops at this many distinct items beyond those wanted, even if a later one could place.
@@ -166,10 +166,8 @@ impl Searcher {
             sought.query.clauses.extend(literal.clauses);
         }
         let text = sought.query.meaning_text();
-        let is_foreign = ranking::is_foreign(&text);
         let card = self.embedding.vector_model().and_then(|it| Card::named(&it.name));
-        let is_english_model = card.is_some_and(|card| card.is_english_only);
-        let english_only = is_foreign && is_english_model;
+        let english_only = card.is_some_and(|it| it.is_english_only) && ranking::is_foreign(&text);
         let embedding = async {
             match sought.mode {
                 Mode::Words => Ok(Ok(None)),
@@ -188,16 +186,14 @@ impl Searcher {
             words = self.word_matches(sought).await?;
         }
         let candidates = self.candidates(sought, &words, vector.as_deref()).await?;
-        // English jargon can be spelt like another language, but the archive then has its words.
-        let looks_foreign = sought.mode != Mode::Words && ranking::looks_foreign(&text);
         if sought.mode != Mode::Words {
-            let is_known = |hit: &WordHit| hit.coverage >= KNOWN_COVERAGE;
-            let is_unknown = sought.mode != Mode::Meaning && !words.hits.iter().any(is_known);
-            self.embedding.note_search(&text, is_foreign || looks_foreign && is_unknown);
+            let words = Some(&words).filter(|_| sought.mode != Mode::Meaning);
+            self.embedding.note_search(&text, language::needs_other_language(&text, words));
         }
-        let is_english = !is_foreign && (is_english_model || !looks_foreign);
-        let second_pass = sought.mode == Mode::Thorough && is_english;
-        let wanted = if second_pass { sought.limit.max(SECOND_PASS_ITEMS) } else { sought.limit };
+        let is_thorough = sought.mode == Mode::Thorough;
+        let crosses_languages = vector.is_some() && card.is_some_and(|it| !it.is_english_only);
+        let is_reordered = is_thorough || crosses_languages;
+        let wanted = if is_reordered { sought.limit.max(SECOND_PASS_ITEMS) } else { sought.limit };
         let mut retrieval = Retrieval {
             found: self.read_best(sought, &words, &candidates, wanted).await?,
             model: vector.map(|vector| vector.model.name.clone()),
@@ -212,10 +208,11 @@ impl Searcher {
             words,
             ..Retrieval::default()
         };
-        if card.is_some_and(|card| !card.is_english_only) {
-            retrieval.found.iter_mut().for_each(|found| found.allow_for_language(is_english));
+        let language = is_reordered.then(|| Language::of_query(&text, &retrieval.found));
+        if let Some(language) = language.filter(|_| crosses_languages) {
+            language.even_out(&mut retrieval.found);
         }
-        if second_pass {
+        if is_thorough && language != Some(Language::Other) {
             let outcome = self.second_pass(sought, &text, &mut retrieval.found).await;
             retrieval.late = matches!(outcome, Ok(Err(Late)));
             retrieval.problem = retrieval.problem.or(outcome.err());
@@ -236,7 +233,7 @@ impl Searcher {
             return Err(Error::new(ErrorCode::TooLarge, message));
         }
         let recollection = self.recollect(&search.query).await?;
-        let hints = self.hints(&recollection).await?;
+        let hints = self.hints(&search.query, &recollection).await?;
         let operators = Vec::from_iter(recollection.hints.iter().filter_map(|it| it.operators()));
         let chips =
             recollection.hints.iter().map(|hint| hints::chip(hint, &search.query)).collect();
@@ -308,6 +305,7 @@ impl Searcher {
                 found.push(one);
             }
         }
+        sought.hints.hear_time(&mut found);
         found.sort_by(|a, b| b.score.total_cmp(&a.score));
         found.truncate(wanted);
         Ok(found)

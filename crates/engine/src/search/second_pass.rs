@@ -4,7 +4,7 @@ use retrace_core::ranking::is_foreign_text;
 use retrace_protocol::Result;
 
 use super::{Found, Searcher, Sought};
-use crate::embedding::{Late, model_input};
+use crate::embedding::Late;
 
 pub const SECOND_PASS_ITEMS: usize = 20;
 
@@ -19,8 +19,7 @@ impl Searcher {
         let mut logits = Vec::new();
         for one in found.iter().take(SECOND_PASS_ITEMS) {
             let passages = if one.passages.is_empty() { &[0][..] } else { &one.passages };
-            let input = |&passage| model_input(&one.item.title, &one.body.passage_text(passage));
-            let inputs = Vec::from_iter(passages.iter().map(input));
+            let inputs = Vec::from_iter(passages.iter().map(|&it| one.model_input(it)));
             if inputs.iter().any(|input| is_foreign_text(input)) {
                 logits.push(None);
                 continue;

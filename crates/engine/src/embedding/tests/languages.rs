@@ -1,5 +1,7 @@
 //! When the bundled model changes, and what searches get meanwhile.
 
+use retrace_protocol::search::Search;
+
 use super::*;
 use crate::embedding::{ENGLISH, MULTILINGUAL};
 
@@ -134,6 +136,25 @@ fn the_second_pass_leaves_a_hit_in_another_language_where_it_was() {
     assert_eq!(place(&deeper), place(&first));
     assert!(deeper.is_sorted_by(|a, b| a["score"].as_f64() >= b["score"].as_f64()));
     assert_ne!(deeper[0]["score"], first[0]["score"]);
+}
+
+#[test]
+fn a_hit_in_another_language_gains_only_when_the_querys_language_is_known() {
+    let queue = bilingual(1);
+    queue.set_languages("all");
+    let russian = json!({"url": "https://ru.example/", "title": "", "text": "Серая цапля: Reiher"});
+    queue.send(json!({"type": "add", "items": [russian]}));
+    queue.settled_model();
+    let across = |query: &str| {
+        let search = Search { query: query.into(), ..Search::default() };
+        let found = futures::executor::block_on(queue.engine.searcher.retrieve(&search)).unwrap();
+        let across = found.found.into_iter().filter(|it| it.evidence.is_across_languages);
+        Vec::from_iter(across.map(|it| it.item.site))
+    };
+    assert_eq!(across("where is the heron"), ["ru.example"]);
+    assert_eq!(across("heron"), ["ru.example"], "an English hit has its words");
+    assert_eq!(across("где цапля reiher"), ["heron.example"]);
+    assert_eq!(across("heron qux quux"), [""; 0]);
 }
 
 #[test]

@@ -107,6 +107,19 @@ fn the_literal_reading_competes() {
 }
 
 #[test]
+fn a_times_words_count_in_a_text_unless_something_good_was_seen_then() {
+    let mut items = vec![
+        ("a.example", "Said", "I baked a plum cake last weekend.", 200),
+        ("b.example", "Shorter", "I baked a plum cake there.", 200),
+    ];
+    assert_eq!(titles(&archive(&items).1, "plum cake")[0], "Shorter");
+    assert_eq!(titles(&archive(&items).1, "plum cake last weekend")[0], "Said");
+    items[0].2 = "I baked a plum cake yesterday.";
+    items.push(("c.example", "Seen", "We baked a plum cake for six people.", 1));
+    assert_eq!(titles(&archive(&items).1, "plum cake yesterday")[0], "Seen");
+}
+
+#[test]
 fn a_time_alone_lists_that_time_and_dates_each_hit_by_it() {
     let (rig, engine) = archive(&[
         ("a.example", "Again", "Seen twice.", 62),
