@@ -32,7 +32,7 @@ async function modelFile(name: string): Promise<AsyncIterable<Uint8Array>> {
 }
 
 async function embed(encoder: Encoder, text: string): Promise<Float32Array> {
-  const numbers = encoder.tableRows(text);
+  const numbers = self.name === "multilingual" ? encoder.tableRows(text) : new Uint32Array();
   if (numbers.length === 0) return encoder.embed(text);
   const name = `${self.name}.tokens`;
   readRows ??= await openTokenTable(name, encoder, () => modelFile(name));
