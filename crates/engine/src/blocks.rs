@@ -46,11 +46,7 @@ pub fn from_page_text(text: &str, marks: Marks) -> Vec<Block> {
 }
 
 fn from_sections(sections: Vec<Section>, marks: Marks) -> Vec<Block> {
-    let runs = |text: &str| {
-        let mut runs = Vec::new();
-        push_runs(&mut runs, text, &Run::default(), marks);
-        runs
-    };
+    let runs = |text: &str| plain_runs(text, marks);
     let mut blocks = Vec::new();
     for Section { start, content } in sections {
         let block = match content {
@@ -90,8 +86,7 @@ fn from_plain_text(text: &str, marks: Marks) -> Vec<Block> {
         let start = position.of(offset);
         offset += whole.len();
         let (paragraph, after) = (whole.trim_matches('\n'), paragraphs.peek().unwrap_or(&""));
-        let mut runs = Vec::new();
-        push_runs(&mut runs, paragraph, &Run::default(), marks);
+        let runs = plain_runs(paragraph, marks);
         if is_listing(paragraph) {
             blocks.push(Block::Code { start, language: String::new(), runs });
         } else if is_heading(before, paragraph, after) {
@@ -105,29 +100,39 @@ fn from_plain_text(text: &str, marks: Marks) -> Vec<Block> {
 }
 
 pub fn from_markdown(text: &str, marks: Marks) -> Vec<Block> {
-    let options = Options::ENABLE_TABLES | Options::ENABLE_MATH;
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_MATH
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS;
     // Merged, because the parser cuts text at each sign, which would split a word like `a_b`.
     let events =
         TextMergeWithOffset::new(Parser::new_ext(text, options).into_offset_iter()).peekable();
     Layout { events, marks, position: Utf16Position::new(text) }.blocks(0)
 }
 
-fn push_runs(runs: &mut Vec<Run>, text: &str, style: &Run, marks: Marks) {
-    let mut push = |piece: &str, marked| {
-        if !piece.is_empty() {
-            runs.push(Run { text: piece.to_owned(), marked, ..style.clone() });
-        }
-    };
-    let mut at = 0;
-    for mark in marks(text) {
-        let start = mark.start.max(at);
-        if start < mark.end {
-            push(&text[at..start], false);
-            push(&text[start..mark.end], true);
-            at = mark.end;
+fn plain_runs(text: &str, marks: Marks) -> Vec<Run> {
+    marked(vec![Run { text: text.into(), ..Run::default() }], marks)
+}
+
+/// Looks in the runs' text as a whole, since a phrase may run on through a change of style.
+fn marked(runs: Vec<Run>, marks: Marks) -> Vec<Run> {
+    let text = String::from_iter(runs.iter().map(|run| &*run.text));
+    let mut marks = marks(&text).into_iter().peekable();
+    let (mut pieces, mut at) = (Vec::new(), 0);
+    for mut style in runs {
+        let end = at + std::mem::take(&mut style.text).len();
+        while at < end {
+            while marks.next_if(|mark| mark.end <= at).is_some() {}
+            let (marked, until) = match marks.peek().filter(|_| style.task.is_none()) {
+                Some(mark) if mark.start <= at => (true, mark.end.min(end)),
+                Some(mark) => (false, mark.start.min(end)),
+                None => (false, end),
+            };
+            pieces.push(Run { text: text[at..until].into(), marked, ..style.clone() });
+            at = until;
         }
     }
-    push(&text[at..], false);
+    pieces
 }
 
 /// Converts rising byte offsets in one pass over the text.
@@ -161,7 +166,14 @@ fn is_inline(event: &Event) -> bool {
     match event {
         Event::Start(tag) => is_inline(&Event::End(tag.to_end())),
         Event::End(end) => {
-            matches!(end, TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image)
+            matches!(
+                end,
+                TagEnd::Emphasis
+                    | TagEnd::Strong
+                    | TagEnd::Strikethrough
+                    | TagEnd::Link
+                    | TagEnd::Image
+            )
         }
         event => *event != Event::Rule,
     }
@@ -235,13 +247,26 @@ impl Layout<'_> {
 
     fn runs(&mut self) -> Vec<Run> {
         let (mut runs, mut style) = (Vec::new(), Run::default());
-        while let Some((event, _)) = self.events.next_if(|(event, _)| is_inline(event)) {
+        while let Some((event, range)) = self.events.next_if(|(event, _)| is_inline(event)) {
+            let mut push =
+                |text: &str, style: &Run| runs.push(Run { text: text.into(), ..style.clone() });
             match event {
                 Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => {
                     style.strong = matches!(event, Event::Start(_))
                 }
                 Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => {
                     style.emphasis = matches!(event, Event::Start(_))
+                }
+                Event::Start(Tag::Strikethrough) | Event::End(TagEnd::Strikethrough) => {
+                    match self.position.text[range].starts_with("~~") {
+                        true => style.struck = matches!(event, Event::Start(_)),
+                        // Single tildes are more often paths, ranges or "about".
+                        false => push("~", &style),
+                    }
+                }
+                Event::TaskListMarker(done) => {
+                    let text = if done { "[x] " } else { "[ ] " };
+                    push(text, &Run { task: Some(done), ..Run::default() })
                 }
                 Event::Start(Tag::Link { dest_url, .. }) => {
                     let web = url::Url::parse(&dest_url)
@@ -251,22 +276,18 @@ impl Layout<'_> {
                 }
                 Event::End(TagEnd::Link) => style.link = None,
                 Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
-                    push_runs(&mut runs, &text, &style, self.marks)
+                    push(&text, &style)
                 }
                 // The signs stay, because "$5-$9" reads as a formula too.
-                Event::InlineMath(text) => {
-                    push_runs(&mut runs, &format!("${text}$"), &style, self.marks)
-                }
+                Event::InlineMath(text) => push(&format!("${text}$"), &style),
                 Event::Code(text) | Event::DisplayMath(text) => {
-                    push_runs(&mut runs, &text, &Run { code: true, ..style.clone() }, self.marks);
+                    push(&text, &Run { code: true, ..style.clone() })
                 }
-                Event::SoftBreak | Event::HardBreak => {
-                    runs.push(Run { text: "\n".into(), ..Run::default() })
-                }
+                Event::SoftBreak | Event::HardBreak => push("\n", &Run::default()),
                 _ => {}
             }
         }
-        runs
+        marked(runs, self.marks)
     }
 }
 
@@ -305,6 +326,18 @@ mod tests {
     }
 
     #[test]
+    fn struck_text_and_tasks_lose_their_signs_but_a_lone_tilde_stays() {
+        for list in ["- [x] ~~old~~ ~a~\n- [ ] new", "- [x] ~~old~~ ~a~\n\n- [ ] new"] {
+            let runs = runs_of(&from_markdown(list, &otters));
+            assert_eq!(Vec::from_iter(runs.iter().filter_map(|run| run.task)), [true, false]);
+            let words = runs.iter().filter(|run| run.task.is_none());
+            assert_eq!(String::from_iter(words.map(|run| &*run.text)), "old ~a~new");
+            let struck = runs.iter().filter(|run| run.struck);
+            assert_eq!(String::from_iter(struck.map(|run| &*run.text)), "old");
+        }
+    }
+
+    #[test]
     fn blocks_know_where_they_start() {
         let blocks = from_plain_text("😀 one\n\nan otter", &otters);
         let Block::Paragraph { start, runs } = &blocks[1] else { panic!("{blocks:?}") };
@@ -337,7 +370,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
-        fn no_nesting_loses_the_text_after_it(before in "(> > > > |- - - - |1\\. |\n|\n\n|# |\\*\\*|a|\\|a\\|\n\\|-\\|\n|---){0,24}") {
+        fn no_nesting_loses_the_text_after_it(before in "(> > > > |- - - - |1\\. |\n|\n\n|# |\\*\\*|~~|- \\[x\\] |a|\\|a\\|\n\\|-\\|\n|---){0,24}") {
             let runs = runs_of(&from_markdown(&format!("{before} otter\n\nlast otter"), &otters));
             prop_assert!(runs.last().is_some_and(|run| run.marked), "{runs:?}");
         }

@@ -1,6 +1,7 @@
 //! A locus as a Markdown file that Obsidian and the Loci desktop app read.
 
-use retrace_protocol::{Link, Time};
+use retrace_protocol::library::Room;
+use retrace_protocol::{Link, Place, Time};
 
 use crate::{front_matter, names};
 
@@ -10,6 +11,7 @@ pub struct LocusFile {
     pub id: String,
     pub title: String,
     pub tags: Vec<String>,
+    /// The room's name, since its number means nothing outside one archive.
     pub room_id: Option<String>,
     pub created_at: Time,
     pub source: Option<Link>,
@@ -19,6 +21,12 @@ pub struct LocusFile {
 /// `locus-YYYY-MM-DD-<slug>`, with the local date.
 pub fn file_stem(title: &str, created_at: Time, utc_offset_ms: i64) -> String {
     format!("locus-{}-{}", names::day(created_at, utc_offset_ms), names::slug(title))
+}
+
+/// The first room that a locus is in.
+pub fn room_name(places: &[Place], rooms: &[Room]) -> Option<String> {
+    let room_of = |place: &Place| rooms.iter().find(|room| Some(room.id) == place.room);
+    places.iter().find_map(room_of).map(|room| room.name.clone())
 }
 
 pub fn write(locus: &LocusFile) -> String {
@@ -48,7 +56,7 @@ pub fn read(file: &str) -> Result<LocusFile, String> {
         .map_err(|error| format!("its front matter is not valid YAML: {error}"))?;
     let tags = fields.remove("tags").unwrap_or_default();
     let mut take = |name: &str| fields.remove(name)?.into_iter().next();
-    let id = take("id").ok_or("its front matter has no id, so it is not a locus")?;
+    let id = take("id").ok_or("its front matter has no id, so it is not a note")?;
     let created_at = take("createdAt").and_then(|time| time.parse().ok());
     Ok(LocusFile {
         title: take("title").unwrap_or_else(|| id.clone()),

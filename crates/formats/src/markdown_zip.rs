@@ -58,7 +58,7 @@ impl MarkdownZip {
             .last_modified_time(zip_time(item.first_seen + utc_offset_ms).unwrap_or_default());
         self.zip.start_file(format!("{folder}/{stem}.md"), options)?;
         let file = match item.kind {
-            Kind::Locus => locus_file(stem, item),
+            Kind::Locus => locus_file(stem, item, &self.rooms),
             _ => self.front_matter(kind, &item).above(&body(&item)),
         };
         self.zip.write_all(file.as_bytes())
@@ -115,10 +115,10 @@ pub(crate) fn is_page_or_chat(file: &str) -> bool {
     fields.is_some_and(|all| ["url", "kind", "firstSeen"].iter().all(|&it| all.contains_key(it)))
 }
 
-fn locus_file(id: String, item: Item) -> String {
+fn locus_file(id: String, item: Item, rooms: &[Room]) -> String {
     locus::write(&LocusFile {
         id,
-        room_id: item.places.iter().find_map(|place| place.room).map(|room| room.to_string()),
+        room_id: locus::room_name(&item.places, rooms),
         title: item.title,
         tags: item.tags,
         created_at: item.first_seen,

@@ -18,7 +18,7 @@ pub enum Problem {
     Unreadable(String),
     #[error(
         "This is not a file that Retrace can import. Choose a ChatGPT, Claude or Google Takeout \
-         export, a coding agent’s transcript, a bookmarks file, a backup or a locus."
+         export, a coding agent’s transcript, a bookmarks file, a backup or a note."
     )]
     Unknown,
     #[error("The file holds no chats, history, bookmarks or notes.")]

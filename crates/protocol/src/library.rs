@@ -24,6 +24,8 @@ requests! {
         "deleteTag" => DeleteTag -> Done: Once, LONG, [Page];
         "crystallise" => Crystallise -> Item: Once, WRITE, [Page];
         "saveLocus" => SaveLocus -> Item: Once, WRITE, [Page];
+        "saveHighlight" => SaveHighlight -> Item: Repeatable, WRITE, [Page];
+        "notesOn" => NotesOn -> Vec<NoteOn>: Reads, QUICK, [Page];
         "locusFile" => GetLocusFile -> TextFile: Reads, QUICK, [Page];
     }
 }
@@ -107,7 +109,7 @@ wire! {
     pub struct PlaceItems {
         pub ids: Vec<ItemId>,
         pub project: ProjectId,
-        /// Otherwise they move: out of `from`, or with `null` out of every other project.
+        /// Otherwise they move: out of `from`, or if they are not in it out of every other project.
         pub copy: bool,
         pub from: Option<ProjectId>,
     }
@@ -150,6 +152,29 @@ wire! {
     }
 
     pub struct LocusWords { pub title: String, pub text: String }
+
+    /// Keeps selected text as a locus. The same words from the same source are kept once.
+    #[ts(optional_fields)]
+    pub struct SaveHighlight {
+        pub source: Link,
+        /// The address of the frame that showed it, to which the site rules apply too.
+        pub frame: Option<String>,
+        /// Plain text.
+        pub quote: String,
+        /// Markdown.
+        pub comment: Option<String>,
+    }
+
+    /// The loci made from an item, oldest first.
+    pub struct NotesOn { pub id: ItemId }
+
+    pub struct NoteOn {
+        pub item: Item,
+        /// The lines of the quotation that it opens with, as plain text. Only a highlight has any.
+        pub quote: Vec<String>,
+        /// The start of what follows that quotation, as plain text.
+        pub comment: String,
+    }
 
     pub struct GetLocusFile { pub id: ItemId }
 

@@ -172,6 +172,13 @@ wire! {
         pub strong: bool,
         pub emphasis: bool,
         pub code: bool,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        #[ts(as = "Option<bool>", optional)]
+        pub struck: bool,
+        /// It is the box of a task list's entry, ticked or not.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub task: Option<bool>,
         /// Matches the query.
         pub marked: bool,
         /// Always `http` or `https`.

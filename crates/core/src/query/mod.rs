@@ -16,7 +16,7 @@ mod vocabulary;
 
 pub use calendar::{Calendar, Period};
 pub use hint::{Clue, Hint, Site};
-pub use parse::parse;
+pub use parse::{means_name, parse};
 pub use recollection::Recollection;
 use retrace_protocol::{Kind, Role, Time};
 pub use vocabulary::Form;

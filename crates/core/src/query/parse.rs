@@ -118,6 +118,32 @@ fn value(text: &str) -> (&str, bool, &str) {
     (word, false, rest)
 }
 
+/// Like [`value`], for a quoted name that has quotes of its own, in pairs or after a backslash.
+fn quoted_name(text: &str) -> Option<(&str, bool, &str)> {
+    let inside = text.strip_prefix(QUOTES)?;
+    let mut depth = 0;
+    for (at, quote) in inside.match_indices(QUOTES) {
+        let (before, after) = (&inside[..at], &inside[at + quote.len()..]);
+        let starts_word = after.starts_with(|c: char| !c.is_whitespace() && !QUOTES.contains(&c));
+        if before.ends_with('\\') {
+            continue;
+        } else if starts_word && (at == 0 || before.ends_with([' ', '('])) {
+            depth += 1;
+        } else if depth > 0 {
+            depth -= 1;
+        } else {
+            return Some((before, true, after));
+        }
+    }
+    None
+}
+
+/// Whether `typed`, after `tag:`, `room:` or `project:`, means `name`. Case and quotes do not count.
+pub fn means_name(typed: &str, name: &str) -> bool {
+    let bare = |name: &str| name.replace("\\\"", "").replace(QUOTES, "").trim().to_lowercase();
+    bare(typed) == bare(name)
+}
+
 fn operator<'a>(text: &'a str, calendar: &Calendar) -> Option<(Piece, &'a str)> {
     let (name, argument) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic())?);
     let name = name.to_ascii_lowercase();
@@ -126,9 +152,11 @@ fn operator<'a>(text: &'a str, calendar: &Calendar) -> Option<(Piece, &'a str)> 
     let may_have_space = matches!(name.as_str(), "after" | "before" | "is" | "from")
         || name == "site" && value(argument.trim_start()).0.contains('.');
     let argument = if may_have_space { argument.trim_start() } else { argument };
-    let (value, quoted, mut rest) = value(argument);
+    let is_label = matches!(name.as_str(), "tag" | "room" | "project");
+    let label = quoted_name(argument).filter(|_| is_label);
+    let (value, quoted, mut rest) = label.unwrap_or_else(|| value(argument));
     let value = value.trim();
-    if value.is_empty() || value.starts_with(QUOTES) {
+    if value.is_empty() || (value.starts_with(QUOTES) && !quoted) {
         return None;
     }
     let mut date = || {
@@ -186,7 +214,7 @@ fn kind(value: &str) -> Option<Piece> {
     Some(Piece::Filter(match value.to_ascii_lowercase().as_str() {
         "page" => Condition::Is(Kind::Page),
         "chat" | "conversation" => Condition::Is(Kind::Conversation),
-        "locus" => Condition::Is(Kind::Locus),
+        "locus" | "note" => Condition::Is(Kind::Locus),
         "visit" => Condition::Is(Kind::Visit),
         "article" => Condition::Article,
         "video" => Condition::Video,

@@ -67,6 +67,15 @@ pub fn text_of(runs: &[Run]) -> String {
     runs.iter().map(|run| run.text.as_str()).collect()
 }
 
+/// For a quotation in plain text, where words that were struck out must not read as said.
+pub fn quotable(runs: &[Run]) -> String {
+    let piece = |runs: &[Run]| match runs[0].struck {
+        true => format!("~~{}~~", text_of(runs)),
+        false => text_of(runs),
+    };
+    runs.chunk_by(|a, b| a.struck == b.struck).map(piece).collect()
+}
+
 fn edit_lines(blocks: &mut [Block], edit: &mut dyn FnMut(&mut Vec<Run>)) {
     for block in blocks {
         match block {
@@ -88,6 +97,7 @@ fn edit_lines(blocks: &mut [Block], edit: &mut dyn FnMut(&mut Vec<Run>)) {
 fn joined(runs: &[Run]) -> Vec<Run> {
     let is_alike = |a: &Run, b: &Run| {
         (a.strong, a.emphasis, a.code, &a.link) == (b.strong, b.emphasis, b.code, &b.link)
+            && (a.struck, a.task) == (b.struck, b.task)
     };
     runs.chunk_by(is_alike).map(|alike| Run { text: text_of(alike), ..alike[0].clone() }).collect()
 }
@@ -173,7 +183,7 @@ fn write_runs(runs: &[Run]) -> String {
     let mut line = String::new();
     for run in joined(runs) {
         let text = run.text.replace(['\n', '\r'], " ");
-        if text.trim().is_empty() {
+        if text.trim().is_empty() || run.task.is_some() {
             line.push_str(&text);
             continue;
         }
@@ -181,7 +191,8 @@ fn write_runs(runs: &[Run]) -> String {
         let is_code = run.code && !text.contains(['`', '|']);
         let words = if is_code { format!("`{}`", text.trim()) } else { escape_line(&text) };
         let stars = "*".repeat(2 * usize::from(run.strong) + usize::from(run.emphasis));
-        let mut written = format!("{stars}{words}{stars}");
+        let tildes = if run.struck { "~~" } else { "" };
+        let mut written = format!("{tildes}{stars}{words}{stars}{tildes}");
         if let Some(url) = run.link.filter(|url| url.starts_with("http")) {
             written = format!("[{written}](<{}>)", target(&url));
             // Or the link would be read as an image.

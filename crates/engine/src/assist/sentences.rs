@@ -6,7 +6,7 @@ use retrace_formats::markdown::fenced_as;
 use retrace_protocol::Role;
 use retrace_protocol::search::{Block, Run};
 
-use super::markdown::text_of;
+use super::markdown::quotable;
 use crate::search::{Found, Stretch};
 
 const MAX_CODE_BYTES: usize = 2_000;
@@ -81,12 +81,12 @@ impl Said {
 /// `sign` leads the first line, in a list's entry.
 fn split(blocks: &[Block], mut sign: Option<String>, to: &mut Vec<Sentence>) {
     let tidy = |text: &str| Vec::from_iter(text.split_whitespace()).join(" ");
-    let line = |runs: &[Run]| tidy(&text_of(runs));
+    let line = |runs: &[Run]| tidy(&quotable(runs));
     let whole = |text, shape| Sentence { text, shape, opens: true };
     for block in blocks {
         match block {
             Block::Paragraph { runs, .. } => {
-                let (text, mut start) = (text_of(runs), 0);
+                let (text, mut start) = (quotable(runs), 0);
                 for end in sentence_starts(&text).chain([text.len()]) {
                     let shape =
                         sign.as_mut().map(std::mem::take).map_or(Shape::Prose, Shape::Entry);
@@ -97,7 +97,7 @@ fn split(blocks: &[Block], mut sign: Option<String>, to: &mut Vec<Sentence>) {
             }
             Block::Heading { runs, .. } => to.push(whole(line(runs), Shape::Heading)),
             Block::Code { language, runs, .. } => {
-                let mut code = text_of(runs).trim_end().to_owned();
+                let mut code = quotable(runs).trim_end().to_owned();
                 if code.len() > MAX_CODE_BYTES {
                     let end = code.floor_char_boundary(MAX_CODE_BYTES);
                     code.replace_range(code[..end].rfind('\n').unwrap_or(end).., ELISION);

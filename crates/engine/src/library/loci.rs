@@ -1,14 +1,16 @@
 //! Loci: Markdown notes that outlive what they were made from.
 
+use retrace_core::urls;
 use retrace_formats::locus::{self, LocusFile};
 use retrace_formats::{markdown, page_markdown};
 use retrace_protocol::library::{Crystallise, LocusWords, SaveLocus, TextFile};
 use retrace_protocol::{
-    Error, ErrorCode, Item, ItemId, Kind, Link, MAX_TEXT_CHARS, NewItem, Result, Role, Time, Turn,
+    Error, ErrorCode, Item, ItemId, Kind, Link, MAX_TEXT_CHARS, NewItem, Place, Result, Role, Time,
+    Turn,
 };
 
 use super::Organiser;
-use crate::archive::distinct;
+use crate::archive::{Stored, Transaction, distinct};
 use crate::ingest::{Incoming, Origin};
 
 /// A locus is known by when it was made, which its exported file records too.
@@ -34,7 +36,17 @@ fn chosen_turns<'a>(turns: &'a [Turn], indexes: &[u32]) -> Result<Vec<&'a Turn>>
 }
 
 fn require_locus(item: &Item) -> Result<()> {
-    if item.kind == Kind::Locus { Ok(()) } else { Err(Error::bad_field("id", "is not a locus")) }
+    if item.kind == Kind::Locus { Ok(()) } else { Err(Error::bad_field("id", "is not a note")) }
+}
+
+pub(super) fn require_room_for(text: &str) -> Result<()> {
+    match text.chars().nth(MAX_TEXT_CHARS) {
+        None => Ok(()),
+        Some(_) => {
+            let message = format!("text: at most {MAX_TEXT_CHARS} characters");
+            Err(Error::new(ErrorCode::TooLarge, message))
+        }
+    }
 }
 
 impl Organiser {
@@ -51,32 +63,18 @@ impl Organiser {
             }
         };
         let source = Some(Link { url: item.url, title: item.title.clone() });
-        self.write_locus(
-            None,
-            None,
-            NewItem {
-                title: item.title,
-                text: Some(text),
-                tags: Some(item.tags),
-                source,
-                ..NewItem::default()
-            },
-        )
-        .await
+        let (title, tags) = (item.title, Some(item.tags));
+        self.note_once(NewItem { title, text: Some(text), tags, source, ..NewItem::default() })
+            .await
     }
 
     pub(super) async fn save_locus(
         &self,
         SaveLocus { id, title, text, source, edited_from }: SaveLocus,
     ) -> Result<Item> {
-        if text.chars().count() > MAX_TEXT_CHARS {
-            return Err(Error::new(
-                ErrorCode::TooLarge,
-                format!("text: at most {MAX_TEXT_CHARS} characters"),
-            ));
-        }
+        require_room_for(&text)?;
         if text.trim().is_empty() {
-            return Err(Error::bad_field("text", "a locus cannot be empty"));
+            return Err(Error::bad_field("text", "a note cannot be empty"));
         }
         self.write_locus(
             id,
@@ -92,7 +90,7 @@ impl Organiser {
         edited_from: Option<LocusWords>,
         mut note: NewItem,
     ) -> Result<Item> {
-        let mut transaction = self.archive.begin().await;
+        let transaction = self.archive.begin().await;
         let stored = match id {
             Some(id) if edited_from.is_none() => Some(self.archive.load_one(id).await?),
             _ => self.archive.load(id.as_slice()).await?.pop(),
@@ -116,6 +114,47 @@ impl Organiser {
                 (note.tags, note.source) = (Some(item.tags), item.source);
             }
         }
+        self.commit_locus(transaction, note, places).await
+    }
+
+    /// Makes a locus in its source's projects, unless that source has one with this very text.
+    pub(super) async fn note_once(&self, note: NewItem) -> Result<Item> {
+        let transaction = self.archive.begin().await;
+        let mut places = Vec::new();
+        if let Some(Link { url, .. }) = &note.source {
+            let source = self.archive.stored_by_url(url).await?;
+            for made in self.loci_from(url, source.as_ref()).await? {
+                if note.text.as_ref() == Some(&self.archive.load_one(made.id).await?.1.text) {
+                    return Ok(made);
+                }
+            }
+            let theirs = source.into_iter().flat_map(|source| source.item.places);
+            places.extend(theirs.map(|place| Place { room: None, ..place }));
+        }
+        self.commit_locus(transaction, note, places).await
+    }
+
+    /// Those made from this address, or from any other of the item that is stored there.
+    pub(super) async fn loci_from(&self, url: &str, stored: Option<&Stored>) -> Result<Vec<Item>> {
+        let keys_of = |url: &str| urls::identify(url).into_iter().flat_map(|it| it.keys());
+        let keys = match stored {
+            Some(stored) => Vec::from_iter(stored.keys().cloned()),
+            None => Vec::from_iter(keys_of(url)),
+        };
+        let ids = self.archive.ids_where(|entry| entry.kind == Kind::Locus);
+        let mut loci = self.archive.items(&ids).await?;
+        loci.retain(|locus| {
+            locus.source.iter().any(|source| keys_of(&source.url).any(|key| keys.contains(&key)))
+        });
+        Ok(loci)
+    }
+
+    async fn commit_locus(
+        &self,
+        mut transaction: Transaction<'_>,
+        mut note: NewItem,
+        places: Vec<Place>,
+    ) -> Result<Item> {
         if note.url.is_empty() {
             let mut created_at = self.archive.now();
             while self.archive.stored_by_url(&locus_url(created_at)).await?.is_some() {
@@ -141,7 +180,7 @@ impl Organiser {
             id: stem.clone(),
             title: item.title,
             tags: item.tags,
-            room_id: item.places.iter().find_map(|place| place.room).map(|room| room.to_string()),
+            room_id: locus::room_name(&item.places, &self.archive.meta.borrow().rooms),
             created_at: item.first_seen,
             source: item.source,
             text: body.text,

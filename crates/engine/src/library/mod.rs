@@ -1,5 +1,6 @@
 //! Organising items: projects, rooms, tags, loci and the timeline.
 
+mod highlights;
 mod loci;
 mod overview;
 mod projects;
@@ -12,7 +13,7 @@ mod timeline;
 
 use std::rc::Rc;
 
-use retrace_protocol::library::LibraryRequest;
+use retrace_protocol::library::{LibraryRequest, MAX_NAME_CHARS};
 use retrace_protocol::{Error, ItemId, Result};
 
 pub(crate) use self::loci::locus_url;
@@ -66,6 +67,8 @@ impl Organiser {
             }
             Crystallise(call) => answer(call, async |call| self.crystallise(call).await).await,
             SaveLocus(call) => answer(call, async |call| self.save_locus(call).await).await,
+            SaveHighlight(call) => answer(call, async |call| self.save_highlight(call).await).await,
+            NotesOn(call) => answer(call, async |call| self.notes_on(call.id).await).await,
             GetLocusFile(call) => answer(call, async |call| self.locus_file(call.id).await).await,
         }
     }
@@ -104,6 +107,9 @@ fn free_name<'a>(
     typed: &str,
     mut taken: impl Iterator<Item = &'a str>,
 ) -> Result<String> {
+    if Vec::from_iter(typed.split_whitespace()).join(" ").chars().count() > MAX_NAME_CHARS {
+        return Err(Error::bad_field(field, format!("at most {MAX_NAME_CHARS} characters")));
+    }
     let name = tidy_name(typed);
     if name.is_empty() {
         return Err(Error::bad_field(field, "cannot be empty"));

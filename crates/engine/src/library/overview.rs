@@ -24,6 +24,15 @@ fn ranked<'a>(counts: impl Iterator<Item = (&'a str, u32)>, limit: usize) -> Vec
     commonest.into_sorted().into_iter().map(named).collect()
 }
 
+/// Tags that differ only in case are one, under the commonest spelling. Imports can bring several.
+fn merged(commonest_first: &[NameCount]) -> Vec<NameCount> {
+    let mut tags = FxHashMap::default();
+    for NameCount { name, items } in commonest_first {
+        tags.entry(name.to_lowercase()).or_insert((name.as_str(), 0)).1 += items;
+    }
+    ranked(tags.into_values(), usize::MAX)
+}
+
 impl Organiser {
     pub(super) fn overview(&self, project: Option<ProjectId>) -> Library {
         let (catalog, meta) = (self.archive.catalog.borrow(), self.archive.meta.borrow());
@@ -65,7 +74,7 @@ impl Organiser {
                 .filter(|room| in_scope(room.project))
                 .map(|room| RoomCount { items: items(&rooms, room.id), room: room.clone() })
                 .collect(),
-            tags: ranked(tags, usize::MAX),
+            tags: merged(&ranked(tags, usize::MAX)),
             sites,
         }
     }

@@ -111,11 +111,12 @@ impl Organiser {
     ) -> Result<Done> {
         let mut transaction = self.undo.begin_in_steps().await;
         require_project(&transaction.meta, "project", project)?;
-        let stays = |place: &Place| {
-            copy || place.project == project || from.is_some_and(|from| place.project != from)
-        };
         let place = |stored: &mut Stored| {
-            stored.item.places.retain(stays);
+            let places = &mut stored.item.places;
+            let from = from.filter(|&from| places.iter().any(|place| place.project == from));
+            places.retain(|place| {
+                copy || place.project == project || from.is_some_and(|from| place.project != from)
+            });
             join(&mut stored.item, project);
         };
         let count = self.relabel(&mut transaction, &ids, Edit::OfItems, place).await?;

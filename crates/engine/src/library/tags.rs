@@ -19,8 +19,11 @@ fn spelt(field: &str, typed: &str, in_use: &FxHashMap<String, String>) -> Result
 impl Organiser {
     /// By lower-case name.
     fn tag_spellings(&self) -> FxHashMap<String, String> {
-        let least_used_first = self.overview(None).tags.into_iter().rev();
-        least_used_first.map(|tag| (tag.name.to_lowercase(), tag.name)).collect()
+        self.overview(None)
+            .tags
+            .into_iter()
+            .map(|tag| (tag.name.to_lowercase(), tag.name))
+            .collect()
     }
 
     pub(super) async fn tag_items(&self, TagItems { ids, add, remove }: TagItems) -> Result<Done> {

@@ -8,6 +8,7 @@ mod hints;
 mod hits;
 mod language;
 mod listing;
+mod matches;
 mod naming;
 mod reading;
 mod second_pass;

@@ -4,6 +4,7 @@ use retrace_protocol::search::{Read, Reading, RelatedItems};
 use retrace_protocol::{ItemId, Kind, Result, Time};
 
 use super::Searcher;
+use super::matches::Matches;
 use crate::blocks;
 
 const RELATED_ITEMS: usize = 6;
@@ -14,7 +15,8 @@ impl Searcher {
         let Some((item, body)) = self.archive.load_whole(id).await? else { return Ok(None) };
         let query = self.recollect(query.as_deref().unwrap_or("")).await?.query;
         let marker = self.words.search(&query, &|other| other == id, 1).await?.marker;
-        let marks = |text: &str| marker.find(text).into_iter().map(|mark| mark.range).collect();
+        let matches = Matches::new(&query, &marker);
+        let marks = |text: &str| matches.find(text);
         let lay_out = |part: &str, is_turn: bool| match is_turn || item.kind == Kind::Locus {
             true => blocks::from_markdown(part, &marks),
             false => blocks::from_page_text(part, &marks),

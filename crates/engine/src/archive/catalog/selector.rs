@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use retrace_core::greatest::Greatest;
-use retrace_core::query::{Choice, Condition, QueryFilter, VIDEO_SITES};
+use retrace_core::query::{Choice, Condition, QueryFilter, VIDEO_SITES, means_name};
 use retrace_protocol::search::Filter;
 use retrace_protocol::{ItemId, Kind, ProjectId, RoomId, Time};
 
@@ -121,20 +121,22 @@ impl Archive {
             Condition::Article => Test::PageOutside(catalog.video_sites()),
             Condition::Video => Test::Site(catalog.video_sites()),
             Condition::Site(site) => catalog.site_test(site),
-            Condition::Tag(tag) => catalog.tag_test(tag),
+            Condition::Tag(name) => {
+                Test::Tag(catalog.contents.tags.matching(|tag| means_name(name, tag)))
+            }
             Condition::After(time) => Test::Seen(*time..Time::MAX),
             Condition::Before(time) => Test::Seen(Time::MIN..*time),
             Condition::Room(name) => Test::Room(
                 meta.rooms
                     .iter()
-                    .filter(|room| same_name(&room.name, name))
+                    .filter(|room| means_name(name, &room.name))
                     .map(|room| room.id)
                     .collect(),
             ),
             Condition::Project(name) => Test::Project(
                 meta.projects
                     .iter()
-                    .filter(|project| same_name(project.shown_name(), name))
+                    .filter(|project| means_name(name, project.shown_name()))
                     .map(|project| project.id)
                     .collect(),
             ),

@@ -29,6 +29,18 @@ fn chosen_turns_come_in_order_and_link_to_their_chat() {
 }
 
 #[test]
+fn a_note_is_made_once_and_in_the_projects_of_its_source() {
+    let archive = Archive::new();
+    let id = chat(&archive);
+    archive.activate(&archive.project("Work"));
+    let [first, second] = [(); 2].map(|()| archive.ask("crystallise", json!({"id": id})));
+    assert_eq!(first["places"], json!([{"project": 0, "room": null}]));
+    assert_eq!(first, second);
+    archive.ask("saveLocus", json!({"id": first["id"], "title": "", "text": "Rewritten"}));
+    assert_ne!(archive.ask("crystallise", json!({"id": id}))["id"], first["id"]);
+}
+
+#[test]
 fn a_crystallised_page_reads_as_the_page_did() {
     let archive = Archive::new();
     let text = "# 2*3*4 <img src=x> ![a](https://a.example/p.png) $5-$9";
@@ -77,8 +89,8 @@ fn an_edit_is_searchable_and_keeps_the_locus_where_it_is() {
     let save = |id: &Value, text| {
         archive.refusal("saveLocus", json!({"id": id, "title": "", "text": text})).1
     };
-    assert_eq!(save(&id, "\n"), "text: a locus cannot be empty");
-    assert_eq!(save(&source, "x"), "id: is not a locus");
+    assert_eq!(save(&id, "\n"), "text: a note cannot be empty");
+    assert_eq!(save(&source, "x"), "id: is not a note");
 }
 
 #[test]
@@ -110,8 +122,8 @@ fn its_file_is_named_by_date_and_title_and_names_a_room_only_if_it_has_one() {
     assert_eq!(file()["name"], "locus-2026-06-15-tides-why.md");
     let head = "---\nid: locus-2026-06-15-tides-why\ntitle: \"Tides: why?\"\ntags: [\"sea\"]\n";
     assert!(text().starts_with(&format!("{head}createdAt: {}\n", archive.rig.now())), "{}", text());
-    let room = archive.shelve(&id, &json!(0), "Sea");
-    assert!(text().starts_with(&format!("{head}roomId: \"{room}\"\n")), "{}", text());
+    archive.shelve(&id, &json!(0), "Sea");
+    assert!(text().starts_with(&format!("{head}roomId: \"Sea\"\n")), "{}", text());
 }
 
 #[test]

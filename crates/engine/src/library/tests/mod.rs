@@ -1,5 +1,6 @@
 //! The library's requests, sent as a page sends them.
 
+mod highlights;
 mod loci;
 mod projects;
 mod reading;

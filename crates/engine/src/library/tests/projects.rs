@@ -95,3 +95,11 @@ fn a_refused_deletion_changes_nothing() {
     assert!(refusal(&work, &work).starts_with("moveTo:"));
     assert_eq!(each(&archive.ask("library", json!({}))["projects"], "/id"), json!([0, work]));
 }
+
+#[test]
+fn an_item_from_outside_the_project_in_view_is_moved_and_not_copied() {
+    let archive = Archive::new();
+    let (id, work, trip) = (archive.page("a"), archive.project("Work"), archive.project("Trip"));
+    archive.ask("placeItems", json!({"ids": [id], "project": trip, "copy": false, "from": work}));
+    assert_eq!(projects_of(&archive, &id), json!([trip]));
+}

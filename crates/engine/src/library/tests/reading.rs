@@ -38,3 +38,21 @@ fn what_was_read_around_the_same_time_comes_nearest_first() {
     let nearby = archive.ask("related", json!({"id": id}))["nearby"].clone();
     assert_eq!(each(&nearby, "/title"), json!(["before", "later"]));
 }
+
+#[test]
+fn a_phrase_is_one_match_and_a_quoted_one_matches_only_whole() {
+    let archive = Archive::new();
+    let text = "A connection pool. The pool is a connection **pool**. Rule of thumb, a rule. 连接池很大, 连接";
+    let id = archive.ask("saveLocus", json!({"title": "t", "text": text}))["id"].clone();
+    let marked = |query: &str| {
+        let read = archive.ask("read", json!({"id": id, "query": query}));
+        let runs = read["parts"][0][0]["runs"].as_array().unwrap().clone();
+        let matches = runs.split(|run| run["marked"] == false).filter(|runs| !runs.is_empty());
+        let words = |runs: &[Value]| runs.iter().filter_map(|run| run["text"].as_str()).collect();
+        matches.map(words).collect::<Vec<String>>()
+    };
+    assert_eq!(marked("\"connection pool\""), ["connection pool"; 2]);
+    assert_eq!(marked("connection pool"), ["connection pool", "pool", "connection pool"]);
+    assert_eq!(marked("\"rule of thumb\" \"pool\""), ["pool", "pool", "pool", "Rule of thumb"]);
+    assert_eq!(marked("\"连接池\""), ["连接池"]);
+}

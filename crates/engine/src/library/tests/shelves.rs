@@ -66,3 +66,39 @@ fn capturing_again_disturbs_neither_tags_nor_rooms() {
     assert_eq!(item["tags"], json!(["mine"]));
     assert_eq!(item["places"], json!([{"project": 0, "room": room}]));
 }
+
+#[test]
+fn tags_that_arrive_in_two_spellings_are_listed_as_the_one_that_they_filter_as() {
+    let archive = Archive::new();
+    for (name, tag) in [("a", "later"), ("b", "Later"), ("c", "later")] {
+        archive.add(json!({"url": url(name), "title": name, "tags": [tag]}));
+    }
+    assert_eq!(archive.ask("library", json!({}))["tags"], json!([{"name": "later", "items": 3}]));
+}
+
+#[test]
+fn a_name_with_quotes_is_searched_with_or_without_them() {
+    let archive = Archive::new();
+    archive.page("other");
+    for (page, name) in [("a", r#"The "big" move"#), ("b", "“Best” of «all»"), ("c", r#""x""#)]
+    {
+        let id = archive.page(page);
+        archive.shelve(&id, &json!(0), name);
+        archive.tag(&id, name);
+        let bare = name.replace(['"', '“', '”', '«', '»'], "");
+        for typed in [name, &name.replace('"', "\\\""), &bare] {
+            for operator in ["room", "tag"] {
+                let query = format!("{operator}:\"{typed}\" \"some text\"");
+                assert_eq!(archive.found(&query), json!([id]), "{query}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_name_that_is_too_long_is_refused_rather_than_cut() {
+    let archive = Archive::new();
+    let room = |chars| json!({"project": 0, "name": format!(" {} ", "é".repeat(chars))});
+    assert_eq!(archive.refusal("createRoom", room(101)).1, "name: at most 100 characters");
+    assert_eq!(archive.ask("createRoom", room(100))["name"], "é".repeat(100));
+}
