@@ -3,7 +3,8 @@
 import type { Api } from "../generated/protocol.ts";
 import type { EngineReply } from "./engine-channels.ts";
 import { EngineLink } from "./engine-link.ts";
-import { request } from "./messages.ts";
+import { codedError, RequestError, request } from "./messages.ts";
+import { forPeople } from "./refusals.ts";
 
 let link: EngineLink | undefined;
 
@@ -20,5 +21,9 @@ export async function callEngine<T extends keyof Api>(
 ): Promise<EngineReply<Api[T]["reply"]>> {
   link ??= new EngineLink({ start: throughServiceWorker, end: throughServiceWorker });
   if (!link.isConnected) await throughServiceWorker();
-  return (await link.post({ ...fields, type }, files)) as EngineReply<Api[T]["reply"]>;
+  const reply = await link.post({ ...fields, type }, files).catch((error: unknown) => {
+    const { code, message } = forPeople(codedError(error));
+    throw new RequestError(code, message);
+  });
+  return reply as EngineReply<Api[T]["reply"]>;
 }

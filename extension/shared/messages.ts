@@ -9,6 +9,7 @@ import {
   UNANSWERED,
 } from "../generated/protocol.ts";
 import { type Envelope, RequestError, unwrap } from "./envelope.ts";
+import { forPeople } from "./refusals.ts";
 
 export { type Envelope, RequestError, unwrap };
 
@@ -41,7 +42,7 @@ export function isPassing({ code }: CodedError): boolean {
   return code === "engine_stopped" || code === "timed_out" || code === "unconfirmed";
 }
 
-/** The browser's own error for a service worker that stopped is replaced by ours. */
+/** Errors are worded for a person, and the browser's own for a stopped worker is replaced by ours. */
 async function deliver(message: unknown): Promise<Envelope> {
   let envelope: Envelope | undefined;
   try {
@@ -49,7 +50,7 @@ async function deliver(message: unknown): Promise<Envelope> {
   } catch {}
   const { stopped, stoppedInWrite } = UNANSWERED;
   const error = termsOf(message).effect === "reads" ? stopped : stoppedInWrite;
-  return envelope ?? { ok: false, error };
+  return envelope?.ok ? envelope : { ok: false, error: forPeople(envelope?.error ?? error) };
 }
 
 /** Asks a few times if the request went unanswered and may be repeated, until `signal` aborts. */

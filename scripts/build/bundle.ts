@@ -7,7 +7,7 @@ import { generatedDir, root } from "../support/paths.ts";
 import { EXTENSION_PACKAGES } from "./wasm.ts";
 
 const source = join(root, "extension");
-const PAGES = ["popup", "panel", "overlay", "app"];
+const PAGES = ["popup", "panel", "overlay", "app", "note"];
 const BACKGROUND: Record<string, string> = {
   "service-worker": "background/service-worker.ts",
   host: "engine/host.ts",

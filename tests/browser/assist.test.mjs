@@ -233,7 +233,7 @@ test("a sitting is summarised on the device or as prose, then downloaded or kept
   });
   await button(page, "Copy").click();
   await becomes(() => page.evaluate(() => globalThis.copied), file);
-  await button(page, "Keep as a locus").click();
+  await button(page, "Save as note").click();
   const newest = async () => (await retrace.request("search", { query: "is:locus" })).hits[0];
   const { url } = await until(newest);
   assert.ok(file.endsWith((await retrace.request("get", { url })).text));

@@ -52,17 +52,15 @@ async function chooseFolder() {
   await page.getByText("Last good backup").waitFor();
 }
 
-test("the first run offers backups, and if declined they are suggested once more", async () => {
+test("the first run offers backups, and a week later they are suggested once more", async () => {
   const offer = page.locator(".banner", { hasText: "Uninstalling Retrace would delete" });
   await page.getByRole("switch", { name: "Pages I read" }).click();
   await page.getByRole("switch", { name: "My browser history" }).click();
   await audit(page, "welcome");
   await button(page, "Start Retrace").click();
   await box(page).waitFor();
-  await offer.waitFor();
-  await audit(page, "backups offered");
-  await button(offer, "Dismiss").click();
-  await offer.waitFor({ state: "detached" });
+  await page.getByRole("link", { name: "Set up backups" }).waitFor();
+  assert.equal(await offer.count(), 0);
 
   await changeBackupState(retrace, { installedAt: Date.now() - 7 * DAY });
   await button(offer, "Set up backups").click();

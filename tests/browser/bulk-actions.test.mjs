@@ -239,7 +239,7 @@ test("in the popup, Undo works over the dialog about loci, but not on the browse
   await button(strip, "Forget").click();
   await popup.getByLabel("Also delete from the browser’s history").check();
   await confirm("Forget", popup);
-  const remaining = popup.getByRole("dialog", { name: "A locus still holds the text" });
+  const remaining = popup.getByRole("dialog", { name: "A note still holds the text" });
   await remaining.getByText("Undo does not bring back the browser’s history.").waitFor();
   await retrace.screenshot(popup, "undo-over-loci");
   await button(popup, "Undo").click();

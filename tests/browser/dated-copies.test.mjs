@@ -31,7 +31,7 @@ test("a hit in a dated copy says so, and opens that copy at the passage", async 
   await audit(tab, "hit in a dated copy");
   await tab.keyboard.press("Enter");
   await tab.locator("[data-passage] mark", { hasText: "puffinledge" }).waitFor();
-  assert.equal(await button(tab, "Crystallise").count(), 0);
+  assert.equal(await button(tab, "Save as note").count(), 0);
 
   const picker = tab.getByLabel("Which copy to read");
   await picker.scrollIntoViewIfNeeded();

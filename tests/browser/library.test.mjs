@@ -95,9 +95,16 @@ test("a tag is renamed and deleted, and the view follows", async () => {
 
 test("a room is filled by right-click, by dragging and by keyboard", async () => {
   await rightClick(FIG);
-  await choose(tab, "Put in room", "New room…");
+  await tab.getByRole("menuitem", { name: "Tags…" }).waitFor();
+  assert.equal(await tab.getByRole("menuitem", { name: /room/ }).count(), 0);
+  await press("Escape");
+  await tab.locator(".project-menu").click();
+  await choose(tab, "New room…");
   await audit(tab, "name dialog");
   await giveName(tab, "Home");
+  await shelf(tab, "Home").waitFor();
+  await rightClick(FIG);
+  await choose(tab, "Put in room", "Home");
   await row(tab, BREAD.title).dragTo(shelf(tab, "Home"));
   await row(tab, BREAD.title).getByText("Home").waitFor();
 
@@ -260,7 +267,7 @@ test("chosen turns become a locus that is edited, saved, found, and outlives its
   await tab.goto(retrace.url(`app.html#item/${(await get(CHAT)).id}`));
   await tab.getByLabel("Choose turn 3").check();
   await tab.getByLabel("Choose turn 4").check();
-  await button(tab, "Crystallise 2 turns").click();
+  await button(tab, "Save 2 turns as note").click();
   await button(tab, "Edit").click();
   const note = tab.getByLabel("Note, in Markdown");
   assert.match(await note.inputValue(), /idempotency/);
@@ -270,7 +277,7 @@ test("chosen turns become a locus that is edited, saved, found, and outlives its
   await note.fill("Remember the **marzipan** rule.");
   await press("Control+Enter");
   await tab.locator(".prose strong", { hasText: "marzipan" }).waitFor();
-  assert.equal(await tab.locator(".item-header a").getAttribute("href"), CHAT.url);
+  assert.equal(await tab.locator(".item-header a").first().getAttribute("href"), CHAT.url);
 
   const [download] = await Promise.all([
     tab.waitForEvent("download"),
@@ -290,9 +297,48 @@ test("chosen turns become a locus that is edited, saved, found, and outlives its
   await tab.locator(".prose mark", { hasText: "nougat" }).waitFor();
 });
 
-test("a page is crystallised from its menu", async () => {
+test("a page is saved as a note from its menu", async () => {
   await rightClick(LEDGER);
-  await choose(tab, "Crystallise into a locus");
-  await tab.getByText("Crystallised from").waitFor();
+  await choose(tab, "Save as note");
+  await tab.getByText("Saved from").waitFor();
   await tab.locator(".prose").getByText("kingfisher").waitFor();
+});
+
+test("a refused name is explained without its field, and rooms of one name are told apart", async () => {
+  const { id: project } = await retrace.request("createProject", { name: "Garden" });
+  for (const id of [0, project])
+    await retrace.request("createRoom", { project: id, name: "Ideas" });
+  await projectMenu("New room…");
+  for (const [name, refusal] of [
+    ["ideas", "“ideas” is already in use."],
+    ["x".repeat(101), "The name can have at most 100 characters."],
+  ]) {
+    await tab.getByLabel("Name", { exact: true }).fill(name);
+    await press("Enter");
+    await becomes(() => tab.getByRole("dialog").getByRole("alert").textContent(), refusal);
+  }
+  await press("Escape");
+  const { error } = await retrace.send({ type: "createRoom", project, name: "Ideas" });
+  assert.deepEqual(error, { code: "bad_request", message: "name: “Ideas” is already in use" });
+
+  await projectMenu("All projects");
+  await shelf(tab, "Garden · Ideas").waitFor();
+  await shelf(tab, "Personal · Ideas").waitFor();
+  await box(tab).fill("why ".repeat(1_500));
+  await tab.getByText("A search can have at most 4,000 characters.").waitFor();
+});
+
+test("a selection from outside the project in view can be moved into it", async () => {
+  const { id: project } = await retrace.request("createProject", { name: "Shed" });
+  const ids = [(await get(FIG)).id, (await get(BREAD)).id];
+  await retrace.request("placeItems", { ids, project, copy: false, from: null });
+  await projectMenu("Personal");
+  await search(tab, "project:shed");
+  await listed(FIG, BREAD);
+  await tick(FIG);
+  await tick(BREAD);
+  await rightClick(FIG);
+  await choose(tab, "Move to project", "Personal");
+  await tab.getByText("Moved 2 items to Personal").waitFor();
+  assert.deepEqual((await get(BREAD)).places, [{ project: 0, room: null }]);
 });

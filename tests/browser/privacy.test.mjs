@@ -38,7 +38,7 @@ test("Forget names the locus that remains, clears the history entry, and Save no
   await press(strip, "Forget");
   await popup.getByLabel("Also delete from the browser’s history").check();
   await confirm(popup, "Forget");
-  const remaining = popup.getByRole("dialog", { name: "A locus still holds the text" });
+  const remaining = popup.getByRole("dialog", { name: "A note still holds the text" });
   await remaining.getByRole("button", { name: "Bitterns" }).waitFor();
   assert.deepEqual([await get(url), await inHistory(page.url())], [null, false]);
   await popup.keyboard.press("Escape");

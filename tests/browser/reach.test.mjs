@@ -133,11 +133,15 @@ test("selected text is searched from its context menu", async (t) => {
   await becomes(() => selected(tab).textContent(), MARKUP.title);
 });
 
-test("the browser assigns the popup and the panel a key, and the settings show them", async (t) => {
+test("the browser assigns each command a key, and the settings show them", async (t) => {
   const page = await retrace.open("app.html#settings/shortcuts");
   t.after(() => page.close());
   const commands = await page.evaluate(() => chrome.commands.getAll());
-  assert.deepEqual(commands.map(({ name }) => name).sort(), ["_execute_action", "open-panel"]);
+  assert.deepEqual(commands.map(({ name }) => name).sort(), [
+    "_execute_action",
+    "open-panel",
+    "save-selection",
+  ]);
   for (const { name, shortcut } of commands) {
     assert.notEqual(shortcut, "", name);
     await page.locator("kbd", { hasText: shortcut }).waitFor();

@@ -52,6 +52,9 @@ test("until the first-run choices are made, only they and importing are open", a
   await tab.getByRole("switch", { name: "Pages I read" }).click();
   await tab.getByRole("switch", { name: "My browser history" }).click();
   await button(tab, "Start Retrace").click();
+  await tab.getByText("What you read will appear here").waitFor();
+  await audit(tab, "get started with nothing");
+  await button(tab, "Hide this list").click();
   await tab.getByText("Nothing here yet").waitFor();
   assert.deepEqual(await Promise.all(["pages", "chats", "history"].map(stored)), [
     false,
@@ -328,6 +331,8 @@ test("the settings show the assigned keys, change the overlay's, and switch sour
 
   await button(tab, "Change").click();
   await tab.keyboard.press("j");
+  await tab.keyboard.press("Control+v");
+  await tab.getByText("Ctrl+V is needed for typing").waitFor();
   await tab.keyboard.press("Alt+Shift+j");
   await setting("Overlay").getByText("Alt+Shift+J").waitFor();
   assert.deepEqual(await stored("overlayKey"), {
@@ -338,6 +343,9 @@ test("the settings show the assigned keys, change the overlay's, and switch sour
   });
   await button(tab, "Turn off").click();
   await becomes(() => stored("overlayKey"), null);
+  await tab.reload();
+  await button(tab, "Turn on").click();
+  await setting("Overlay").getByText("Alt+Shift+J").waitFor();
 
   await tab.getByRole("link", { name: "Sources" }).click();
   await tab.getByRole("switch", { name: "Pages I read" }).click();

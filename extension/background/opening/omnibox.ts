@@ -3,6 +3,7 @@
 import type { Hit, Span } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { codedError } from "../../shared/messages.ts";
+import { forPeople } from "../../shared/refusals.ts";
 import { engine } from "../engine.ts";
 import { searchAddress } from "./addresses.ts";
 import { type OpenTab, openHit } from "./open-hit.ts";
@@ -51,7 +52,7 @@ chrome.omnibox.onInputChanged.addListener(async (query, suggest) => {
     const [hits] = await Promise.all([find(query), chrome.storage.session.set({ omnibox: query })]);
     suggest(hits.map((hit) => ({ content: hit.url, description: describe(hit) })));
   } catch (error) {
-    const { code, message } = codedError(error);
+    const { code, message } = forPeople(codedError(error));
     if (code !== "cancelled") setFirstLine(t("omniboxFailed", message));
   }
 });

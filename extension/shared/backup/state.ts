@@ -5,8 +5,6 @@ import { usesDownloads } from "./destination.ts";
 
 export interface BackupState {
   installedAt?: number;
-  /** The first run has just ended, so the full tab offers backups at once. */
-  offered?: boolean;
   /** The user has seen the suggestion to make backups, or has found them unaided. */
   suggested?: boolean;
   /** The chosen folder's name. */

@@ -9,6 +9,7 @@ import { ProjectMenu } from "../library/project-menu.tsx";
 import { RoomList, TagList } from "../library/shelf-lists.tsx";
 import type { Shelves } from "../library/use-library.ts";
 import { KIND_ICONS } from "../search/index.ts";
+import { StartLink } from "../start/start-screen.tsx";
 
 const LISTED_KINDS: Kind[] = ["page", "conversation", "locus"];
 
@@ -72,6 +73,7 @@ export function Sidebar({ screen, view, shelves, status, onChange }: SidebarProp
       </div>
       <div class="sidebar-end">
         <WorkProgress status={status} />
+        <StartLink current={screen === "welcome"} />
         {(trashed > 0 || screen === "trash") && link("trash", "trash", t("trashTitle"), trashed)}
         {link("import", "download", t("appImport"))}
         {link("settings", "settings", t("settingsTitle"))}

@@ -2,7 +2,6 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { updateBackupState } from "../../shared/backup/state.ts";
 import { t } from "../../shared/i18n.ts";
 import { codedError } from "../../shared/messages.ts";
 import { Banner, Button, Icon, type IconName, Observable, useObservable } from "../kit/index.ts";
@@ -37,7 +36,8 @@ export function Welcome(): VNode {
 
   function start(): void {
     setBusy(true);
-    void updateBackupState({ offered: true });
+    // Once the choices are made, this address is "Get started".
+    location.replace("#welcome");
     chooseSources(sources).catch((failure) => {
       setError(codedError(failure).message);
       setBusy(false);

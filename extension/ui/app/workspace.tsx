@@ -22,12 +22,14 @@ import { Button, plural, withPrimary } from "../kit/index.ts";
 import { allProjects, useLibrary } from "../library/use-library.ts";
 import { Reader } from "../reader/reader.tsx";
 import { SettingsScreen } from "../settings/settings-screen.tsx";
+import { StartScreen } from "../start/start-screen.tsx";
+import { noteStep } from "../start/steps.ts";
 import { ImportScreen } from "../transfer/index.tsx";
 import { TrashScreen } from "../trash/index.ts";
 import { Sidebar } from "./sidebar.tsx";
 import { useRoute } from "./use-route.ts";
 
-const OTHER_SCREENS = ["ask", "import", "settings", "trash"];
+const OTHER_SCREENS = ["ask", "import", "settings", "trash", "welcome"];
 
 export function Page({ children }: { children: ComponentChildren }): VNode {
   return (
@@ -64,6 +66,10 @@ export function Workspace({ settings }: { settings: Settings }): VNode {
   const status = useStatus();
   const browser = useBrowser({ view: listed.current, onChange, shelves, enabled: listing });
   const { list, timeline } = browser;
+
+  useLayoutEffect(() => {
+    if (browser.searching) void noteStep("search");
+  }, [browser.searching]);
 
   const scope = parameters.get("scope");
   useLayoutEffect(() => {
@@ -121,6 +127,11 @@ export function Workspace({ settings }: { settings: Settings }): VNode {
         {screen === "import" && (
           <Page>
             <Import />
+          </Page>
+        )}
+        {screen === "welcome" && (
+          <Page>
+            <StartScreen settings={settings} status={status} />
           </Page>
         )}
         {screen === "trash" && (

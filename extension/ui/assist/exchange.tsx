@@ -3,6 +3,7 @@
 import type { ComponentChild, VNode } from "preact";
 import type { Exchange, Findings, Written } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
+import { forPeople } from "../../shared/refusals.ts";
 import { Banner, Button, plural } from "../kit/index.ts";
 import { Blocks } from "../reader/blocks.tsx";
 import { showCandidates, showSent } from "./dialogs.tsx";
@@ -20,7 +21,7 @@ export function ExchangeView({ exchange, inLog }: Props): VNode {
   const candidates = outcome.type === "deep" ? outcome.candidates : [];
   return (
     <div class="exchange-outcome">
-      {problem && <Banner tone="warning">{problem.message}</Banner>}
+      {problem && <Banner tone="warning">{forPeople(problem).message}</Banner>}
       {outcome.type === "refusal" ? (
         <>
           <p>{t("assistNothing")}</p>

@@ -54,7 +54,7 @@ export function BrowserBox(props: { browser: Browser; children?: ComponentChildr
       onKeyDown={enabled ? onKeyDown : undefined}
     >
       {props.children}
-      <OperatorHelp onInsert={insert} />
+      <OperatorHelp onInsert={insert} hasRooms={props.browser.shelves.rooms.length > 0} />
     </SearchBox>
   );
 }

@@ -12,6 +12,7 @@ import {
   type MenuEntry,
   present,
 } from "../kit/index.ts";
+import { roomLabel } from "../library/use-library.ts";
 import { ForgetDialog } from "../privacy/index.tsx";
 import { KIND_ICONS } from "../search/index.ts";
 import { ExportDialog } from "../transfer/index.tsx";
@@ -54,7 +55,10 @@ function facetsOf({ shelves }: Browser): Facet[] {
     label: t(`browseKind_${kind}`),
     icon: KIND_ICONS[kind],
   }));
-  const rooms = shelves.rooms.map((room) => ({ ...named(room), value: room.id }));
+  const rooms = shelves.rooms.map((room) => ({
+    ...named({ ...room, name: roomLabel(room, shelves) }),
+    value: room.id,
+  }));
   return [
     { field: "kind", icon: "page", choices: kinds },
     { field: "site", icon: "globe", choices: shelves.sites.map(named) },

@@ -21,7 +21,13 @@ const OPERATORS: [string, string, string][] = [
   ["before:2025-03-01", "before:", "Before"],
 ];
 
-export function OperatorHelp({ onInsert }: { onInsert: (text: string) => void }): VNode {
+export function OperatorHelp({
+  onInsert,
+  hasRooms,
+}: {
+  onInsert: (text: string) => void;
+  hasRooms: boolean;
+}): VNode {
   const [anchor, setAnchor] = useState<Element>();
   const label = t("browseHelp");
   return (
@@ -37,19 +43,21 @@ export function OperatorHelp({ onInsert }: { onInsert: (text: string) => void })
         <Popover label={label} anchor={anchor} onClose={() => setAnchor(undefined)}>
           <div class="operator-help">
             <p class="muted">{t("browseHelpIntro")}</p>
-            {OPERATORS.map(([example, typed, name]) => (
-              <button
-                key={name}
-                type="button"
-                onClick={(event) => {
-                  event.currentTarget.closest("dialog")?.close();
-                  onInsert(typed);
-                }}
-              >
-                <code>{example}</code>
-                {t(`browseHelp${name}`)}
-              </button>
-            ))}
+            {OPERATORS.filter(([, typed]) => hasRooms || typed !== "room:").map(
+              ([example, typed, name]) => (
+                <button
+                  key={name}
+                  type="button"
+                  onClick={(event) => {
+                    event.currentTarget.closest("dialog")?.close();
+                    onInsert(typed);
+                  }}
+                >
+                  <code>{example}</code>
+                  {t(`browseHelp${name}`)}
+                </button>
+              ),
+            )}
           </div>
         </Popover>
       )}

@@ -10,15 +10,15 @@ import { ExportDialog } from "../transfer/index.tsx";
 import { askNewProject } from "./project-menu.tsx";
 import { askNewRoom, putInRoom, takeOutOfRooms } from "./shelf-actions.ts";
 import { TagsDialog } from "./tags-dialog.tsx";
-import { projectName, type Shelves } from "./use-library.ts";
+import { projectName, roomLabel, type Shelves } from "./use-library.ts";
 
 /** What a menu acts on. */
 export interface Target {
   ids: number[];
   /** Present when there is one item. */
   item?: Item;
-  /** One of its dated copies is on show, and only the main text can be crystallised. */
-  showsCopy?: boolean;
+  /** The reader has its own "Save as note", which knows what is selected there. */
+  inReader?: boolean;
 }
 
 export function editTags(ids: number[]): void {
@@ -40,7 +40,7 @@ function roomChoices({ ids, item }: Target, shelves: Shelves): MenuEntry[] {
     item?.places.some((place) => place.room === room);
   return [
     ...shelves.rooms.map((room) => ({
-      label: room.name,
+      label: roomLabel(room, shelves),
       icon: "room" as const,
       checked: holds(room.id),
       run: () => putInRoom(ids, room),
@@ -56,9 +56,12 @@ function roomChoices({ ids, item }: Target, shelves: Shelves): MenuEntry[] {
 }
 
 function projectChoices({ ids, item }: Target, shelves: Shelves, copy: boolean): MenuEntry[] {
-  // The reader may show an item from outside the project in view.
-  const isInView = item?.places.some(({ project }) => project === shelves.project) ?? true;
-  const from = (isInView ? shelves.project : undefined) ?? null;
+  const from = shelves.project ?? null;
+  // The reader and `project:` show items from outside the project in view, so that is offered too.
+  const changesNothing = (id: number): boolean =>
+    item?.places[copy ? "some" : "every"](({ project }) => project === id) ?? false;
+  const isSource = (id: number): boolean =>
+    id === from && (item?.places.some(({ project }) => project === id) ?? false);
   async function place(project: Project): Promise<void> {
     const done = await request("placeItems", { ids, project: project.id, copy, from });
     const message = copy ? "libraryCopied" : "libraryMoved";
@@ -66,7 +69,7 @@ function projectChoices({ ids, item }: Target, shelves: Shelves, copy: boolean):
   }
   return [
     ...shelves.projects
-      .filter(({ id }) => id !== from)
+      .filter(({ id }) => !changesNothing(id) && !isSource(id))
       .map((project) => ({
         label: projectName(project),
         icon: "project" as const,
@@ -77,7 +80,7 @@ function projectChoices({ ids, item }: Target, shelves: Shelves, copy: boolean):
   ];
 }
 
-function singleItemEntries({ id, kind, url }: Item, showsCopy = false): MenuEntry[] {
+function singleItemEntries({ id, kind, url }: Item, inReader = false): MenuEntry[] {
   return [
     isWebUrl(url) && {
       label: t("libraryCopyLink"),
@@ -85,8 +88,8 @@ function singleItemEntries({ id, kind, url }: Item, showsCopy = false): MenuEntr
       run: () => navigator.clipboard.writeText(url).then(() => toast(t("libraryLinkCopied"))),
     },
     (kind === "page" || kind === "conversation") &&
-      !showsCopy && {
-        label: t("libraryCrystallise"),
+      !inReader && {
+        label: t("noteSave"),
         icon: "locus",
         run: () => crystallise(id),
       },
@@ -103,11 +106,15 @@ export function itemEntries(target: Target, shelves: Shelves): MenuEntry[] {
   const site = item?.site;
   return [
     { label: t("libraryTagsMenu"), icon: "tag", run: () => editTags(ids) },
-    { label: t("libraryToRoom"), icon: "room", entries: roomChoices(target, shelves) },
+    shelves.rooms.length > 0 && {
+      label: t("libraryToRoom"),
+      icon: "room",
+      entries: roomChoices(target, shelves),
+    },
     { label: t("libraryMoveTo"), icon: "project", entries: projectChoices(target, shelves, false) },
     { label: t("libraryCopyTo"), icon: "layers", entries: projectChoices(target, shelves, true) },
     "separator",
-    ...(item ? singleItemEntries(item, target.showsCopy) : []),
+    ...(item ? singleItemEntries(item, target.inReader) : []),
     {
       label: t("libraryExport"),
       icon: "upload",

@@ -3,7 +3,7 @@
 import type { VNode } from "preact";
 import type { Item } from "../../generated/protocol.ts";
 import { Badge } from "../kit/index.ts";
-import { projectName, type Shelves } from "./use-library.ts";
+import { projectName, roomLabel, type Shelves } from "./use-library.ts";
 
 interface LabelsProps {
   item: Item;
@@ -26,7 +26,7 @@ export function Labels({ item, shelves, mostTags = Infinity }: LabelsProps): VNo
       ))}
       {rooms.map((room) => (
         <Badge key={`room ${room.id}`} tone="info" icon="room">
-          {room.name}
+          {roomLabel(room, shelves)}
         </Badge>
       ))}
       {item.tags.slice(0, mostTags).map((tag) => (

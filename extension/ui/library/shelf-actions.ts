@@ -80,8 +80,7 @@ export function roomEntries(room: RoomCount, onDeleted: () => void): MenuEntry[]
 /** In all projects and in any spelling, which is what renaming and deleting reach. */
 async function countTagged(tag: string): Promise<number> {
   const { tags } = await request("library", {});
-  const spellings = tags.filter(({ name }) => name.toLowerCase() === tag.toLowerCase());
-  return spellings.reduce((sum, { items }) => sum + items, 0);
+  return tags.find(({ name }) => name.toLowerCase() === tag.toLowerCase())?.items ?? 0;
 }
 
 /** `onChanged` gets the name to follow, or nothing when the tag is deleted. */

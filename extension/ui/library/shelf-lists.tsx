@@ -14,7 +14,7 @@ import {
 } from "../kit/index.ts";
 import { carriesItems, droppedItems } from "./drag.ts";
 import { askNewRoom, putInRoom, roomEntries, setTag, tagEntries } from "./shelf-actions.ts";
-import type { Shelves } from "./use-library.ts";
+import { roomLabel, type Shelves } from "./use-library.ts";
 
 const FIRST_TAGS = 12;
 
@@ -43,7 +43,7 @@ export function RoomList({ shelves, view, onChange }: ListProps): VNode | null {
           <Shelf
             key={room.id}
             icon="room"
-            {...{ name: room.name, items: room.items, current }}
+            {...{ name: roomLabel(room, shelves), items: room.items, current }}
             entries={roomEntries(room, () => current && onChange({ room: undefined }))}
             onClick={() => onChange({ room: current ? undefined : room.id })}
             onDrop={(ids) => putInRoom(ids, room)}
@@ -63,7 +63,7 @@ export function TagList({ shelves: { tags }, view, onChange }: ListProps): VNode
         <h2>{t("libraryTags")}</h2>
       </header>
       {tags.slice(0, all ? undefined : FIRST_TAGS).map(({ name, items }) => {
-        const current = view.tag === name;
+        const current = view.tag?.toLowerCase() === name.toLowerCase();
         return (
           <Shelf
             key={name}
@@ -103,6 +103,7 @@ function Shelf({ icon, name, items, current, entries, onClick, onDrop }: ShelfPr
       <button
         type="button"
         class="nav-item"
+        title={name}
         aria-pressed={current}
         data-drop={over || undefined}
         onClick={onClick}

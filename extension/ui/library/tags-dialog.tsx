@@ -26,7 +26,8 @@ function completions(known: string[], typed: string): string[] {
 }
 
 function heldBy(items: Item[], tag: string): boolean | "mixed" {
-  const holders = items.filter((item) => item.tags.includes(tag)).length;
+  const isIt = (own: string): boolean => own.toLowerCase() === tag.toLowerCase();
+  const holders = items.filter((item) => item.tags.some(isIt)).length;
   return holders > 0 && (holders === items.length || "mixed");
 }
 

@@ -1,7 +1,12 @@
 // The project in view, with its rooms and tags.
 
 import { useEffect } from "preact/hooks";
-import { DEFAULT_SETTINGS, type Library, type Project } from "../../generated/protocol.ts";
+import {
+  DEFAULT_SETTINGS,
+  type Library,
+  type Project,
+  type Room,
+} from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { configure, useRequest, useSettings } from "../hooks/index.ts";
 import { Observable, useObservable } from "../kit/index.ts";
@@ -34,6 +39,14 @@ export function useLibrary(known: Project[] = []): Shelves {
   }, [gone]);
 
   return { projects: known, rooms: [], tags: [], sites: [], ...value, active, project };
+}
+
+/** A room's name, after its project's when a room of the same name is in view too. */
+export function roomLabel(room: Room, { rooms, projects }: Shelves): string {
+  const name = room.name.toLowerCase();
+  const hasTwin = rooms.some((other) => other.id !== room.id && other.name.toLowerCase() === name);
+  const project = projects.find(({ id }) => id === room.project);
+  return hasTwin ? t("libraryRoomOf", projectName(project), room.name) : room.name;
 }
 
 export function projectName(project: Project | undefined): string {

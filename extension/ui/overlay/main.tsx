@@ -3,6 +3,7 @@
 import { render } from "preact";
 import { readSettings, watchSettings } from "../../shared/settings.ts";
 import { mount } from "../kit/index.ts";
+import { noteStep } from "../start/steps.ts";
 import { EarlyKeys } from "./early-keys.ts";
 import { meetHost } from "./host.ts";
 import { Palette } from "./palette.tsx";
@@ -32,6 +33,7 @@ function show(): void {
   const box = stage.querySelector("input");
   if (box) earlyKeys = new EarlyKeys(box);
   host?.send({ type: "shown" });
+  void noteStep("overlay");
 }
 
 /** Nothing can be focused until this process has learnt that the frame is on show. */

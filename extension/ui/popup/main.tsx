@@ -25,6 +25,7 @@ import { useLibrary } from "../library/use-library.ts";
 import { PageStatus } from "../privacy/index.tsx";
 import { openApp } from "../search/index.ts";
 import { useCommands } from "../settings/commands.ts";
+import { noteStep } from "../start/steps.ts";
 import "./popup.css";
 
 const HITS = 6;
@@ -35,6 +36,7 @@ const recentRead = readRecentItems();
 function Popup(): VNode {
   const [stored, setStored] = useState<RecentItems | null>(null);
   useLayoutEffect(() => void recentRead.then(setStored), []);
+  useLayoutEffect(() => void noteStep("popup"), []);
   const [view, onChange] = useView();
   const shelves = useLibrary(stored?.projects);
   const status = useStatus();

@@ -45,7 +45,7 @@ function NewRule(): VNode {
       setPattern("");
       setError(undefined);
     } catch (failure) {
-      setError(codedError(failure).message.replace(/^pattern:/, t("privacyThePattern")));
+      setError(codedError(failure).message);
     }
   }
 

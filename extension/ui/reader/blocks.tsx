@@ -4,8 +4,11 @@ import type { ComponentChild, VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Block, Run } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
+import { Icon } from "../kit/icon.tsx";
 import { isWebUrl } from "../search/open.ts";
 import "./blocks.css";
+
+const LONG_CELL_CHARS = 40;
 
 type LinkRenderer = (href: string, content: ComponentChild) => ComponentChild;
 
@@ -58,9 +61,12 @@ function block(shown: Block, renderLink: LinkRenderer): VNode {
     }
     case "table":
       return (
-        <table data-start={shown.start}>
-          <tbody>{shown.rows.map((cells, row) => tableRow(cells.map(text), row))}</tbody>
-        </table>
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it
+        <section class="table-frame" tabIndex={0} aria-label={t("readerTable")}>
+          <table data-start={shown.start}>
+            <tbody>{shown.rows.map((cells, row) => tableRow(cells, row, text))}</tbody>
+          </table>
+        </section>
       );
     case "rule":
       return <hr />;
@@ -74,14 +80,23 @@ function block(shown: Block, renderLink: LinkRenderer): VNode {
   }
 }
 
-function tableRow(cells: ComponentChild[], index: number): VNode | null {
+/** Such a cell is given some width, or a crowded table would leave it one word a line. */
+function isLong(cell: Run[]): boolean {
+  return cell.reduce((chars, { text }) => chars + text.length, 0) > LONG_CELL_CHARS;
+}
+
+function tableRow(
+  cells: Run[][],
+  index: number,
+  text: (runs: Run[]) => ComponentChild,
+): VNode | null {
   if (cells.length === 0) return null;
   const Cell = index === 0 ? "th" : "td";
   return (
     <tr>
       {cells.map((cell, at) => (
-        <Cell key={at} dir="auto">
-          {cell}
+        <Cell key={at} dir="auto" data-long={isLong(cell) || undefined}>
+          {text(cell)}
         </Cell>
       ))}
     </tr>
@@ -89,13 +104,21 @@ function tableRow(cells: ComponentChild[], index: number): VNode | null {
 }
 
 function run(
-  { text, marked, code, emphasis, strong, link }: Run,
+  { text, marked, code, emphasis, strong, struck, task, link }: Run,
   renderLink: LinkRenderer,
 ): ComponentChild {
+  if (task !== undefined) {
+    return (
+      <span class="task" role="img" aria-label={t(task ? "readerTaskDone" : "readerTask")}>
+        {task && <Icon name="check" size={11} />}
+      </span>
+    );
+  }
   let content: ComponentChild = text;
   if (marked) content = <mark>{content}</mark>;
   if (code) content = <code>{content}</code>;
   if (emphasis) content = <em>{content}</em>;
   if (strong) content = <strong>{content}</strong>;
+  if (struck) content = <s>{content}</s>;
   return link ? renderLink(link, content) : content;
 }

@@ -1,18 +1,35 @@
 // An item's title, origin and labels, above its text.
 
 import type { ComponentChildren, VNode } from "preact";
-import { type Item, MAX_TEXT_CHARS } from "../../generated/protocol.ts";
+import { type Item, type Link, MAX_TEXT_CHARS } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
+import { useRequest } from "../hooks/index.ts";
 import { Banner, Button, formatDateTime } from "../kit/index.ts";
 import { editTags } from "../library/item-actions.tsx";
 import { Labels } from "../library/labels.tsx";
 import type { Shelves } from "../library/use-library.ts";
-import { ItemIcon, isWebUrl, siteOf, titleOf } from "../search/index.ts";
+import { ItemIcon, isWebUrl, readerRoute, siteOf, titleOf } from "../search/index.ts";
 
 function when({ notices, firstSeen, seen }: Item): string {
   if (notices.includes("undated")) return t("searchFirstSeen", formatDateTime(firstSeen));
   const last = formatDateTime(seen.at(-1) ?? firstSeen);
   return seen.length > 1 ? `${last} · ${t("readerDaysSeen", seen.length)}` : last;
+}
+
+/** What a note was saved from, and the stored copy of that if there is one. */
+function Source({ url, title }: Link): VNode {
+  const stored = useRequest("pageState", { url }).value?.item;
+  return (
+    <p class="item-source muted">
+      <span class="truncate">
+        {t("readerSource")}{" "}
+        <a href={url} target="_blank" rel="noreferrer">
+          <bdi>{title || url}</bdi>
+        </a>
+      </span>
+      {stored && stored.kind !== "visit" && <a href={readerRoute(stored.id)}>{t("readerCopy")}</a>}
+    </p>
+  );
 }
 
 interface ItemHeaderProps {
@@ -33,14 +50,7 @@ export function ItemHeader({ item, shelves, children }: ItemHeaderProps): VNode 
         <span>{when(item)}</span>
       </p>
       <h1 dir="auto">{titleOf(item)}</h1>
-      {source && isWebUrl(source.url) && (
-        <p class="muted truncate">
-          {t("readerSource")}{" "}
-          <a href={source.url} target="_blank" rel="noreferrer">
-            <bdi>{source.title || source.url}</bdi>
-          </a>
-        </p>
-      )}
+      {source && isWebUrl(source.url) && <Source {...source} />}
       <div class="cluster item-labels">
         <Labels item={item} shelves={shelves} />
         <Button small variant="ghost" icon="tag" onClick={() => editTags([item.id])}>

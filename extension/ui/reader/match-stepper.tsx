@@ -6,18 +6,30 @@ import { t } from "../../shared/i18n.ts";
 import { IconButton, plural } from "../kit/index.ts";
 import { unfold } from "./passage.ts";
 
+const LINE = "th, td, [data-start]";
+
 interface MatchStepperProps {
   scroller: RefObject<HTMLElement | null>;
   /** The marks are counted again whenever this changes. */
   content: unknown;
 }
 
-/** Counts the marked words in the reader, and steps through them. */
+/** A phrase that runs through a change of style is several marks with nothing between them. */
+function goesOn(before: Element | undefined, mark: Element): boolean {
+  if (!before || before.closest(LINE) !== mark.closest(LINE)) return false;
+  const between = new Range();
+  between.setStartAfter(before);
+  between.setEndBefore(mark);
+  return String(between) === "";
+}
+
+/** Counts the matches in the reader, and steps through them. */
 export function MatchStepper({ scroller, content }: MatchStepperProps): VNode | null {
   const [marks, setMarks] = useState<Element[]>([]);
   const [current, setCurrent] = useState<number>();
   useLayoutEffect(() => {
-    setMarks([...(scroller.current?.querySelectorAll(".prose mark") ?? [])]);
+    const all = [...(scroller.current?.querySelectorAll(".prose mark") ?? [])];
+    setMarks(all.filter((mark, at) => !goesOn(all[at - 1], mark)));
   }, [content]);
   if (marks.length === 0) return null;
 

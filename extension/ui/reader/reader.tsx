@@ -22,10 +22,12 @@ import { isWebUrl, openHit, readerRoute, titleOf } from "../search/index.ts";
 import { Blocks } from "./blocks.tsx";
 import { CopyPicker } from "./copy-picker.tsx";
 import { ItemHeader } from "./item-header.tsx";
+import { ItemNotes, NotesButton } from "./item-notes.tsx";
 import { LocusEditor } from "./locus-editor.tsx";
 import { MatchStepper } from "./match-stepper.tsx";
 import { type Place, showPassage } from "./passage.ts";
 import { Related } from "./related.tsx";
+import { useTextSelection } from "./selection.tsx";
 import { Turns } from "./turns.tsx";
 import "./reader.css";
 
@@ -74,6 +76,9 @@ function OpenItem(props: ReaderProps & { reading: Reading }): VNode {
   const [chosen, setChosen] = useState(new Set<number>());
   const [editing, setEditing] = useState<Draft>();
   const turns = chosen.size > 0 ? [...chosen].sort((a, b) => a - b) : undefined;
+  const text = useRef<HTMLDivElement>(null);
+  const selection = useTextSelection(item, text);
+  const notes = useRequest("notesOn", item.kind === "locus" ? null : { id: item.id }).value ?? [];
 
   useLayoutEffect(() => {
     if (!scroller.current || editing) return;
@@ -133,15 +138,17 @@ function OpenItem(props: ReaderProps & { reading: Reading }): VNode {
             </Button>
           </>
         )}
+        {notes.length > 0 && <NotesButton count={notes.length} />}
         {(item.kind === "page" || item.kind === "conversation") && !copy && (
           <Button
             small
             icon="locus"
-            variant={turns ? "primary" : "default"}
-            title={t("readerCrystalliseHint")}
-            onClick={() => crystallise(item.id, turns)}
+            variant={turns || selection.save ? "primary" : "default"}
+            title={t("readerSaveHint")}
+            onMouseDown={(event) => event.preventDefault()}
+            onClick={selection.save ?? (() => crystallise(item.id, turns))}
           >
-            {turns ? plural("readerCrystalliseTurns", turns.length) : t("readerCrystallise")}
+            {turns && !selection.save ? plural("readerSaveTurns", turns.length) : t("noteSave")}
           </Button>
         )}
         {isWebUrl(item.url) && (
@@ -153,7 +160,7 @@ function OpenItem(props: ReaderProps & { reading: Reading }): VNode {
           <MenuButton
             small
             label={t("searchActions")}
-            entries={itemEntries({ ids: [item.id], item, showsCopy: copy !== undefined }, shelves)}
+            entries={itemEntries({ ids: [item.id], item, inReader: true }, shelves)}
           />
         )}
       </div>
@@ -176,23 +183,27 @@ function OpenItem(props: ReaderProps & { reading: Reading }): VNode {
                   <CopyPicker copies={item.copies} shown={shown} onChange={setPicked} />
                 )}
               </ItemHeader>
-              {shownTurns.length > 0 ? (
-                <Turns
-                  key={shown}
-                  turns={shownTurns}
-                  parts={parts}
-                  chosen={chosen}
-                  onChoose={copy ? undefined : setChosen}
-                />
-              ) : item.kind === "visit" && !copy ? (
-                <EmptyState icon="globe" title={t("readerNoText")}>
-                  {t("readerNoTextHint")}
-                </EmptyState>
-              ) : (
-                <div key={shown} data-part="0">
-                  <Blocks blocks={parts[0] ?? []} />
-                </div>
-              )}
+              <div ref={text}>
+                {shownTurns.length > 0 ? (
+                  <Turns
+                    key={shown}
+                    turns={shownTurns}
+                    parts={parts}
+                    chosen={chosen}
+                    onChoose={copy ? undefined : setChosen}
+                  />
+                ) : item.kind === "visit" && !copy ? (
+                  <EmptyState icon="globe" title={t("readerNoText")}>
+                    {t("readerNoTextHint")}
+                  </EmptyState>
+                ) : (
+                  <div key={shown} data-part="0">
+                    <Blocks blocks={parts[0] ?? []} />
+                  </div>
+                )}
+              </div>
+              {selection.button}
+              {notes.length > 0 && <ItemNotes notes={notes} text={text} content={parts} />}
             </>
           )}
         </article>

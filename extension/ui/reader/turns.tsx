@@ -9,9 +9,9 @@ import { Blocks } from "./blocks.tsx";
 interface TurnsProps {
   turns: Turn[];
   parts: Block[][];
-  /** The turns picked to crystallise. */
+  /** The turns picked for a note. */
   chosen: Set<number>;
-  /** Absent where turns cannot be crystallised. */
+  /** Absent where turns cannot be picked. */
   onChoose?: (chosen: Set<number>) => void;
 }
 

@@ -1,18 +1,24 @@
 // The extension's shortcuts, as the browser has assigned them.
 
 import { useEffect, useState } from "preact/hooks";
+import { SAVE_SELECTION } from "../../shared/selected-text.ts";
 
 /** The keys that the browser has really assigned; empty where it gave none. */
 export interface Commands {
   popup: string;
   panel: string;
+  note: string;
 }
 
 async function readCommands(): Promise<Commands> {
   const all = await chrome.commands.getAll();
   const keyOf = (...names: string[]): string =>
     all.find(({ name = "" }) => names.includes(name))?.shortcut ?? "";
-  return { popup: keyOf("_execute_action"), panel: keyOf("open-panel", "_execute_sidebar_action") };
+  return {
+    popup: keyOf("_execute_action"),
+    panel: keyOf("open-panel", "_execute_sidebar_action"),
+    note: keyOf(SAVE_SELECTION),
+  };
 }
 
 /** Read again when the user comes back, since they are changed on a page of the browser's. */

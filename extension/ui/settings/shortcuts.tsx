@@ -1,21 +1,10 @@
 // Settings → Shortcuts.
 
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { DEFAULT_SETTINGS, type Shortcut } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
-import { shortcutCode } from "../../shared/overlay/shortcuts.ts";
-import { configure, useSettings } from "../hooks/index.ts";
-import {
-  Button,
-  hasPrimary,
-  IS_MAC,
-  isComposing,
-  SettingRow,
-  SettingsSection,
-  withPrimary,
-} from "../kit/index.ts";
+import { Button, IS_MAC, SettingRow, SettingsSection, withPrimary } from "../kit/index.ts";
 import { openBrowserShortcuts, useCommands } from "./commands.ts";
+import { OverlayKey, spell } from "./overlay-key.tsx";
 
 const LIST_KEYS: [string, string[]][] = [
   ["Move", ["↑", "↓"]],
@@ -29,13 +18,6 @@ const LIST_KEYS: [string, string[]][] = [
   ["Focus", ["/"]],
   ["Paste", [IS_MAC ? "⌥↵" : "Alt+↵"]],
 ];
-
-function spell({ code, primary, shift, alt }: Shortcut): string {
-  const modifiers = IS_MAC
-    ? [alt && "⌥", shift && "⇧", primary && "⌘"]
-    : [primary && "Ctrl+", alt && "Alt+", shift && "Shift+"];
-  return modifiers.filter(Boolean).join("") + code.replace(/^(Key|Digit)/, "");
-}
 
 function Key({ text }: { text: string | undefined }): VNode {
   return text ? <kbd>{text}</kbd> : <span class="muted">{t("settingsNoKey")}</span>;
@@ -66,6 +48,10 @@ export function ShortcutSettings(): VNode {
           {change}
         </SettingRow>
         <OverlayKey />
+        <SettingRow label={t("settingsNoteKey")} hint={t("settingsNoteKeyHint")}>
+          {commands && <Key text={commands.note} />}
+          {change}
+        </SettingRow>
         <SettingRow label={t("settingsAddressBar")} hint={t("settingsAddressBarHint")}>
           <Key text={chrome.runtime.getManifest().omnibox?.keyword} />
         </SettingRow>
@@ -80,49 +66,5 @@ export function ShortcutSettings(): VNode {
         ))}
       </SettingsSection>
     </>
-  );
-}
-
-function OverlayKey(): VNode {
-  const key = useSettings()?.overlayKey;
-  const [recording, setRecording] = useState(false);
-
-  function record(event: KeyboardEvent): void {
-    if (!recording || isComposing(event) || event.key === "Tab") return;
-    event.preventDefault();
-    event.stopPropagation();
-    if (event.key === "Escape") setRecording(false);
-    const { shiftKey: shift, altKey: alt } = event;
-    const code = shortcutCode(event);
-    const primary = hasPrimary(event);
-    // A key with no modifier would be taken from the chat box.
-    if (/^(Control|Shift|Alt|Meta|$)/.test(code) || !(primary || alt)) return;
-    setRecording(false);
-    void configure({ overlayKey: { code, primary, shift, alt } });
-  }
-
-  const recordingHint = t("settingsRecordingHint", IS_MAC ? "⌘" : "Ctrl", IS_MAC ? "⌥" : "Alt");
-  return (
-    <SettingRow
-      label={t("settingsOverlayKey")}
-      hint={<span role="status">{recording ? recordingHint : t("settingsOverlayKeyHint")}</span>}
-    >
-      {key ? <kbd>{spell(key)}</kbd> : <span class="muted">{t("settingsOff")}</span>}
-      <Button
-        small
-        variant={recording ? "primary" : "default"}
-        onClick={() => setRecording(!recording)}
-        onKeyDown={record}
-        onBlur={() => setRecording(false)}
-      >
-        {t(recording ? "settingsRecording" : "settingsChange")}
-      </Button>
-      <Button
-        small
-        onClick={() => configure({ overlayKey: key ? null : DEFAULT_SETTINGS.overlayKey })}
-      >
-        {t(key ? "settingsTurnOff" : "settingsTurnOn")}
-      </Button>
-    </SettingRow>
   );
 }

@@ -14,7 +14,7 @@ const SUGGEST_AFTER_MS = 7 * DAY_MS;
 /** Warns for as long as scheduled backups fail or are half set up, and suggests them until told. */
 export function BackupBanner(): VNode | null {
   const state = useBackupState();
-  const { failure, lapsed, offered, suggested, installedAt = Date.now() } = state;
+  const { failure, lapsed, suggested, installedAt = Date.now() } = state;
   const settings = useSettings();
   const [{ screen, argument }] = useRoute();
   if (!settings) return null;
@@ -33,12 +33,8 @@ export function BackupBanner(): VNode | null {
       </Banner>
     );
   }
-  const isFirstRun = offered && location.pathname === "/app.html" && !isThere;
-  const isOverdue = Date.now() - installedAt >= SUGGEST_AFTER_MS;
-  if (suggested || !(isFirstRun || isOverdue)) return null;
-  // Declined with nothing yet to lose, the offer is made once more after a week.
-  const decline = (): Promise<void> =>
-    updateBackupState(isOverdue ? { suggested: true } : { offered: undefined });
+  if (suggested || Date.now() - installedAt < SUGGEST_AFTER_MS) return null;
+  const decline = (): Promise<void> => updateBackupState({ suggested: true });
   return (
     <Banner actions={!isThere && action("backupSetUp")} onDismiss={decline}>
       {t("backupSuggestion")}

@@ -9,11 +9,16 @@ import { FileButton } from "./file-button.tsx";
 import { FileList } from "./file-report.tsx";
 import { cancelImport, isActive, startImport, useImportReport } from "./imports.ts";
 
+/** Where each chat site takes the request for an export. */
+export const EXPORT_PAGES: Record<string, string> = {
+  chatgpt: "https://chatgpt.com/#settings/DataControls",
+  claude: "https://claude.ai/settings/data-privacy-controls",
+  gemini: "https://takeout.google.com/",
+};
+
 /** Each source's steps, and the page where they start. */
 const GUIDES: [name: string, start?: string][] = [
-  ["chatgpt", "https://chatgpt.com/#settings/DataControls"],
-  ["claude", "https://claude.ai/settings/data-privacy-controls"],
-  ["gemini", "https://takeout.google.com/"],
+  ...Object.entries(EXPORT_PAGES),
   ["agents"],
   ["chromeHistory", "https://takeout.google.com/"],
   ["bookmarks"],
