@@ -15,6 +15,7 @@ import { claimOverlay } from "./overlay/handshake.ts";
 import { configure } from "./settings.ts";
 import { followImport } from "./transfer/index.ts";
 import { backUpNow, proveBackups } from "./transfer/schedule.ts";
+import { webSearchQuery } from "./web-search.ts";
 
 /** `fields` is unchecked until the engine has read it. */
 type Route<T extends RequestType> = (
@@ -40,6 +41,7 @@ export const ROUTES: { [T in keyof BrowserApi]: Route<T> } & { [T in keyof Api]?
   openOfferedCopy: (_, { tab }) => openOfferedCopy(tab?.id),
   openPanel: (_, { tab }) => openPanel(tab?.windowId ?? chrome.windows.WINDOW_ID_CURRENT),
   claimOverlay: ({ secret }, sender) => claimOverlay(secret, sender),
+  webSearchQuery: (_, sender) => webSearchQuery(sender),
 
   forgetItems,
   deleteProject,

@@ -3,10 +3,12 @@
 import { DEVICE_ONLY_SETTINGS, type Settings } from "../generated/protocol.ts";
 import { RequestError } from "../shared/messages.ts";
 import { ALL_SITES, ONCE_SYNCED, readSettings } from "../shared/settings.ts";
+import { SEARCH_ENGINES } from "../shared/web-search.ts";
 import { isPaused, showBadge } from "./badge.ts";
 import { applySources } from "./capture/scripts.ts";
 import { adoptStored, engine } from "./engine.ts";
 import { copyHistory } from "./history/copy.ts";
+import { applyWebSearch } from "./web-search.ts";
 
 const RESUME_ALARM = "resume";
 const LONGEST_TIMED_PAUSE_MS = 365 * 86_400_000;
@@ -47,7 +49,7 @@ export async function applySettings(settings: Settings): Promise<void> {
   if (isPaused(settings) && when < Date.now() + LONGEST_TIMED_PAUSE_MS) {
     await chrome.alarms.create(RESUME_ALARM, { when });
   }
-  await Promise.all([showBadge(), applySources(settings)]);
+  await Promise.all([showBadge(), applySources(settings), applyWebSearch(settings)]);
   if (settings.history) void copyHistory();
 }
 
@@ -55,6 +57,10 @@ export function configure(changes: Partial<Settings>): Promise<Settings> {
   return inTurn(async () => {
     if (changes?.pages === true && !(await chrome.permissions.contains(ALL_SITES))) {
       throw new RequestError("forbidden", "settings.pages: needs permission to read all sites");
+    }
+    if (changes?.besideWebSearch === true && !(await chrome.permissions.contains(SEARCH_ENGINES))) {
+      const problem = "needs permission for the search engines' sites";
+      throw new RequestError("forbidden", `settings.besideWebSearch: ${problem}`);
     }
     const before = await readSettings();
     const settings = await engine("configure", { settings: changes });
@@ -89,6 +95,9 @@ chrome.alarms.onAlarm.addListener(async ({ name }) => {
 });
 
 chrome.permissions.onRemoved.addListener(async () => {
-  const { pages } = await readSettings();
+  const { pages, besideWebSearch } = await readSettings();
   if (pages && !(await chrome.permissions.contains(ALL_SITES))) await configure({ pages: false });
+  if (besideWebSearch && !(await chrome.permissions.contains(SEARCH_ENGINES))) {
+    await configure({ besideWebSearch: false });
+  }
 });

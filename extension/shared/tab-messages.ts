@@ -1,4 +1,4 @@
-// What the service worker tells the overlay's content script.
+// What the service worker tells the content scripts that draw on a page.
 
 import type { Shortcut } from "../generated/protocol.ts";
 
@@ -14,4 +14,5 @@ export interface Landing {
 export type TabMessage =
   | { type: "ownsOverlay"; secret: string }
   | { type: "overlayKeyChanged"; key: Shortcut | null }
+  | { type: "besideTurnedOff" }
   | { type: "landOnTurn"; landing: Landing };

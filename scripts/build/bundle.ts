@@ -3,18 +3,19 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
+import { SEARCH_ENGINES } from "../../extension/shared/web-search.ts";
 import { generatedDir, root } from "../support/paths.ts";
 import { EXTENSION_PACKAGES } from "./wasm.ts";
 
 const source = join(root, "extension");
-const PAGES = ["popup", "panel", "overlay", "app", "note"];
+const PAGES = ["popup", "panel", "overlay", "app", "note", "beside"];
 const BACKGROUND: Record<string, string> = {
   "service-worker": "background/service-worker.ts",
   host: "engine/host.ts",
   "engine-worker": "engine/engine-worker.ts",
   "encoder-worker": "engine/encoder/worker.ts",
 };
-const CONTENT_SCRIPTS = ["page", "chat", "overlay"];
+const CONTENT_SCRIPTS = ["page", "chat", "overlay", "beside"];
 
 const common: BuildOptions = {
   absWorkingDir: source,
@@ -59,14 +60,19 @@ function mergedMessages(): Record<string, { message: string }> {
   return merged;
 }
 
-/** Fills in each list of chat sites from the protocol, which exists only once Rust is compiled. */
+/** Fills in the lists of sites. The protocol, with the chat sites, exists once Rust is compiled. */
 async function manifest(): Promise<string> {
   const { CHAT_HOSTS } = await import("../../extension/generated/protocol.ts");
   const patterns = Object.values(CHAT_HOSTS).flatMap((hosts) =>
     hosts.map((host) => `https://${host}/*`),
   );
-  const filled = JSON.parse(readFileSync(join(root, "manifest.json"), "utf8"), (_, value) =>
-    Array.isArray(value) && value[0] === "<chat sites>" ? patterns : value,
+  const lists = new Map([
+    ["<chat sites>", patterns],
+    ["<search engines>", SEARCH_ENGINES.origins],
+  ]);
+  const filled = JSON.parse(
+    readFileSync(join(root, "manifest.json"), "utf8"),
+    (_, value) => (Array.isArray(value) && lists.get(value[0])) || value,
   );
   return `${JSON.stringify(filled, null, 2)}\n`;
 }

@@ -28,7 +28,12 @@ export function firefoxManifest(manifest: Manifest): object {
     background: { scripts: [common.background.service_worker], type: "module" },
     permissions: common.permissions.filter((name) => !CHROME_ONLY_PERMISSIONS.includes(name)),
     // For scheduled backups, since there is no folder picker.
-    optional_permissions: ["downloads"],
+    optional_permissions: [...common.optional_permissions, "downloads"],
+    // Firefox gives each install an address that no page can guess.
+    web_accessible_resources: common.web_accessible_resources.map(({ resources, matches }) => ({
+      resources,
+      matches,
+    })),
     sidebar_action: {
       default_panel: side_panel.default_path,
       default_title: common.name,

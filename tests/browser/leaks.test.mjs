@@ -93,6 +93,7 @@ test("a content script can capture and little else", async (t) => {
     "openOfferedCopy",
     "openPanel",
     "siteSettings",
+    "webSearchQuery",
   ]);
   assert.equal((await send({ type: "openOfferedCopy" })).error.code, "forbidden");
   const { value } = await send({ type: "siteSettings" });
@@ -196,7 +197,7 @@ test("the page can neither open the real overlay, nor type in it, nor see its hi
     overheard,
   }));
   assert.deepEqual(seen, { found: false, frames: 0, shadow: null, draft: "", overheard: [] });
-  assert.deepEqual(await requestsOpenTo(sendFrom(frame)), ["openHit", "search"]);
+  assert.deepEqual(await requestsOpenTo(sendFrom(frame)), ["openHit", "search", "webSearchQuery"]);
 });
 
 test("a hit whose address is a script opens as the stored copy", async () => {

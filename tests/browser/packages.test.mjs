@@ -18,6 +18,7 @@ import { until } from "../support/browser.mjs";
 import { captured } from "../support/capture.mjs";
 import { serveChat } from "../support/chat-mock.mjs";
 import { searchOverlay } from "../support/overlay.mjs";
+import { groupedTabs, HULLS, ROLL } from "../support/sittings.mjs";
 
 const scratch = mkdtempSync(join(tmpdir(), "retrace-packages-"));
 after(() => rmSync(scratch, { recursive: true }));
@@ -149,6 +150,27 @@ test("the Firefox package captures a page and a chat, and finds both", { skip },
     return sidebar?.querySelector(".hit-list .row")?.href;
   };
   await until(async () => (await app.evaluate(bestInSidebar, CHAT.description)) === chatUrl);
+});
+
+test("Firefox reopens a sitting as a named group, and shows hits beside a search", {
+  skip,
+}, async (t) => {
+  const { sites, firefox, app, request } = await startInFirefox(t);
+  await request("configure", { settings: { embeddingPaused: true } });
+  await request("add", { items: [HULLS, ROLL] });
+  await app.locator('.arrivals a[href="#search"]').click();
+  await app.locator("button::-p-text(Reopen all)").click();
+  const name = async () => (await chrome.tabGroups?.query({}))?.[0]?.title;
+  await until(async () => (await app.evaluate(name)) === "Kayak", "the group's name");
+  assert.equal((await app.evaluate(groupedTabs))[0].length, 2);
+
+  await request("configure", { settings: { besideWebSearch: true } });
+  sites.serve("https://duckduckgo.com/", "<title>Results</title>");
+  const tab = await firefox.newPage();
+  await tab.goto("https://duckduckgo.com/?q=crosswind");
+  const frame = await until(() => tab.frames()[1], "the frame");
+  const shown = () => frame.evaluate(() => document.body.textContent).catch(() => "");
+  await until(async () => (await shown()).includes(HULLS.title), "the hit");
 });
 
 test("Firefox backs up into Downloads, rotates, and leaves the files behind", {

@@ -4,11 +4,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { launch } from "../support/browser.mjs";
 import { becomes, row, selected } from "../support/library.mjs";
-import { dailyVisits } from "../support/library-samples.mjs";
+import { dailyPages } from "../support/library-samples.mjs";
 
 // In the panel, 150,000 entries are taller than the timeline lets its element be.
 const [ITEMS, DAYS] = [150, 1000];
-const visits = dailyVisits(ITEMS, DAYS);
+const visits = dailyPages(ITEMS, DAYS);
 
 const retrace = await launch();
 await retrace.onboard();

@@ -111,14 +111,15 @@ export const AWKWARD = [
   ),
 ];
 
-/** Visits that make `items * days` timeline entries, since an item is listed on each day seen. */
-export function dailyVisits(items, days) {
+/** Pages that make `items * days` timeline entries, since an item is listed on each day seen. */
+export function dailyPages(items, days) {
   const noon = new Date().setHours(12, 0, 0, 0);
   return Array.from({ length: items }, (_, item) => {
     const [time, ...alsoSeen] = Array.from(
       { length: days },
       (_, day) => noon - (day + 1) * DAY - item * 1000,
     );
-    return { url: `https://daily.example/${item}`, title: `Daily page ${item}`, time, alsoSeen };
+    const [url, title] = [`https://daily.example/${item}`, `Daily page ${item}`];
+    return { url, title, text: title, time, alsoSeen };
   });
 }

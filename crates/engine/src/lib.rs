@@ -23,6 +23,7 @@ pub mod runtime;
 pub mod search;
 mod store;
 pub mod testing;
+mod timeline;
 pub mod transfer;
 mod undo;
 mod upkeep;
@@ -48,6 +49,7 @@ pub use crate::reply::Reply;
 pub use crate::rescue::RescuableEngine;
 pub use crate::runtime::Lane;
 use crate::search::Searcher;
+use crate::timeline::Timeline;
 use crate::transfer::Transfer;
 use crate::undo::UndoBuffer;
 use crate::upkeep::Upkeep;
@@ -63,6 +65,7 @@ pub struct Engine {
     history: Rc<History>,
     privacy: Rc<Privacy>,
     organiser: Organiser,
+    timeline: Rc<Timeline>,
     pub assistant: Rc<Assistant>,
     transfer: Rc<Transfer>,
     upkeep: Rc<Upkeep>,
@@ -91,6 +94,7 @@ impl Engine {
         let history = archive.subscribe(History::new(&archive, &ingest));
         let privacy = Rc::new(Privacy::new(&archive, &searcher, &undo));
         let organiser = Organiser::new(&archive, &ingest, &undo);
+        let timeline = archive.subscribe(Timeline::new(&archive, &words, &embedding, &searcher));
         let recent = archive.subscribe(RecentWriter::new(&archive, &searcher));
         let assistant = Assistant::new(&archive, &words, &embedding, &searcher, http);
         let assistant = archive.subscribe(assistant);
@@ -113,6 +117,7 @@ impl Engine {
             history,
             privacy,
             organiser,
+            timeline,
             assistant,
             transfer,
             upkeep,

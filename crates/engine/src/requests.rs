@@ -21,6 +21,7 @@ impl Engine {
             Request::Capture(request) => self.ingest.handle(request).await,
             Request::History(request) => self.history.handle(request).await,
             Request::Library(request) => self.organiser.handle(request).await,
+            Request::Timeline(request) => self.timeline.handle(request).await,
             Request::Privacy(request) => self.privacy.handle(request).await,
             Request::Assist(request) => self.assistant.handle(request).await,
             Request::Transfer(request) => self.transfer.handle(request, files).await,

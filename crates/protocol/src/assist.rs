@@ -16,7 +16,6 @@ requests! {
         "context" => GetContext -> Context: Reads, STEPWISE, [Page];
         "deepSearch" => DeepSearch -> Exchange: Once, REMOTE, [Page];
         "summarise" => Summarise -> Exchange: Once, REMOTE, [Page];
-        "sittings" => GetSittings -> Vec<Sitting>: Reads, STEPWISE, [Page];
         "cancelExchange" => CancelExchange -> (): Repeatable, QUICK, [Page];
         "chatLog" => GetChatLog -> Vec<Exchange>: Reads, STEPWISE, [Page];
         "clearChatLog" => ClearChatLog -> (): Once, WRITE, [Page];
@@ -82,16 +81,6 @@ wire! {
         pub filter: Filter,
         /// Have the provider write it. Otherwise topics are grouped on the device.
         pub prose: bool,
-    }
-
-    pub struct GetSittings { pub filter: Filter, pub limit: u32 }
-
-    /// A stretch of the timeline with no long pause in it.
-    pub struct Sitting {
-        pub start: Time,
-        pub end: Time,
-        pub items: u32,
-        pub topics: Vec<String>,
     }
 
     /// One question and what came of it.

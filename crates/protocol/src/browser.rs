@@ -14,6 +14,7 @@ requests! {
         "openOfferedCopy" => OpenOfferedCopy -> (): Once, QUICK, [Content];
         "openPanel" => OpenPanel -> (): Once, QUICK, [Content];
         "claimOverlay" => ClaimOverlay -> (): Repeatable, QUICK, [Stranger];
+        "webSearchQuery" => GetWebSearchQuery -> Option<String>: Reads, QUICK, [Content, Overlay];
         "saveKey" => SaveKey -> (): Repeatable, WRITE, [Page];
         "removeKey" => RemoveKey -> (): Repeatable, WRITE, [Page];
         "syncKeys" => SyncKeys -> (): Repeatable, WRITE, [Page];
@@ -58,6 +59,9 @@ wire! {
 
     /// An overlay frame shows the secret that our content script handed it.
     pub struct ClaimOverlay { pub secret: String }
+
+    /// What the sender's tab is searching the web for, if the archive's hits may stand beside it.
+    pub struct GetWebSearchQuery {}
 
     /// `server` is any address on the origin that the key is for.
     pub struct SaveKey { pub server: String, pub key: String }

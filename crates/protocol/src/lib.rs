@@ -25,6 +25,7 @@ mod saved_exchange;
 pub mod search;
 mod settings;
 mod terms;
+pub mod timeline;
 pub mod transfer;
 pub mod trash;
 pub mod typescript;

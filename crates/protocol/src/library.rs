@@ -1,16 +1,14 @@
-//! Requests that organise items: projects, rooms, tags, loci and the timeline.
+//! Requests that organise items: projects, rooms, tags and loci.
 
-use crate::search::{Filter, Hit};
+use crate::search::Hit;
 use crate::undo::Done;
-use crate::{Item, ItemId, Link, ProjectId, RoomId, Time};
+use crate::{Item, ItemId, Link, ProjectId, RoomId};
 
 pub const MAX_NAME_CHARS: usize = 100;
 
 requests! {
     LibraryRequest {
         "library" => GetLibrary -> Library: Reads, QUICK, [Page];
-        "timeline" => Timeline -> TimelinePage: Reads, QUICK, [Page];
-        "activity" => Activity -> Vec<DayCount>: Reads, QUICK, [Page];
         "createProject" => CreateProject -> Project: Once, WRITE, [Page];
         "renameProject" => RenameProject -> (): Repeatable, WRITE, [Page];
         "deleteProject" => DeleteProject -> Done: Once, LONG, [Page];
@@ -79,22 +77,6 @@ wire! {
     }
 
     pub struct NameCount { pub name: String, pub items: u32 }
-
-    /// A slice of the timeline, newest first. An item has an entry for each day it was seen.
-    pub struct Timeline { pub filter: Filter, pub offset: u32, pub limit: u32 }
-
-    pub struct TimelinePage { pub entries: Vec<TimelineEntry>, pub total: u32 }
-
-    pub struct TimelineEntry { pub time: Time, pub item: Item }
-
-    /// The timeline's days, newest first. Their counts add up to its offsets.
-    pub struct Activity { pub filter: Filter }
-
-    pub struct DayCount {
-        /// `YYYY-MM-DD`, in local time.
-        pub day: String,
-        pub entries: u32,
-    }
 
     pub struct CreateProject { pub name: String }
 

@@ -1,5 +1,6 @@
 //! Requests that keep things out of the archive, or take them out.
 
+use crate::library::NameCount;
 use crate::search::Filter;
 use crate::undo::UndoId;
 use crate::{Item, ItemId, Time};
@@ -14,6 +15,7 @@ requests! {
         "eraseEverything" => EraseEverything -> (): Once, LONG, [Page];
         "rules" => GetRules -> Vec<Rule>: Reads, QUICK, [Page];
         "setRule" => SetRule -> RuleSet: Once, LONG, [Page];
+        "patternsFor" => PatternsFor -> Patterns: Reads, STEPWISE, [Page];
         "removeRule" => RemoveRule -> (): Once, WRITE, [Page];
         "resetRules" => ResetRules -> (): Once, WRITE, [Page];
         "purgeRule" => PurgeRule -> ForgottenItems: Once, LONG, [Page];
@@ -104,6 +106,16 @@ wire! {
         pub matches: Vec<ItemId>,
         /// Those of them that would lose only the text of a frame that the rule covers.
         pub framing: Vec<ItemId>,
+    }
+
+    /// The rules that could keep these items out for good.
+    pub struct PatternsFor { pub ids: Vec<ItemId> }
+
+    pub struct Patterns {
+        /// One for each item. Empty if they are many, or if a rule cannot tell one from its site.
+        pub pages: Vec<String>,
+        /// The 50 with the most of these items, most first.
+        pub sites: Vec<NameCount>,
     }
 
     pub struct RemoveRule { pub pattern: String }

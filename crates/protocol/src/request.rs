@@ -12,6 +12,7 @@ use crate::library::LibraryRequest;
 use crate::privacy::PrivacyRequest;
 use crate::rotation::RotationRequest;
 use crate::search::SearchRequest;
+use crate::timeline::TimelineRequest;
 use crate::transfer::TransferRequest;
 use crate::trash::TrashRequest;
 use crate::undo::UndoRequest;
@@ -30,6 +31,7 @@ pub enum Request {
     Capture(CaptureRequest),
     History(HistoryRequest),
     Library(LibraryRequest),
+    Timeline(TimelineRequest),
     Privacy(PrivacyRequest),
     Assist(AssistRequest),
     Transfer(TransferRequest),
@@ -51,6 +53,7 @@ impl Request {
             )*};
         }
         first_group_that_knows_it!(
+            Timeline: TimelineRequest,
             Archive: ArchiveRequest, Search: SearchRequest, Capture: CaptureRequest,
             Library: LibraryRequest, Privacy: PrivacyRequest, Assist: AssistRequest,
             Transfer: TransferRequest, History: HistoryRequest, Trash: TrashRequest,
@@ -66,6 +69,7 @@ impl Request {
             Self::Capture(request) => request.terms(),
             Self::History(request) => request.terms(),
             Self::Library(request) => request.terms(),
+            Self::Timeline(request) => request.terms(),
             Self::Privacy(request) => request.terms(),
             Self::Assist(request) => request.terms(),
             Self::Transfer(request) => request.terms(),

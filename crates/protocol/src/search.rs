@@ -10,7 +10,6 @@ requests! {
     SearchRequest {
         "search" => Search -> SearchResults: Reads, STEPWISE, [Page, Overlay];
         "read" => Read -> Option<Reading>: Reads, STEPWISE, [Page];
-        "related" => Related -> RelatedItems: Reads, STEPWISE, [Page];
         "items" => GetItems -> Vec<Item>: Reads, STEPWISE, [Page];
     }
 }
@@ -191,13 +190,5 @@ wire! {
         pub ids: Vec<ItemId>,
         /// Give those in the Trash too.
         pub trashed: Option<bool>,
-    }
-
-    pub struct Related { pub id: ItemId }
-
-    pub struct RelatedItems {
-        pub similar: Vec<Item>,
-        /// Seen around the same time.
-        pub nearby: Vec<Item>,
     }
 }

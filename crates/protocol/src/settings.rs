@@ -16,6 +16,7 @@ pub const DEVICE_ONLY_SETTINGS: &[&str] = &[
     "pausedUntil",
     "followDeletions",
     "maxAgeDays",
+    "besideWebSearch",
     "activeProject",
     "assist",
     "backup",
@@ -38,6 +39,8 @@ wire! {
         pub follow_deletions: bool,
         /// Pages, visits and chats not seen for this long go to the Trash, unless kept on purpose.
         pub max_age_days: Option<u32>,
+        /// Shows the archive's hits beside the results of a web search.
+        pub beside_web_search: bool,
         pub embedding_paused: bool,
         pub languages: Languages,
         /// Opens the overlay on the chat sites; `null` turns the key off.
@@ -86,6 +89,7 @@ impl Default for Settings {
             paused_until: None,
             follow_deletions: true,
             max_age_days: None,
+            beside_web_search: false,
             embedding_paused: false,
             languages: Languages::Auto,
             overlay_key: Some(Shortcut {

@@ -55,6 +55,7 @@ pub fn module() -> String {
     capture::CaptureRequest::describe(&mut api);
     history::HistoryRequest::describe(&mut api);
     library::LibraryRequest::describe(&mut api);
+    timeline::TimelineRequest::describe(&mut api);
     privacy::PrivacyRequest::describe(&mut api);
     assist::AssistRequest::describe(&mut api);
     transfer::TransferRequest::describe(&mut api);

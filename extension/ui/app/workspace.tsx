@@ -24,10 +24,11 @@ import { Reader } from "../reader/reader.tsx";
 import { SettingsScreen } from "../settings/settings-screen.tsx";
 import { StartScreen } from "../start/start-screen.tsx";
 import { noteStep } from "../start/steps.ts";
+import { sought } from "../timeline/show-in-sitting.ts";
 import { ImportScreen } from "../transfer/index.tsx";
 import { TrashScreen } from "../trash/index.ts";
 import { Sidebar } from "./sidebar.tsx";
-import { useRoute } from "./use-route.ts";
+import { goBack, useRoute } from "./use-route.ts";
 
 const OTHER_SCREENS = ["ask", "import", "settings", "trash", "welcome"];
 
@@ -76,6 +77,14 @@ export function Workspace({ settings }: { settings: Settings }): VNode {
     if (scope === "all") allProjects.set(true);
   }, [scope]);
 
+  const show = wholeNumber(parameters.get("show"));
+  useLayoutEffect(() => {
+    if (show === undefined) return;
+    const time = Number(parameters.get("time"));
+    sought.set({ id: show, time: Number.isSafeInteger(time) && time > 0 ? time : undefined });
+    go(viewRoute(view), true);
+  }, [show]);
+
   return (
     <div class="workspace">
       <Sidebar {...{ screen, view, shelves, status, onChange }} />
@@ -91,7 +100,7 @@ export function Workspace({ settings }: { settings: Settings }): VNode {
               browser={browser}
               idle={
                 <span class="action-bar-note">
-                  {timeline?.count ? plural("appEntries", timeline.count) : null}
+                  {timeline?.outline?.rows ? plural("appEntries", timeline.outline.entries) : null}
                 </span>
               }
             >
@@ -115,7 +124,7 @@ export function Workspace({ settings }: { settings: Settings }): VNode {
             at={wholeNumber(parameters.get("at"))}
             to={wholeNumber(parameters.get("to"))}
             shelves={shelves}
-            onBack={() => go(viewRoute(listed.current), false)}
+            onBack={() => goBack() || go(viewRoute(listed.current), false)}
           />
         )}
         {screen === "ask" && (

@@ -29,7 +29,7 @@ export function Listing({ browser }: { browser: Browser }): VNode {
         <ErrorState error={timeline.error} onRetry={timeline.retry} />
       ) : !timeline ? (
         <Hits browser={browser} />
-      ) : !timeline.days ? (
+      ) : !timeline.outline ? (
         <Loading rows={6} />
       ) : timeline.count === 0 ? (
         <Nothing browser={browser} />
@@ -37,7 +37,7 @@ export function Listing({ browser }: { browser: Browser }): VNode {
         <TimelineList
           key={timeline.key}
           timeline={timeline}
-          days={timeline.days}
+          outline={timeline.outline}
           tools={selection.tools}
         />
       )}

@@ -4,7 +4,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Filter, Hit } from "../../generated/protocol.ts";
 import { useProviderOn } from "../assist/index.tsx";
 import type { Shelves } from "../library/use-library.ts";
-import { openHit, type Search, useSearch } from "../search/index.ts";
+import { type Search, useSearch } from "../search/index.ts";
 import { type Timeline, useTimeline } from "../timeline/use-timeline.ts";
 import { type ItemList, type Selection, useSelection } from "./use-selection.tsx";
 import { filterOf, type View } from "./view.ts";
@@ -50,15 +50,6 @@ function hitsAsList(search: Search): ItemList {
   };
 }
 
-function timelineAsList(timeline: Timeline): ItemList {
-  const itemAt: ItemList["itemAt"] = (index) => timeline.entryAt(index)?.item;
-  function openItem(index: number, inReader: boolean): void {
-    const item = itemAt(index);
-    if (item) void openHit(item, "", inReader);
-  }
-  return { ...timeline, itemAt, openItem };
-}
-
 export function useBrowser({ brief, ...options }: BrowserOptions): Browser {
   const { view, onChange, shelves, enabled } = options;
   const now = useMemo(Date.now, [view.days]);
@@ -76,7 +67,7 @@ export function useBrowser({ brief, ...options }: BrowserOptions): Browser {
 
   const search = useSearch(view.q, { filter, limit, initial, enabled: enabled && showsHits });
   const timeline = useTimeline(filter, enabled && !showsHits);
-  const list = showsHits ? hitsAsList(search) : timelineAsList(timeline);
+  const list = showsHits ? hitsAsList(search) : timeline;
   const selection = useSelection(list, shelves, key);
 
   // A room belongs to one project.

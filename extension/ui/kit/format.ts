@@ -27,6 +27,11 @@ export function formatTime(time: number): string {
   return CLOCK.format(time);
 }
 
+/** "9:10 – 9:45 AM". */
+export function formatTimes(start: number, end: number): string {
+  return CLOCK.formatRange(start, end);
+}
+
 /** "Today", "Mar 4" or "Mar 4, 2024". */
 export function formatDate(time: number): string {
   return recentDayName(time) ?? (isThisYear(time) ? THIS_YEAR : ANY_YEAR).format(time);

@@ -5,7 +5,7 @@ import { t } from "../../shared/i18n.ts";
 import { request } from "../../shared/messages.ts";
 import { offerUndo, toast, withdrawUndo } from "./toasts.tsx";
 
-interface UndoOptions {
+export interface UndoOptions {
   /** What Undo will not bring back. */
   note?: string;
   /** Puts the view back too. */

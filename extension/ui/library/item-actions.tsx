@@ -6,6 +6,7 @@ import { request } from "../../shared/messages.ts";
 import { type MenuEntry, plural, present, reportDone, saveFile, toast } from "../kit/index.ts";
 import { ForgetDialog } from "../privacy/index.tsx";
 import { isWebUrl, openApp, readerRoute } from "../search/index.ts";
+import { sittingEntryFor } from "../timeline/show-in-sitting.ts";
 import { ExportDialog } from "../transfer/index.tsx";
 import { askNewProject } from "./project-menu.tsx";
 import { askNewRoom, putInRoom, takeOutOfRooms } from "./shelf-actions.ts";
@@ -114,6 +115,7 @@ export function itemEntries(target: Target, shelves: Shelves): MenuEntry[] {
     { label: t("libraryMoveTo"), icon: "project", entries: projectChoices(target, shelves, false) },
     { label: t("libraryCopyTo"), icon: "layers", entries: projectChoices(target, shelves, true) },
     "separator",
+    item !== undefined && sittingEntryFor(item),
     ...(item ? singleItemEntries(item, target.inReader) : []),
     {
       label: t("libraryExport"),
@@ -126,6 +128,12 @@ export function itemEntries(target: Target, shelves: Shelves): MenuEntry[] {
       icon: "trash",
       danger: true,
       run: () => present((close) => <ForgetDialog ids={ids} onClose={close} />),
+    },
+    site !== "" && {
+      label: t("privacyNeverKeep"),
+      icon: "shield",
+      danger: true,
+      run: () => present((close) => <ForgetDialog never ids={ids} onClose={close} />),
     },
     Boolean(site) && {
       label: t("libraryForgetSite"),

@@ -1,6 +1,7 @@
 // The entry of `panel.html`, the side panel.
 
 import type { VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import { t } from "../../shared/i18n.ts";
 import {
   ActionBar,
@@ -10,6 +11,7 @@ import {
   CompactFrame,
   FilterBar,
   Listing,
+  UNFILTERED,
   useBrowser,
   useStatus,
   useView,
@@ -20,6 +22,8 @@ import { IconButton, mount } from "../kit/index.ts";
 import { RoomList } from "../library/shelf-lists.tsx";
 import { useLibrary } from "../library/use-library.ts";
 import { openApp } from "../search/index.ts";
+import { SeenBefore } from "../seen-before/seen-before.tsx";
+import { sought } from "../timeline/show-in-sitting.ts";
 import "./panel.css";
 
 function Panel(): VNode {
@@ -27,6 +31,7 @@ function Panel(): VNode {
   const shelves = useLibrary();
   const status = useStatus();
   const browser = useBrowser({ view, onChange, shelves, enabled: true });
+  useLayoutEffect(() => sought.subscribe((item) => item && onChange({ q: "", ...UNFILTERED })), []);
   const inTab = viewRoute(view, shelves.project === undefined ? "all" : undefined);
   return (
     <CompactFrame
@@ -40,6 +45,7 @@ function Panel(): VNode {
       <FilterBar browser={browser} />
       <RoomList shelves={shelves} view={view} onChange={onChange} />
       <Listing browser={browser} />
+      <SeenBefore startsOpen hidden={browser.searching} />
       <ActionBar browser={browser} idle={<WorkProgress status={status} />} />
     </CompactFrame>
   );

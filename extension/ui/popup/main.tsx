@@ -24,6 +24,7 @@ import { Button, Icon, IconButton, mount } from "../kit/index.ts";
 import { useLibrary } from "../library/use-library.ts";
 import { PageStatus } from "../privacy/index.tsx";
 import { openApp } from "../search/index.ts";
+import { SeenBefore } from "../seen-before/seen-before.tsx";
 import { useCommands } from "../settings/commands.ts";
 import { noteStep } from "../start/steps.ts";
 import "./popup.css";
@@ -52,6 +53,7 @@ function Popup(): VNode {
         </BrowserBox>
         <Banners status={status} />
         <Listing browser={browser} />
+        <SeenBefore hidden={browser.searching} />
         <ActionBar browser={browser} idle={<WorkProgress status={status} />}>
           <Button small variant="ghost" onClick={() => openApp(rest)}>
             {t(browser.searching ? "browseAllResults" : "browseLibrary")}

@@ -18,6 +18,7 @@ import {
   plural,
 } from "../kit/index.ts";
 import { ItemTicks } from "./item-ticks.tsx";
+import { useNeverKeep } from "./never-keep.tsx";
 import { reportForgotten } from "./report-forgotten.tsx";
 
 interface ForgetDialogProps {
@@ -31,6 +32,8 @@ interface ForgetDialogProps {
   filter?: Filter;
   /** For a site or a time rather than a list in view: takes in the Trash, and no locus. */
   allReading?: boolean;
+  /** Starts with "Never keep this again" ticked. */
+  never?: boolean;
   onClose: () => void;
 }
 
@@ -84,6 +87,8 @@ export function ForgetDialog(props: ForgetDialogProps): VNode {
   const isTimed = after !== undefined || before !== undefined;
   const going = isTimed ? null : { ids: [...ticked] };
   const framing = useRequest("countFraming", going, () => false).value ?? 0;
+  const site = allReading ? filter.site : undefined;
+  const never = useNeverKeep([...ticked], { site, chosen: props.never });
 
   function remarks({ id, kind, firstSeen, seen }: Item): (string | false)[] {
     const isOutside = (time: number): boolean =>
@@ -97,9 +102,13 @@ export function ForgetDialog(props: ForgetDialogProps): VNode {
   }
 
   async function forget(): Promise<void> {
+    const keptOut = await never.apply();
     const reply = await request("forgetItems", { ids: [...ticked], browserHistory, after, before });
-    const note = browserHistory && reply.urls.length > 0 ? t("privacyHistoryStaysGone") : undefined;
-    reportForgotten(reply, isTimed ? "privacyForgottenTime" : "privacyForgotten", note);
+    const staysGone = browserHistory && reply.urls.length > 0 && t("privacyHistoryStaysGone");
+    const note = [keptOut.note, staysGone].filter(Boolean).join(" ");
+    const message = isTimed ? "privacyForgottenTime" : "privacyForgotten";
+    reportForgotten(reply, message, { note, onUndone: keptOut.undo });
+    keptOut.offerRest(listed);
   }
 
   const counted = plural(isTimed ? "privacyForgetTimeCount" : "privacyForgetCount", ticked.size);
@@ -114,7 +123,7 @@ export function ForgetDialog(props: ForgetDialogProps): VNode {
       wide={only === undefined}
       title={t(only === undefined ? "privacyForgetMany" : "privacyForgetOne")}
       submitLabel={only === undefined ? counted : t("privacyForget")}
-      disabled={ticked.size === 0}
+      disabled={ticked.size === 0 || never.incomplete}
       onSubmit={forget}
       onClose={onClose}
     >
@@ -139,6 +148,7 @@ export function ForgetDialog(props: ForgetDialogProps): VNode {
       <p class="muted">
         {t("privacyForgetEffect")} {t("privacyForgetUndo")}
       </p>
+      {never.fields}
       <Checkbox
         label={t("privacyBrowserHistoryToo")}
         hint={isTimed && t("privacyBrowserHistoryTimeHint")}

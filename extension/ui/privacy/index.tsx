@@ -5,6 +5,7 @@ import "./privacy.css";
 
 export { CaptureSettings } from "./capture-settings.tsx";
 export { ForgetDialog } from "./forget-dialog.tsx";
+export { useNeverKeep } from "./never-keep.tsx";
 export { PageStatus } from "./page-status.tsx";
 export { RetentionSettings } from "./retention-settings.tsx";
 export { RulesSettings } from "./rules-settings.tsx";

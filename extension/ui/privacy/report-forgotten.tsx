@@ -3,7 +3,7 @@
 import type { VNode } from "preact";
 import type { ForgottenItems, Item } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
-import { Button, Dialog, plural, present, reportDone } from "../kit/index.ts";
+import { Button, Dialog, plural, present, reportDone, type UndoOptions } from "../kit/index.ts";
 import { openApp, readerRoute } from "../search/index.ts";
 
 function RemainingLoci({ loci, close }: { loci: Item[]; close: () => void }): VNode {
@@ -26,14 +26,22 @@ function RemainingLoci({ loci, close }: { loci: Item[]; close: () => void }): VN
 }
 
 /** `message` is the key of a string that takes the count. */
-export function reportForgotten(reply: ForgottenItems, message: string, note?: string): void {
+export function reportForgotten(
+  reply: ForgottenItems,
+  message: string,
+  also: UndoOptions = {},
+): void {
   const { forgotten: items, loci, undo } = reply;
-  let onUndone: (() => void) | undefined;
+  let closeLoci: (() => void) | undefined;
   if (loci.length > 0) {
     present((close) => {
-      onUndone = close;
+      closeLoci = close;
       return <RemainingLoci loci={loci} close={close} />;
     });
   }
-  reportDone({ items, undo }, (count) => plural(message, count), { note, onUndone });
+  function onUndone(): unknown {
+    closeLoci?.();
+    return also.onUndone?.();
+  }
+  reportDone({ items, undo }, (count) => plural(message, count), { ...also, onUndone });
 }

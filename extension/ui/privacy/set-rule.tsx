@@ -29,7 +29,7 @@ async function ruleAt(url: string): Promise<Rule | undefined> {
   return skipped?.reason === "rule" ? skipped.rule : undefined;
 }
 
-async function effectOf({ pattern, level }: Rule): Promise<string> {
+export async function effectOf({ pattern, level }: Rule): Promise<string> {
   const [rules, there] = await Promise.all([
     request("rules", {}),
     ruleAt(`https://${pattern.replaceAll("*", "any")}`),

@@ -4,6 +4,7 @@ import type { ComponentType, VNode } from "preact";
 import type { Settings } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { ProviderSettings } from "../assist/index.tsx";
+import { WebSearchSettings } from "../beside/settings.tsx";
 import {
   CaptureSettings,
   RetentionSettings,
@@ -15,7 +16,7 @@ import { ShortcutSettings } from "./shortcuts.tsx";
 import { MeaningSettings, SourceSettings } from "./sources.tsx";
 
 const SECTIONS = new Map<string, ComponentType<{ settings: Settings }>[]>([
-  ["sources", [SourceSettings, CaptureSettings, MeaningSettings]],
+  ["sources", [SourceSettings, CaptureSettings, MeaningSettings, WebSearchSettings]],
   ["rules", [RulesSettings]],
   ["shortcuts", [ShortcutSettings]],
   ["providers", [ProviderSettings]],

@@ -8,9 +8,12 @@ import type { Day } from "./geometry.ts";
 
 const BAR_PIXELS = 10;
 const FEWEST_BARS = 30;
+const DATE_PIXELS = 110;
 
 /** A run of dates, drawn as one bar. */
 interface Bar {
+  /** The latest of them. */
+  time: number;
   entries: number;
   /** Its days that have entries, newest first. */
   days: Day[];
@@ -24,14 +27,35 @@ function barsOf(days: Day[], count: number): Bar[] {
   const grouped = Map.groupBy(days, (day) => Math.floor(age(day) / datesEach));
   const used = datesEach > 1 ? Math.floor(age(days.at(-1)) / datesEach) + 1 : count;
   return Array.from({ length: used }, (_, step) => {
-    const held = grouped.get(used - 1 - step) ?? [];
-    return { days: held, entries: held.reduce((sum, day) => sum + day.entries, 0) };
+    const back = used - 1 - step;
+    const held = grouped.get(back) ?? [];
+    // From noon, so that a change of the clocks cannot move it to another date.
+    const time = (days[0]?.time ?? 0) + DAY_MS / 2 - back * datesEach * DAY_MS;
+    return { time, days: held, entries: held.reduce((sum, day) => sum + day.entries, 0) };
   });
 }
 
 function describe({ days, entries }: Bar): string {
   const dates = new Set([days.at(-1), days[0]].map((day) => formatDate(day?.time ?? 0)));
   return `${[...dates].join(" – ")} · ${plural("libraryItems", entries)}`;
+}
+
+/** Dates under some of the bars, counted from the newest. Each ends where its bar does. */
+function Dates({ bars, width }: { bars: Bar[]; width: number }): VNode {
+  const step = Math.ceil(bars.length / Math.max(1, Math.floor(width / DATE_PIXELS)));
+  const dated = bars.filter((_, at) => (bars.length - 1 - at) % step === 0 && at + 1 >= step * 0.7);
+  return (
+    <div class="activity-dates" aria-hidden="true">
+      {dated.map((bar) => (
+        <span
+          key={bar.time}
+          style={{ right: `${100 - ((bars.indexOf(bar) + 1) / bars.length) * 100}%` }}
+        >
+          {formatDate(bar.time)}
+        </span>
+      ))}
+    </div>
+  );
 }
 
 interface ActivityChartProps {
@@ -102,6 +126,7 @@ export function ActivityChart({ days, current, width, onJump }: ActivityChartPro
           style={{ height: `${Math.sqrt(bar.entries / tallest) * 100}%` }}
         />
       ))}
+      <Dates bars={bars} width={width} />
       {pointedBar?.entries ? (
         <div class="activity-tip" style={{ "--at": `${((pointed ?? 0) / bars.length) * 100}%` }}>
           {describe(pointedBar)}

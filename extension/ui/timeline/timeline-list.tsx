@@ -1,23 +1,13 @@
-// The timeline's scrolling list of days and entries.
+// The timeline's scrolling list of days, sittings and entries.
 
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { TimelineEntry } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
-import { formatDateTime, formatDay, formatTime, plural } from "../kit/index.ts";
-import {
-  isWebUrl,
-  LIST_ID,
-  openHit,
-  Row,
-  type RowTools,
-  rowId,
-  siteOf,
-  steer,
-  titleOf,
-} from "../search/index.ts";
+import { LIST_ID, type RowTools, rowId, steer } from "../search/index.ts";
 import { ActivityChart } from "./activity-chart.tsx";
-import { type Day, dayIndex, entryNear, scrollRange, slotOfEntry } from "./geometry.ts";
+import { type Day, dayAt, type Outline, rowNear, scrollRange, slotOfRow } from "./geometry.ts";
+import { DayHeading, Slots } from "./slots.tsx";
 import type { Timeline } from "./use-timeline.ts";
 import "./timeline.css";
 
@@ -28,21 +18,23 @@ const OVERSCAN = 12;
 
 interface TimelineListProps {
   timeline: Timeline;
-  days: Day[];
+  outline: Outline;
   tools: RowTools;
 }
 
 /** Draws only the slots in view, however long the timeline is. */
-export function TimelineList({ timeline, days, tools }: TimelineListProps): VNode {
+export function TimelineList({ timeline, outline, tools }: TimelineListProps): VNode {
   const scroller = useRef<HTMLDivElement>(null);
   const [{ scrollTop, width, height }, setFrame] = useState({ scrollTop: 0, width: 0, height: 0 });
   const slotHeight = width < NARROW ? 48 : 36;
-  const slots = timeline.count + days.length;
+  const slots = outline.rows + outline.headings.length;
   const [scrollHeight, scale] = scrollRange(slots * slotHeight, height);
   const top = scrollTop * scale;
   const topSlot = Math.min(Math.round(top / slotHeight), slots - 1);
   const first = Math.max(0, topSlot - OVERSCAN);
   const last = Math.min(slots - 1, topSlot + Math.ceil(height / slotHeight) + OVERSCAN);
+  const selectedSlot = slotOfRow(outline, timeline.index);
+  const { place } = timeline;
 
   function measure(): void {
     if (!scroller.current) return;
@@ -50,8 +42,9 @@ export function TimelineList({ timeline, days, tools }: TimelineListProps): VNod
     setFrame({ scrollTop, width, height });
   }
 
-  function scrollListTo(position: number): void {
-    scroller.current?.scrollTo({ top: position / scale });
+  function scrollToSlot(slot: number): void {
+    place.topSlot = Math.max(0, slot);
+    scroller.current?.scrollTo({ top: (slot * slotHeight) / scale });
     measure();
   }
 
@@ -62,60 +55,58 @@ export function TimelineList({ timeline, days, tools }: TimelineListProps): VNod
     return () => observer.disconnect();
   }, []);
 
-  useLayoutEffect(() => timeline.show(entryNear(days, first), entryNear(days, last)));
-
-  // Entries that arrive above must not move what is being read.
-  const anchor = useRef<{ days: Day[]; entry?: TimelineEntry; offset: number }>(null);
-  const revealed = useRef(0);
+  const drawn = useRef<{
+    outline: Outline;
+    slotHeight: number;
+    index: number;
+    topEntry?: TimelineEntry;
+    /** How many slots the top of the view is below that entry. */
+    below: number;
+  }>(null);
   useLayoutEffect(() => {
-    const before = anchor.current;
-    const index = entryNear(days, topSlot);
-    const offset = top - slotOfEntry(days, index) * slotHeight;
-    anchor.current = { days, entry: timeline.entryAt(index), offset };
-    const selectionMoved = revealed.current !== timeline.index;
-    revealed.current = timeline.index;
-    if (before && before.days !== days) {
-      const moved = top > 0 ? timeline.indexOf(before.entry) : undefined;
-      if (moved !== undefined) scrollListTo(slotOfEntry(days, moved) * slotHeight + before.offset);
-    } else if (selectionMoved) {
-      const at = slotOfEntry(days, timeline.index) * slotHeight;
-      // The pinned heading covers one slot.
-      if (at - slotHeight < top) scrollListTo(at - slotHeight);
-      else if (at + slotHeight > top + height) scrollListTo(at + slotHeight - height);
+    if (width === 0) return;
+    const before = drawn.current;
+    const topRow = rowNear(outline, topSlot);
+    const below = top / slotHeight - slotOfRow(outline, topRow);
+    const { index } = timeline;
+    drawn.current = { outline, slotHeight, index, below, topEntry: timeline.entryAt(topRow) };
+    const inView = height / slotHeight;
+
+    if (place.centreSelection) {
+      place.centreSelection = false;
+      return scrollToSlot(selectedSlot - Math.floor(inView / 2));
+    }
+    // On the way back from another screen, or to another width.
+    if (before?.slotHeight !== slotHeight) return scrollToSlot(place.topSlot);
+    place.topSlot = top / slotHeight;
+    timeline.show(rowNear(outline, first), rowNear(outline, last));
+    if (before.outline !== outline) {
+      // Entries that arrive above must not move what is being read.
+      const moved = top > 0 ? timeline.indexOf(before.topEntry) : undefined;
+      if (moved !== undefined) scrollToSlot(slotOfRow(outline, moved) + before.below);
+    } else if (before.index !== index) {
+      // Its headings come into view with it, and the pinned day covers one slot.
+      const from = index === 0 ? 0 : slotOfRow(outline, index - 1);
+      if (selectedSlot - 1 < place.topSlot) scrollToSlot(from);
+      else if (selectedSlot + 1 > place.topSlot + inView) scrollToSlot(selectedSlot + 1 - inView);
     }
   });
 
   function jumpTo(day: Day): void {
-    revealed.current = day.firstEntry;
-    timeline.select(day.firstEntry);
-    scrollListTo(day.slot * slotHeight);
+    if (drawn.current) drawn.current.index = day.firstRow;
+    timeline.select(day.firstRow);
+    scrollToSlot(day.slot);
   }
 
-  function drawSlot(slot: number): VNode {
-    const day = days[dayIndex(days, "slot", slot)];
-    if (day?.slot === slot) return <DayHeading key={`day ${day.time}`} day={day} />;
-    const index = entryNear(days, slot);
-    const entry = timeline.entryAt(index);
-    if (!entry) return <div key={index} id={rowId(index)} class="row-pending" />;
-    const { item } = entry;
-    const onOpen = (inReader: boolean): unknown => openHit(item, "", inReader);
-    return (
-      <Row key={index} cursor={timeline} {...{ item, index, tools, onOpen }}>
-        <EntrySummary entry={entry} tools={tools} />
-      </Row>
-    );
-  }
-
-  const selectedSlot = slotOfEntry(days, timeline.index);
   const selectedDrawn = selectedSlot >= first && selectedSlot <= last;
-  const topDay = days[dayIndex(days, "slot", topSlot)];
+  const topDay = dayAt(outline, topSlot);
   return (
     <div
       class="timeline"
       data-narrow={width < NARROW || undefined}
       style={{ "--slot": `${slotHeight}px` }}
     >
-      <ActivityChart days={days} current={topDay} width={width} onJump={jumpTo} />
+      <ActivityChart days={outline.days} current={topDay} width={width} onJump={jumpTo} />
       <div
         ref={scroller}
         id={LIST_ID}
@@ -130,40 +121,10 @@ export function TimelineList({ timeline, days, tools }: TimelineListProps): VNod
         <div class="timeline-extent" style={{ height: `${scrollHeight}px` }}>
           <div class="pinned-day">{topDay && <DayHeading day={topDay} />}</div>
           <div class="timeline-slots" style={{ top: `${first * slotHeight - top + scrollTop}px` }}>
-            {Array.from({ length: last - first + 1 }, (_, step) => drawSlot(first + step))}
+            <Slots {...{ timeline, outline, tools, first, last }} />
           </div>
         </div>
       </div>
     </div>
-  );
-}
-
-function DayHeading({ day }: { day: Day }): VNode {
-  return (
-    <div class="day-heading" aria-hidden="true">
-      {formatDay(day.time)}
-      <span>{plural("libraryItems", day.entries)}</span>
-    </div>
-  );
-}
-
-function EntrySummary({ entry, tools }: { entry: TimelineEntry; tools: RowTools }): VNode {
-  const { item, time } = entry;
-  const address = isWebUrl(item.url) ? item.url.replace(/^https?:\/\/(www\.)?|\/$/g, "") : "";
-  const path = address.startsWith(item.site) ? address.slice(item.site.length) : "";
-  const undated = item.notices.includes("undated") && time === item.firstSeen;
-  return (
-    <span class="entry">
-      <bdi class="row-title truncate">{titleOf(item)}</bdi>
-      <span class="entry-address truncate">
-        <span class="row-site">{siteOf(item)}</span>
-        {path}
-      </span>
-      <span class="entry-labels">{tools.labels(item)}</span>
-      <span class="row-date" title={formatDateTime(time)}>
-        <span class="visually-hidden">{formatDay(time)} </span>
-        {undated ? t("searchFirstSeen", formatTime(time)) : formatTime(time)}
-      </span>
-    </span>
   );
 }

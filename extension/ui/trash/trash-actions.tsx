@@ -5,22 +5,34 @@ import { useState } from "preact/hooks";
 import { t } from "../../shared/i18n.ts";
 import { request } from "../../shared/messages.ts";
 import { Button, FormDialog, plural, present, reportDone } from "../kit/index.ts";
+import { useNeverKeep } from "../privacy/index.tsx";
 
-function askToForget(ids: number[]): void {
-  const forget = async (): Promise<void> =>
-    reportDone(await request("emptyTrash", { ids }), (items) => plural("privacyForgotten", items));
-  present((close) => (
+function ForgetTrashed({ ids, onClose }: { ids: number[]; onClose: () => void }): VNode {
+  const never = useNeverKeep(ids);
+  async function forget(): Promise<void> {
+    const { note, undo: onUndone, offerRest } = await never.apply();
+    const done = await request("emptyTrash", { ids });
+    reportDone(done, (items) => plural("privacyForgotten", items), { note, onUndone });
+    offerRest(ids);
+  }
+  return (
     <FormDialog
       danger
       title={plural("trashForgetAsk", ids.length)}
       submitLabel={plural("privacyForgetCount", ids.length)}
+      disabled={never.incomplete}
       onSubmit={forget}
-      onClose={close}
+      onClose={onClose}
     >
       <p>{t("trashForgetEffect")}</p>
       <p class="muted">{t("privacyForgetUndo")}</p>
+      {never.fields}
     </FormDialog>
-  ));
+  );
+}
+
+function askToForget(ids: number[]): void {
+  present((close) => <ForgetTrashed ids={ids} onClose={close} />);
 }
 
 interface TrashActionsProps {

@@ -25,7 +25,7 @@ mod sources;
 mod summary;
 #[cfg(test)]
 mod tests;
-mod topics;
+pub(crate) mod topics;
 mod view;
 mod wanted;
 
@@ -83,7 +83,6 @@ impl Assistant {
             GetContext(call) => answer(call, async |call| self.context(call).await).await,
             DeepSearch(call) => answer(call, async |call| self.deep_search(call).await).await,
             Summarise(call) => answer(call, async |call| self.summarise(call).await).await,
-            GetSittings(call) => answer(call, async |call| self.sittings(call).await).await,
             CancelExchange(call) => {
                 self.running().filter(|it| it.id == call.id).for_each(|running| running.stop());
                 answer(call, async |_| Ok(())).await

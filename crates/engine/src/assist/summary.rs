@@ -1,9 +1,9 @@
-//! Sittings, and summaries of a sitting, a day or a project.
+//! Summaries of a sitting, a day or a project.
 
 use retrace_core::passages::sentence_starts;
-use retrace_protocol::assist::{Exchange, ExchangeKind, GetSittings, Sitting, Stage, Summarise};
-use retrace_protocol::search::{Block, MAX_LIMIT, Run};
-use retrace_protocol::{Error, ErrorCode, Item, ItemId, Kind, Result, Time};
+use retrace_protocol::assist::{Exchange, ExchangeKind, Stage, Summarise};
+use retrace_protocol::search::{Block, Run};
+use retrace_protocol::{Error, ErrorCode, Item, ItemId, Kind, Result};
 
 use super::Assistant;
 use super::prompts::{self, Entry};
@@ -11,14 +11,7 @@ use super::records::Saved;
 use super::running::Running;
 use super::view::{Items, cite_item, view};
 use super::{clip, markdown, topics, typed};
-use crate::archive::distinct;
 
-/// A longer pause ends a sitting.
-const PAUSE: Time = 30 * 60_000;
-const NAMED_TOPICS: usize = 3;
-/// A sitting's topics come from this many of its titles.
-const FIRST_SIGHTINGS: usize = if cfg!(test) { 2 } else { 16_384 };
-const TITLES_READ: usize = 40;
 pub const MAX_LISTED: usize = 300;
 const MAX_SENT: usize = 60;
 const READ_BATCH: usize = 20;
@@ -28,39 +21,6 @@ const GIST_BYTES: usize = 160;
 pub type Opened = (Item, String);
 
 impl Assistant {
-    /// Newest first.
-    pub(super) async fn sittings(
-        &self,
-        GetSittings { filter, limit }: GetSittings,
-    ) -> Result<Vec<Sitting>> {
-        if limit > MAX_LIMIT {
-            return Err(Error::bad_field("limit", format!("at most {MAX_LIMIT}")));
-        }
-        let together = |a: &(Time, ItemId), b: &(Time, ItemId)| a.0 - b.0 <= PAUSE;
-        let mut count = FIRST_SIGHTINGS;
-        // The last sitting wanted is whole once another follows it.
-        let sightings = loop {
-            let (latest, total) = self.archive.latest_sightings(&filter, count);
-            if total <= count || latest.chunk_by(together).count() > limit as usize {
-                break latest;
-            }
-            count *= 8;
-        };
-        let mut sittings = Vec::new();
-        for seen in sightings.chunk_by(together).take(limit as usize) {
-            let ids = distinct(&Vec::from_iter(seen.iter().map(|&(_, id)| id)));
-            let items = self.archive.items(&ids[..ids.len().min(TITLES_READ)]).await?;
-            let topics = topics::group(&Vec::from_iter(items.iter().map(|item| (item, ""))));
-            sittings.push(Sitting {
-                start: seen[seen.len() - 1].0,
-                end: seen[0].0,
-                items: ids.len() as u32,
-                topics: topics.into_iter().filter_map(|it| it.name).take(NAMED_TOPICS).collect(),
-            });
-        }
-        Ok(sittings)
-    }
-
     pub(super) async fn summarise(
         &self,
         Summarise { title, filter, prose }: Summarise,

@@ -1,4 +1,4 @@
-//! Organising items: projects, rooms, tags, loci and the timeline.
+//! Organising items: projects, rooms, tags and loci.
 
 mod highlights;
 mod loci;
@@ -9,7 +9,6 @@ mod rooms;
 mod tags;
 #[cfg(test)]
 mod tests;
-mod timeline;
 
 use std::rc::Rc;
 
@@ -48,8 +47,6 @@ impl Organiser {
         use LibraryRequest::*;
         match request {
             GetLibrary(call) => answer(call, async |call| Ok(self.overview(call.project))).await,
-            Timeline(call) => answer(call, async |call| self.timeline(call).await).await,
-            Activity(call) => answer(call, async |call| Ok(self.activity(&call.filter))).await,
             CreateProject(call) => answer(call, async |call| self.create_project(call).await).await,
             RenameProject(call) => answer(call, async |call| self.rename_project(call).await).await,
             DeleteProject(call) => answer(call, async |call| self.delete_project(call).await).await,

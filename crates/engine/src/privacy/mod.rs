@@ -3,6 +3,7 @@
 mod expiry;
 mod forget;
 mod frames;
+mod patterns;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -50,6 +51,7 @@ impl Privacy {
                 answer(call, async |_| Ok(self.archive.meta.borrow().rules.clone())).await
             }
             SetRule(call) => answer(call, async |call| self.set_rule(call).await).await,
+            PatternsFor(call) => answer(call, async |call| self.patterns(&call.ids).await).await,
             RemoveRule(call) => {
                 answer(call, async |call| self.remove_rule(&call.pattern).await).await
             }

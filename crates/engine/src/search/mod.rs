@@ -102,9 +102,6 @@ impl Searcher {
         match request {
             SearchRequest::Search(call) => answer(call, async |call| self.search(call).await).await,
             SearchRequest::Read(call) => answer(call, async |call| self.read(call).await).await,
-            SearchRequest::Related(call) => {
-                answer(call, async |call| self.related(call.id).await).await
-            }
             SearchRequest::GetItems(call) => {
                 answer(call, async |call| match call.trashed {
                     Some(true) => Ok(self

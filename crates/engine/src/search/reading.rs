@@ -1,14 +1,11 @@
-//! An item laid out for reading, and the items that belong beside it.
+//! An item laid out for reading.
 
-use retrace_protocol::search::{Read, Reading, RelatedItems};
-use retrace_protocol::{ItemId, Kind, Result, Time};
+use retrace_protocol::search::{Read, Reading};
+use retrace_protocol::{Kind, Result};
 
 use super::Searcher;
 use super::matches::Matches;
 use crate::blocks;
-
-const RELATED_ITEMS: usize = 6;
-const NEARBY: Time = 2 * 3_600_000;
 
 impl Searcher {
     pub(crate) async fn read(&self, Read { id, query }: Read) -> Result<Option<Reading>> {
@@ -31,27 +28,5 @@ impl Searcher {
             parts,
             copies,
         }))
-    }
-
-    pub(crate) async fn related(&self, id: ItemId) -> Result<RelatedItems> {
-        let similar = self.embedding.similar(id, RELATED_ITEMS).await?;
-        Ok(RelatedItems {
-            similar: self.archive.items(&similar).await?,
-            nearby: self.archive.items(&self.nearby(id)).await?,
-        })
-    }
-
-    fn nearby(&self, id: ItemId) -> Vec<ItemId> {
-        let catalog = self.archive.catalog.borrow();
-        let Some(at) = catalog.get(id).map(|entry| entry.last_seen()) else { return Vec::new() };
-        let mut near: Vec<(Time, ItemId)> = catalog
-            .visible()
-            .filter_map(|(other, entry)| {
-                Some((entry.seen.iter().map(|time| (time - at).abs()).min()?, other))
-            })
-            .filter(|&(apart, other)| other != id && apart <= NEARBY)
-            .collect();
-        near.sort_unstable();
-        near.into_iter().take(RELATED_ITEMS).map(|(_, other)| other).collect()
     }
 }

@@ -110,6 +110,8 @@ impl Catalog {
         for stored in puts {
             let item = &stored.item;
             let tags = Vec::from_iter(item.tags.iter().map(|tag| contents.tags.number(tag)));
+            let mut earlier = stored.sightings();
+            earlier.retain(|time| item.seen.binary_search(time).is_err());
             let entry = Entry {
                 kind: item.kind,
                 trashed: stored.trashed,
@@ -122,6 +124,7 @@ impl Catalog {
                 revision: stored.revision,
                 fingerprint: stored.fingerprint,
                 seen: &item.seen,
+                earlier: &earlier,
                 places: &item.places,
                 tags: &tags,
             };

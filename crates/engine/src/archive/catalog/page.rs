@@ -3,6 +3,8 @@
 //! ```text
 //! page = columns | how many sightings: u32 | sighting: i64 … | labels
 //! ```
+//!
+//! An item's run of sightings holds its `seen`, and then its `earlier`.
 
 use bytemuck::{Pod, Zeroable};
 use retrace_protocol::trash::Trashed;
@@ -28,6 +30,8 @@ pub struct Entry<'a> {
     pub fingerprint: u64,
     /// Oldest first, one a day.
     pub seen: &'a [Time],
+    /// The other times on those days, oldest first.
+    pub earlier: &'a [Time],
     pub places: &'a [Place],
     pub tags: &'a [u32],
 }
@@ -36,6 +40,12 @@ impl Entry<'_> {
     #[inline]
     pub fn last_seen(&self) -> Time {
         self.seen.last().copied().unwrap_or(0)
+    }
+
+    /// Every time at which it is known to have been seen, in no order.
+    #[inline]
+    pub fn times(&self) -> impl Iterator<Item = Time> {
+        self.seen.iter().chain(self.earlier).copied()
     }
 }
 
@@ -61,6 +71,8 @@ struct Columns {
     visits: [u32; PAGE_ITEMS],
     /// Where each item's run of [`Page::seen`] ends.
     seen_ends: [u32; PAGE_ITEMS],
+    /// How many at the end of that run are its `earlier`.
+    earlier_counts: [u16; PAGE_ITEMS],
     /// Indexes into [`Page::labels`]. The first is always empty, and stands for no item.
     labels: [u16; PAGE_ITEMS],
 }
@@ -95,6 +107,9 @@ impl Page {
     pub fn get(&self, slot: usize) -> Option<Entry<'_>> {
         let Columns { fingerprints, revisions, sites, visits, labels, .. } = &*self.columns;
         let labels = self.labels[usize::from(labels[slot])].as_ref()?;
+        let times = self.seen.get(self.seen_range(slot)).unwrap_or_default();
+        let days = times.len().saturating_sub(self.columns.earlier_counts[slot].into());
+        let (seen, earlier) = times.split_at(days);
         Some(Entry {
             kind: labels.kind,
             trashed: labels.trashed,
@@ -106,7 +121,8 @@ impl Page {
             site: sites[slot],
             revision: revisions[slot],
             fingerprint: fingerprints[slot],
-            seen: self.seen.get(self.seen_range(slot)).unwrap_or_default(),
+            seen,
+            earlier,
             places: &labels.places,
             tags: &labels.tags,
         })
@@ -132,8 +148,11 @@ impl Page {
     /// Leaves nothing of the slot's earlier entry.
     pub fn set(&mut self, slot: usize, entry: Option<Entry>) {
         let (old, seen) = (self.seen_range(slot), entry.map_or(&[][..], |entry| entry.seen));
-        let growth = seen.len().wrapping_sub(old.len()) as u32;
-        self.seen.splice(old, seen.iter().copied());
+        let earlier = entry.map_or(&[][..], |entry| entry.earlier);
+        let earlier = &earlier[earlier.len().saturating_sub(u16::MAX.into())..];
+        let growth = (seen.len() + earlier.len()).wrapping_sub(old.len()) as u32;
+        self.seen.splice(old, seen.iter().chain(earlier).copied());
+        self.columns.earlier_counts[slot] = earlier.len() as u16;
         self.latest = seen.iter().copied().fold(self.latest, Time::max);
 
         let new = entry.map_or(0, |entry| self.index_of_labels(entry));

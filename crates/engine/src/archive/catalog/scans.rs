@@ -30,14 +30,14 @@ impl Catalog {
         newest.into_sorted()
     }
 
-    /// Calls `each` for every day on which a selected item was seen, roughly the newest first.
+    /// Calls `each` for every time at which a selected item was seen, roughly the newest first.
     pub fn for_each_sighting(&self, selector: &Selector, mut each: impl FnMut(Time, ItemId)) {
         let may_hold = |(_, page): &(ItemId, &Page)| page.latest >= selector.period.start;
         for page in self.pages_latest_first().into_iter().take_while(may_hold) {
             for (id, entry) in entries(page).rev() {
                 if entry.trashed.is_none() && selector.admits(&entry) {
-                    let days = entry.seen.iter().filter(|time| selector.period.contains(time));
-                    days.for_each(|&time| each(time, id));
+                    let times = entry.times().filter(|time| selector.period.contains(time));
+                    times.for_each(|time| each(time, id));
                 }
             }
         }

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use retrace_core::greatest::Greatest;
 use retrace_core::query::{Choice, Condition, QueryFilter, VIDEO_SITES, means_name};
 use retrace_protocol::search::Filter;
 use retrace_protocol::{ItemId, Kind, ProjectId, RoomId, Time};
@@ -55,7 +54,7 @@ impl Selector {
 
     #[inline]
     pub fn admits(&self, entry: &Entry) -> bool {
-        entry.seen.iter().any(|time| self.period.contains(time))
+        entry.times().any(|time| self.period.contains(&time))
             && self.choices.iter().all(|choice| choice.holds(|test| test.passes(entry)))
     }
 
@@ -169,19 +168,5 @@ impl Archive {
             .filter(|(_, entry)| test(entry))
             .map(|(id, _)| id)
             .collect()
-    }
-
-    /// The `count` latest days on which an item was seen, newest first, and how many there are in all.
-    pub(crate) fn latest_sightings(
-        &self,
-        filter: &Filter,
-        count: usize,
-    ) -> (Vec<(Time, ItemId)>, usize) {
-        let (mut latest, mut total) = (Greatest::new(count), 0);
-        self.catalog.borrow().for_each_sighting(&self.selector(filter, &[]), |time, id| {
-            latest.offer((time, id));
-            total += 1;
-        });
-        (latest.into_sorted(), total)
     }
 }

@@ -15,7 +15,7 @@ use super::page::{PAGE_ITEMS, Page};
 
 const FILE_PREFIX: &str = "catalog";
 /// The number changes with the layout, so that an old snapshot is rebuilt rather than misread.
-const FILE_NAME: &str = "catalog-4";
+const FILE_NAME: &str = "catalog-5";
 /// A page's record has the page's number. Those of the groups of names follow.
 const FIRST_SITES_RECORD: u32 = ItemId::MAX / PAGE_ITEMS as u32 + 1;
 const FIRST_TAGS_RECORD: u32 = 1 << 31;

@@ -181,7 +181,7 @@ fn a_snapshot_that_is_damaged_or_ahead_of_the_store_is_dropped() {
         let files = Rc::new(MemoryFiles::default());
         saved_catalog(&files, 2);
         if let Some(at) = damaged_byte {
-            files.open("catalog-4").unwrap().write_at(at, &[9]).unwrap();
+            files.open("catalog-5").unwrap().write_at(at, &[9]).unwrap();
         }
         assert_eq!(Catalog::open(files.clone(), store_revision).count(), items);
         assert_eq!(files.list().is_empty(), items == 0);

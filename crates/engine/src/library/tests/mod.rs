@@ -4,7 +4,9 @@ mod highlights;
 mod loci;
 mod projects;
 mod reading;
+mod related;
 mod shelves;
+mod sittings;
 mod timeline;
 
 use retrace_protocol::{ErrorCode, Time};

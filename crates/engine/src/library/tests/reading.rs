@@ -28,18 +28,6 @@ fn a_page_is_never_read_as_markdown() {
 }
 
 #[test]
-fn what_was_read_around_the_same_time_comes_nearest_first() {
-    let archive = Archive::new();
-    let at = |name, minutes: Time| archive.page_at(name, archive.rig.now() - minutes * 60_000);
-    let id = at("this", 30);
-    for (name, minutes) in [("later", 0), ("before", 35), ("morning", 300)] {
-        at(name, minutes);
-    }
-    let nearby = archive.ask("related", json!({"id": id}))["nearby"].clone();
-    assert_eq!(each(&nearby, "/title"), json!(["before", "later"]));
-}
-
-#[test]
 fn a_phrase_is_one_match_and_a_quoted_one_matches_only_whole() {
     let archive = Archive::new();
     let text = "A connection pool. The pool is a connection **pool**. Rule of thumb, a rule. 连接池很大, 连接";
