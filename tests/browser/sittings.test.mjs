@@ -134,6 +134,9 @@ test("a chat and its pages list each other, and Back returns to the place left",
   await list("Linked from this chat").waitFor();
   await tab.goBack();
   await becomes(() => scrollOf(reader), 700);
+  await tab.setViewportSize({ width: 360, height: 720 });
+  await list("Around the same time").scrollIntoViewIfNeeded();
+  await audit(tab, "related items at 360 px");
   await reader.press("Escape");
   await kayaks(tab).waitFor();
 });
@@ -141,7 +144,7 @@ test("a chat and its pages list each other, and Back returns to the place left",
 test("the popup and the panel say when the page was read, and what is related", async (t) => {
   const page = await open(t, HULLS.url);
   const { popup } = await popupOver(retrace, t, page);
-  const summary = popup.getByRole("button", { name: /You have read this before/ });
+  const summary = popup.getByRole("button", { name: /^Read before/ });
   await summary.waitFor();
   await audit(popup, "read before in the popup, closed");
   await summary.press("Enter");
@@ -205,6 +208,7 @@ test("the chart has dates, and a panel left open past midnight renames its days"
     (await panel.locator(".activity-dates").innerText()).trim(),
     /^\w{3} \d.*Yesterday$/s,
   );
+  await audit(panel, "the chart in the panel");
   await panel.clock.fastForward(DAY);
   await heading
     .getByText(new Date(NEWER[0].time).toLocaleDateString("en-US", { weekday: "long" }))
@@ -253,4 +257,24 @@ test("Never keep this forgets and adds a rule, and Undo takes back both", async 
   await tab.getByRole("group").getByLabel("filler.example").waitFor();
   assert.ok(await submit.isDisabled(), "of many sites, none is kept out unasked");
   await audit(tab, "never keep, of many sites");
+});
+
+test("forgetting from the Trash can keep a page out too", async (t) => {
+  const { id } = await retrace.request("createProject", { name: "Boats" });
+  await retrace.request("placeItems", {
+    ids: [await idOf(ROLL)],
+    project: id,
+    copy: false,
+    from: null,
+  });
+  await retrace.request("deleteProject", { id, moveTo: null });
+  const tab = await open(t, "app.html#trash");
+  await tab
+    .getByRole("button", { name: /^(Forget|Empty)/ })
+    .first()
+    .click();
+  await tab.getByLabel("Never keep this again").press("Space");
+  await button(tab.getByRole("dialog"), "Forget 1 item").press("Enter");
+  await tab.getByText("Forgot 1 item").waitFor();
+  assert.equal((await retrace.request("add", { items: [ROLL] })).added, 0);
 });
