@@ -80,6 +80,6 @@ export function thirdPartyLicences(): string {
   const opening =
     "Retrace includes the software below. It also holds parts of Rust's standard library\n(MIT OR Apache-2.0). The models' licence is beside them, in models/.\n";
   const dates =
-    "The names of months and time zones are from the Unicode CLDR, under the Unicode-3.0 licence\nabove, and from the IANA time zone database, which is in the public domain.\n";
+    "The names of times and time zones are from the Unicode CLDR, under the Unicode-3.0 licence\nabove, and from the IANA time zone database, which is in the public domain.\n";
   return [opening, ...sections, dates].join(`\n${"=".repeat(80)}\n\n`);
 }

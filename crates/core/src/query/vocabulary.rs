@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::calendar::Unit;
 use super::units::{Word, words_in};
 
-const TABLES: [&str; 2] = [include_str!("vocabulary.txt"), include_str!("locale-times.txt")];
+const TABLES: [&str; 2] =
+    [include_str!("vocabulary.txt"), include_str!(concat!(env!("OUT_DIR"), "/locale-times.txt"))];
 pub const ENGLISH: &str = "en";
 const ANY_NUMBER: &str = "#";
 /// Words of other languages are the same if they differ only after so many letters, in an ending.

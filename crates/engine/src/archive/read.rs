@@ -1,12 +1,12 @@
 //! Reading the store. Nothing here fails for a damaged record: see `damage.rs`.
 
 use futures::future::try_join;
+use itertools::Itertools;
 use retrace_core::exclusion::Tombstone;
 use retrace_core::privacy::governing_rule;
 use retrace_core::urls::{self, Refusal};
 use retrace_protocol::privacy::RuleLevel;
 use retrace_protocol::{Error, ErrorCode, FullItem, Item, ItemId, Result};
-use rustc_hash::FxHashSet;
 use serde::de::DeserializeOwned;
 
 use super::Archive;
@@ -151,9 +151,7 @@ impl Archive {
         }
         ids.extend(self.ids_of_slots(&damaged).await?.into_iter().flatten());
         // An item's aliases lead to it too.
-        let mut seen = FxHashSet::default();
-        ids.retain(|&id: &ItemId| seen.insert(id));
-        self.stored(&ids).await
+        self.stored(&ids.into_iter().unique().collect_vec()).await
     }
 
     pub(crate) async fn stored_by_url(&self, url: &str) -> Result<Option<Stored>> {
