@@ -126,6 +126,8 @@ wire! {
         pub speaker: Option<crate::Role>,
         /// Within that turn's text, or the item's.
         pub span: Span,
+        /// Where a chat's excerpt has this passage's words, apart from the other side's.
+        pub in_excerpt: Option<Span>,
     }
 
     pub struct CopyAt { pub index: u32, pub time: Time }

@@ -49,14 +49,8 @@ export async function openHit(
   if (tab?.id === undefined || !hit.passage || !hit.excerpt) return;
   // Kept here, so that the tab learns neither the query nor a way to open other items.
   await chrome.storage.session.set({ [offerFor(tab.id)]: readerAddress(hit, query) });
-  void land(tab.id, { url, turnId: hit.passage.turnId, excerpt: saidAt(hit), askedAt });
-}
-
-/** Of an excerpt's prompt and reply, the one that matched, without its speaker's name. */
-function saidAt({ excerpt, passage }: Openable): string {
-  if (!passage?.speaker) return excerpt ?? "";
-  const line = excerpt?.split("\n").at(passage.speaker === "user" ? 0 : -1) ?? "";
-  return line.slice(line.indexOf(":") + 1);
+  const excerpt = hit.excerpt.slice(...(hit.passage.inExcerpt ?? []));
+  void land(tab.id, { url, turnId: hit.passage.turnId, excerpt, askedAt });
 }
 
 /** The request never reaches the engine, which checks the fields of all others. */

@@ -1,6 +1,7 @@
 //! The words that a hit shows: its passage, and for a chat the other side of the exchange too.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use retrace_core::page_text;
@@ -17,6 +18,13 @@ const OTHER_SIDE_PASSAGES: usize = 8;
 /// It has one line of a list.
 const OTHER_SIDE_BYTES: usize = 200;
 
+#[derive(Default)]
+pub struct Excerpt {
+    pub text: String,
+    /// For a chat, where each side's words are, after the speaker's name.
+    pub sides: Vec<(Role, Range<usize>)>,
+}
+
 impl Found {
     /// A passage as a person reads it.
     pub(super) fn readable(&self, passage: usize) -> Cow<'_, str> {
@@ -31,10 +39,11 @@ impl Found {
     }
 
     /// `text` is that of `passage`. A chat has a line for each speaker, which begins with the name.
-    pub(super) fn excerpt(&self, passage: usize, text: &str, marker: &Marker) -> String {
+    pub(super) fn excerpt(&self, passage: usize, text: &str, marker: &Marker) -> Excerpt {
         let shown = |text: &str| excerpt::shown(text, &marker.find(text));
         let Some(Exchange { prompt, reply }) = Exchange::around(&self.body, passage) else {
-            return shown(below_headline(text, &self.item.title));
+            let text = shown(below_headline(text, &self.item.title));
+            return Excerpt { text, sides: Vec::new() };
         };
         let sides = [(Role::User, prompt), (Role::Assistant, reply)].into_iter();
         let lines = sides.filter_map(|(role, passages)| {
@@ -53,9 +62,15 @@ impl Found {
                 let (_, best) = weighed.rev().max_by(|a, b| a.0.total_cmp(&b.0))?;
                 excerpt::shortened(&said(&self.readable(best)), OTHER_SIDE_BYTES)
             };
-            Some(format!("{}: {line}", speaker_name(&self.item, role)))
+            Some((role, line))
         });
-        Vec::from_iter(lines).join("\n")
+        let mut excerpt = Excerpt::default();
+        for (role, line) in lines {
+            let gap = if excerpt.text.is_empty() { "" } else { "\n" };
+            excerpt.text += &format!("{gap}{}: {line}", speaker_name(&self.item, role));
+            excerpt.sides.push((role, excerpt.text.len() - line.len()..excerpt.text.len()));
+        }
+        excerpt
     }
 }
 

@@ -8,6 +8,7 @@ use retrace_core::words::Marker;
 use retrace_protocol::search::{CopyAt, Hit, PassageAt, Span};
 use retrace_protocol::{Kind, Time};
 
+use super::excerpts::Excerpt;
 use super::{Found, Retrieval};
 use crate::archive::Body;
 
@@ -22,6 +23,9 @@ impl Retrieval {
         let text = found.readable(passage.unwrap_or(0));
         let marks = self.words.marker.find(&text);
         let excerpt = found.excerpt(passage.unwrap_or(0), &text, self.marker());
+        let own_side =
+            excerpt.sides.iter().find(|it| part.turn.is_some_and(|(_, turn)| turn.role == it.0));
+        let in_excerpt = own_side.map(|(_, side)| span_in(&excerpt.text, side.clone()));
         let dated =
             |at: usize| CopyAt { index: at as u32, time: Body::time_of(&body.copies[at], item) };
         // The page no longer says what a copy does.
@@ -32,9 +36,9 @@ impl Retrieval {
         let seen_in = |period: &Range<Time>| item.seen.iter().rfind(|time| period.contains(time));
         Hit {
             seen_at: self.periods.iter().find_map(seen_in).copied().unwrap_or(item.last_seen()),
-            marks: self.spans_of_excerpt(&excerpt, part.turn.is_some()),
+            marks: self.spans_of_excerpt(&excerpt),
             title_marks: self.spans(&item.title),
-            excerpt,
+            excerpt: excerpt.text,
             score: found.score,
             found_by: found.found_by,
             weak: found.weak,
@@ -44,6 +48,7 @@ impl Retrieval {
                 turn_id: part.turn.and_then(|(_, turn)| turn.id.clone()),
                 speaker: part.turn.map(|(_, turn)| turn.role),
                 span: span(before, written),
+                in_excerpt,
             }),
             open_url: match can_scroll {
                 true => excerpt::link_to(&item.url, &text, &marks),
@@ -58,18 +63,19 @@ impl Retrieval {
     }
 
     /// A speaker's name is no match.
-    fn spans_of_excerpt(&self, excerpt: &str, has_speakers: bool) -> Vec<Span> {
-        let is_said =
-            |at: usize| excerpt[..at].rsplit('\n').next().is_some_and(|it| it.contains(':'));
-        let marks = self.marker().find(excerpt).into_iter();
-        let marks = marks.filter(|mark| !has_speakers || is_said(mark.range.start));
-        marks.map(|mark| span(&excerpt[..mark.range.start], &excerpt[mark.range])).collect()
+    fn spans_of_excerpt(&self, Excerpt { text, sides }: &Excerpt) -> Vec<Span> {
+        let is_said = |at| sides.is_empty() || sides.iter().any(|(_, side)| side.contains(&at));
+        let marks = self.marker().find(text).into_iter().filter(|mark| is_said(mark.range.start));
+        marks.map(|mark| span_in(text, mark.range)).collect()
     }
 
     fn spans(&self, text: &str) -> Vec<Span> {
-        let marks = self.words.marker.find(text).into_iter();
-        marks.map(|mark| span(&text[..mark.range.start], &text[mark.range])).collect()
+        self.marker().find(text).into_iter().map(|mark| span_in(text, mark.range)).collect()
     }
+}
+
+fn span_in(text: &str, bytes: Range<usize>) -> Span {
+    span(&text[..bytes.start], &text[bytes])
 }
 
 fn span(before: &str, inside: &str) -> Span {

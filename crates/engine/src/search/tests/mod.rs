@@ -173,6 +173,10 @@ fn a_chat_hit_shows_both_sides_of_its_exchange_and_no_markdown() {
     assert_eq!((hit.excerpt.as_str(), hit.marks[0].0), (exchange, 42));
     let by_prompt = hits(&engine, "keel assistant", Mode::Words).remove(0);
     assert_eq!((by_prompt.excerpt.as_str(), by_prompt.marks.len()), (exchange, 1));
-    assert_eq!(hit.passage.unwrap().turn, Some(17));
+    let [reply, prompt] = [hit, by_prompt].map(|hit| hit.passage.unwrap());
+    assert_eq!(reply.turn, Some(17));
+    let own_words =
+        [reply, prompt].map(|it| it.in_excerpt.map(|at| &exchange[at.0 as usize..at.1 as usize]));
+    assert_eq!(own_words, [Some("Use a gantry crane."), Some("How to lift a keel?")]);
     assert!(hits(&engine, "gantry from:me", Mode::Auto).iter().all(|hit| hit.marks.is_empty()));
 }
