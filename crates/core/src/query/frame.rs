@@ -8,11 +8,12 @@ use std::ops::Range;
 use chrono::Datelike;
 use retrace_protocol::Role;
 
+use super::VIDEO_SITES;
 use super::calendar::Calendar;
 use super::dates::Date;
 use super::hint::{Clue, Site};
 use super::vocabulary::Sense::{self, *};
-use super::vocabulary::Term;
+use super::vocabulary::{self, Term};
 
 /// An earlier time is what something was about, not when it was seen.
 const FIRST_YEAR: i32 = 2000;
@@ -129,7 +130,10 @@ impl<'a> Frame<'a> {
             start = at;
         }
         let leads = |sense| (start..at).any(|lead| self.is(lead, &[sense]));
+        let others = || self.terms[..start].iter().chain(&self.terms[end..]);
         let is_framed = self.follows_frame(start)
+            || others().all(|term| !term.senses.is_empty())
+                && others().any(|term| term.is_any(&[Me, Recalled]))
             || self.is(end, &[Me, Recalled]) && (has_lead || !self.is(at, &[Would]))
             || self.is(end, &[About]) && self.has_no_subject_before(start);
         let (term, is_last) = (&self.terms[at], end == self.terms.len());
@@ -187,7 +191,9 @@ impl<'a> Frame<'a> {
         );
         let lead = name.start.wrapping_sub(the + 1);
         let has_lead = self.is(lead, &[Where, From]) && is_free(lead);
-        let is_spoken_to = self.is(lead, &[Ask]) || self.is(self.verb_after(name.end), &[Say]);
+        let is_spoken_to = self.is(lead, &[Ask])
+            || self.is(self.verb_after(name.end), &[Say])
+            || self.said_apart(&name).is_some();
         let is_beside_time = name.start == 0 && self.is_sure(name.end);
         (has_lead || is_spoken_to || self.is_noun(name.end) || is_beside_time).then_some(())?;
         let site = site_named(&Vec::from_iter(terms.iter().map(Term::key)).join(" "))?;
@@ -196,7 +202,12 @@ impl<'a> Frame<'a> {
         // After `that article`, `on` may open the subject as well as name the place.
         let opens_subject = self.is(lead, &[About]) && self.is_noun(lead.wrapping_sub(1));
         let is_apart = self.follows_frame(start) || self.is_sure(start.wrapping_sub(1));
+        let is_video_site = |host: &String| {
+            VIDEO_SITES.iter().any(|it| it.split('.').next() == host.split('.').next())
+        };
         let is_sure = site.is_assistant
+            || self.is(name.end, &[Form(vocabulary::Form::Video)])
+                && site.hosts.iter().any(is_video_site)
             || terms[0].key().contains('.')
             || has_lead && self.is(lead, &[From]) && self.is_english
             || has_lead && is_apart && !opens_subject
@@ -218,6 +229,14 @@ impl<'a> Frame<'a> {
         at
     }
 
+    /// Outside English, a speaker's verb may come first or last: `dijo Claude`, `hat Claude … gesagt`.
+    fn said_apart(&self, speaker: &Range<usize>) -> Option<usize> {
+        let places = [speaker.start.wrapping_sub(1), self.terms.len() - 1];
+        // `Claude Monet` is somebody else.
+        let goes_on = self.terms.get(speaker.end).is_some_and(|next| next.senses.is_empty());
+        places.into_iter().find(|&at| !self.is_english && !goes_on && self.is(at, &[Say]))
+    }
+
     /// `I read`, `I asked`, `it told me`, `Claude said`.
     fn find_verb(&mut self, at: usize) {
         let site_before = self.anchors.iter().find(|it| it.terms.end == at + 1);
@@ -235,6 +254,11 @@ impl<'a> Frame<'a> {
             (Clue::Filler, verb)
         } else if is_assistant && !is_wish && self.is(verb, &[Say]) {
             (Clue::Speaker(Role::Assistant), verb)
+        } else if let Some(verb) =
+            site_before.filter(|_| is_assistant).and_then(|it| self.said_apart(&it.terms))
+        {
+            self.recalls = true;
+            return self.add(verb..verb + 1, Clue::Speaker(Role::Assistant), false);
         } else {
             return;
         };
@@ -275,6 +299,7 @@ impl<'a> Frame<'a> {
             || self.is(before, &[Article]);
         let next = at + 1 + usize::from(self.is(at + 1, &[Which]));
         let is_followed = self.anchor_at(next).is_some()
+            || is_introduced && self.is_asked_for(at)
             || self.is(next, &[Me])
             || is_introduced && (self.is(at + 1, &[About]) || self.is(at + 1, &[Which]) && at > 0);
         let is_last = at > 0 && at + 1 == self.terms.len();
@@ -287,7 +312,8 @@ impl<'a> Frame<'a> {
                 // `that lease PDF` names a kind, and `merge PDF` a subject.
                 let is_sure =
                     self.is(0, &[Article]) && self.is(0, &[Which]) || self.is_sure(before);
-                return self.add(at..at + 1, form, !is_sure && !self.recalls);
+                let is_own = self.terms[before].key() == "my";
+                return self.add(at..at + 1, form, is_own || !is_sure && !self.recalls);
             }
             None if is_followed && (is_introduced || self.recalls) => {
                 self.add(at..at + 1, Clue::Filler, false);
@@ -297,6 +323,16 @@ impl<'a> Frame<'a> {
         self.recalls |= is_introduced;
     }
 
+    /// A question puts its noun first and helping words after it: `which videos did I watch`.
+    fn is_asked_for(&self, noun: usize) -> bool {
+        let helps = |&at: &usize| {
+            let is_helping = self.is(at, &[Glue]) && !self.is(at, &[Would, Article]);
+            (is_helping || self.is(at, &[Which])) && self.anchor_at(at).is_none()
+        };
+        let next = noun + 1 + (noun + 1..).take(MAX_BETWEEN).take_while(helps).count();
+        self.is_sure(next) || self.is(next, &[Me]) && (self.recalls || self.is_sure(next + 2))
+    }
+
     /// `Find me`, `I'm looking for`, `can you show me`.
     fn find_request(&mut self) {
         let is_opening =
@@ -304,7 +340,12 @@ impl<'a> Frame<'a> {
         let opening = (0..self.terms.len()).take_while(is_opening).count();
         let is_personal = (0..opening).any(|at| self.is(at, &[Me]) || self.terms[at].key() == "me");
         let verb = (0..opening).rfind(|&at| self.is(at, &[Seek]));
-        if let Some(verb) = verb.filter(|_| is_personal || self.recalls) {
+        // In `search engines article I read`, it is no verb.
+        let leads_on = |verb: usize| {
+            self.terms.get(verb + 1).is_some_and(|next| !next.senses.is_empty())
+                || self.is_sure(verb + 1)
+        };
+        if let Some(verb) = verb.filter(|&verb| is_personal || self.recalls && leads_on(verb)) {
             self.add(0..verb + 1, Clue::Filler, false);
         }
     }

@@ -83,15 +83,15 @@ impl Recollection {
         }
     }
 
-    /// The names that [`Self::read`] will ask about, for a caller that must wait for the answers.
-    pub fn site_names(text: &str, calendar: &Calendar) -> Vec<String> {
+    /// The reading if the archive has none of the names that it asked about, and those names.
+    pub fn without_sites(text: &str, calendar: &Calendar) -> (Self, Vec<String>) {
         let asked = RefCell::new(Vec::<String>::new());
-        Self::read(text, calendar, &|name| {
+        let read = Self::read(text, calendar, &|name| {
             let is_new = !asked.borrow().iter().any(|known| known == name);
             asked.borrow_mut().extend(is_new.then(|| name.to_owned()));
             Vec::new()
         });
-        asked.into_inner()
+        (read, asked.into_inner())
     }
 
     pub fn period(&self) -> Option<&Period> {
@@ -120,7 +120,7 @@ impl Recollection {
         let (mut subject, mut literal_phrases) = (text.to_owned(), Vec::new());
         for run in Vec::from_iter(runs(taken.len(), |at| taken[at])).into_iter().rev() {
             for stretch in unbroken(text, frame, run.clone()).into_iter().rev() {
-                let signs = text[stretch.end..].find(|c: char| !",.;:?!，。？".contains(c));
+                let signs = text[stretch.end..].find(|c: char| !",.;:?!，。？؟".contains(c));
                 subject.replace_range(
                     stretch.start..signs.map_or(text.len(), |it| stretch.end + it),
                     " ",
@@ -173,9 +173,16 @@ fn taken(frame: &Frame) -> Vec<bool> {
         }
         taken[start..end].fill(true);
     }
-    // As in `that health article`.
-    if frame.recalls && frame.is(0, &[Article]) && is_free(0) {
-        taken[0] = true;
+    if frame.recalls {
+        // As in `what was that health article`.
+        let opening =
+            (0..count).take_while(is_filler).filter(|&at| frame.is(at, &[Article])).last();
+        taken[..opening.map_or(0, |at| at + 1)].fill(true);
+        // As in `from a while back`, but not the `back` of `stretches for my back`.
+        let closing = count - (0..count).rev().take_while(is_filler).count();
+        if (closing..count).any(|at| frame.terms[at].words.len() > 2) {
+            taken[closing..].fill(true);
+        }
     }
     taken
 }

@@ -19,6 +19,7 @@ const CONTINUING: [&str; 4] = ["and ", "but ", "what about ", "how about "];
 pub struct Question {
     /// All of it, for a search, which takes its times, kinds and sites as hints.
     pub query: String,
+    pub read: Recollection,
     /// Without those, operators, or an opening such as "what did I read about". May be empty.
     pub subject: String,
     /// Its operators, and those that would require what its hints suggest.
@@ -61,7 +62,7 @@ pub fn as_query(words: &str) -> String {
 
 impl Question {
     /// `read` is the reading of `query`, which is [`as_query`] of what was typed.
-    pub fn new(query: String, read: &Recollection) -> Self {
+    pub fn new(query: String, read: Recollection) -> Self {
         let subject = read.query.meaning_text();
         let is_sure = |hint: &&Hint| !subject.contains(&hint.text(&query));
         let hints = || read.hints.iter().filter(is_sure);
@@ -98,6 +99,7 @@ impl Question {
         let recalls = read.recalls;
         Self {
             query,
+            read,
             subject,
             strict,
             period,
@@ -118,7 +120,7 @@ mod tests {
 
     fn read(typed: &str) -> Question {
         let (query, calendar) = (as_query(typed), Calendar::new(1_781_654_401_000, |_| 0));
-        Question::new(query.clone(), &Recollection::read(&query, &calendar, &|_| Vec::new()))
+        Question::new(query.clone(), Recollection::read(&query, &calendar, &|_| Vec::new()))
     }
 
     #[test]

@@ -53,7 +53,7 @@ impl Assistant {
     pub(super) async fn read_question(&self, typed: &str) -> Result<Question> {
         let query = as_query(typed);
         let read = self.searcher.recollect(&query).await?;
-        Ok(Question::new(query, &read))
+        Ok(Question::new(query, read))
     }
 
     /// Also says whether the question was taken as a follow-up to `topic`.
@@ -68,7 +68,10 @@ impl Assistant {
             return Ok((self.find_alone(question, scope).await?, false));
         };
         let own = OwnWords::of(&question.subject);
-        let about_topic = self.find(topic, topic, Scope { mode: Mode::Auto, ..scope }).await?.found;
+        let about_topic = self
+            .find(&self.read_question(topic).await?, topic, Scope { mode: Mode::Auto, ..scope })
+            .await?
+            .found;
         let sources = about_topic.iter().take(TOPIC_SOURCES).enumerate();
         let sources =
             Vec::from_iter(sources.filter(|(at, it)| *at == 0 || !it.weak).map(|it| it.1));
@@ -87,7 +90,7 @@ impl Assistant {
         }
         let [query, subject] =
             [&question.query, &question.subject].map(|it| format!("{topic} {it}"));
-        let mut finding = self.find(&query, &subject, scope).await?;
+        let mut finding = self.find(&self.read_question(&query).await?, &subject, scope).await?;
         // Words that the archive lacks do not make the subject any less known.
         finding.is_relevant |= !finding.found.is_empty() && !sources.is_empty();
         finding.is_sendable |= finding.is_relevant
@@ -99,7 +102,7 @@ impl Assistant {
 
     /// Memory is often wrong, so a time only narrows the sources if the best of them is from then.
     async fn find_alone(&self, question: &Question, scope: Scope) -> Result<Finding> {
-        let mut finding = self.find(&question.query, &question.subject, scope).await?;
+        let mut finding = self.find(question, &question.subject, scope).await?;
         let Some(period) = &question.period else { return Ok(finding) };
         let fits = |found: &Found| found.item.seen.iter().any(|time| period.contains(time));
         if finding.found.first().is_some_and(fits) {
@@ -112,21 +115,21 @@ impl Assistant {
         Ok(finding)
     }
 
-    /// `words` are those of `query` that name its subject.
+    /// `words` name the subject.
     async fn find(
         &self,
-        query: &str,
+        question: &Question,
         words: &str,
         Scope { project, mode }: Scope,
     ) -> Result<Finding> {
         let search = Search {
-            query: as_query(query),
+            query: question.query.clone(),
             limit: Some(RETRIEVED),
             mode: Some(mode),
             filter: Some(Filter { project, ..Filter::default() }),
             ..Search::default()
         };
-        let mut retrieval = self.searcher.retrieve(&search).await?;
+        let mut retrieval = self.searcher.retrieve_as_read(&search, question.read.clone()).await?;
         let found = std::mem::take(&mut retrieval.found);
         let judge = |hits: Vec<&Found>| {
             let evidence = Evidence::of(words, &retrieval, &hits, self.embedding.unembedded() == 0);

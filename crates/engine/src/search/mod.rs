@@ -20,7 +20,7 @@ mod tests;
 use std::ops::Range;
 use std::rc::Rc;
 
-use retrace_core::query::{self, Query};
+use retrace_core::query::{self, Query, Recollection};
 use retrace_core::ranking::{self, Likeness};
 use retrace_core::words::WordResults;
 use retrace_protocol::search::{
@@ -140,8 +140,20 @@ impl Searcher {
         self.retrieve_with(search, Patience::AsksOnce).await
     }
 
+    /// For a caller that has read the query, and kept the search within its limits.
+    pub(crate) async fn retrieve_as_read(
+        &self,
+        search: &Search,
+        read: Recollection,
+    ) -> Result<Retrieval> {
+        self.retrieve_sought(self.sought(search, read).await?, Patience::AsksOnce).await
+    }
+
     async fn retrieve_with(&self, search: &Search, for_vector: Patience) -> Result<Retrieval> {
-        let mut sought = self.understand(search).await?;
+        self.retrieve_sought(self.understand(search).await?, for_vector).await
+    }
+
+    async fn retrieve_sought(&self, mut sought: Sought, for_vector: Patience) -> Result<Retrieval> {
         let mut retrieval = self.find(&mut sought, for_vector).await?;
         let Sought { query, hints, chips, selector, .. } = sought;
         let required = selector.period;
@@ -222,15 +234,17 @@ impl Searcher {
     }
 
     async fn understand(&self, search: &Search) -> Result<Sought> {
-        let limit = search.limit.unwrap_or(DEFAULT_LIMIT);
-        if limit > MAX_LIMIT {
+        if search.limit.unwrap_or(DEFAULT_LIMIT) > MAX_LIMIT {
             return Err(Error::bad_field("limit", format!("at most {MAX_LIMIT}")));
         }
         if search.query.chars().nth(MAX_QUERY_CHARS).is_some() {
             let message = format!("query: at most {MAX_QUERY_CHARS} characters");
             return Err(Error::new(ErrorCode::TooLarge, message));
         }
-        let recollection = self.recollect(&search.query).await?;
+        self.sought(search, self.recollect(&search.query).await?).await
+    }
+
+    async fn sought(&self, search: &Search, recollection: Recollection) -> Result<Sought> {
         let hints = self.hints(&search.query, &recollection).await?;
         let operators = Vec::from_iter(recollection.hints.iter().filter_map(|it| it.operators()));
         let chips =
@@ -239,7 +253,7 @@ impl Searcher {
         let filter = search.filter.clone().unwrap_or_default();
         Ok(Sought {
             mode: search.mode.unwrap_or_default(),
-            limit: limit as usize,
+            limit: search.limit.unwrap_or(DEFAULT_LIMIT) as usize,
             selector: self.archive.selector(&filter, &query.filters),
             for_second_pass: match search.search_box {
                 Some(_) => Patience::AsksAgain,

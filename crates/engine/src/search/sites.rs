@@ -19,11 +19,14 @@ type Named = (String, String);
 impl Searcher {
     pub async fn recollect(&self, text: &str) -> Result<Recollection> {
         let calendar = self.archive.calendar();
-        let mut names = Recollection::site_names(text, &calendar);
+        let (read, mut names) = Recollection::without_sites(text, &calendar);
         names.truncate(MAX_NAMES);
         let mut named = self.named_by_host(&names);
         names.retain(|name| named.iter().all(|(known, _)| known != name));
         named.extend(self.named_by_titles(&names).await?);
+        if named.is_empty() {
+            return Ok(read);
+        }
         named.sort_unstable();
         named.dedup();
         Ok(Recollection::read(text, &calendar, &|name| {

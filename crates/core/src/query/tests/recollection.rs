@@ -90,6 +90,45 @@ fn kinds_sites_speakers_and_filler_are_taken_out() {
 }
 
 #[test]
+fn a_question_names_its_kind_before_its_verb() {
+    for text in [
+        "Which videos did I watch yesterday?",
+        "List the videos I watched yesterday",
+        "yesterday's videos",
+        "Welche Videos habe ich gestern angesehen?",
+        "Quali video ho guardato ieri?",
+        "Welke video's heb ik gisteren bekeken?",
+        "Какие видео я смотрел вчера?",
+        "Jakie filmy oglądałem wczoraj?",
+        "我昨天看了哪些视频？",
+        "昨日どの動画を見ましたか",
+        "어제 본 영상",
+    ] {
+        let Recollection { query, hints, .. } = read(text);
+        let is_video = hints.iter().any(|hint| hint.clue == Clue::Form(Form::Video));
+        assert!(is_video && !query.has_words(), "{text}: {}", understood(text));
+    }
+    check(&[
+        ("Which chats did I have on Monday?", " | is:chat | 2026-02-09..2026-02-10"),
+        ("Which PDFs did I open last month?", " | is:pdf | 2026-01-01..2026-02-01"),
+        ("What was I doing on Monday?", " | 2026-02-09..2026-02-10"),
+        ("Tell me what I was reading on Monday", " | 2026-02-09..2026-02-10"),
+        ("Vad läste jag igår?", " | 2026-02-10..2026-02-11"),
+        ("what was that kelp video I watched", "kelp | is:video"),
+        ("search engines article I read", "search engines | is:article"),
+        ("that article about stretches for my back", "stretches for my back | is:article"),
+    ]);
+}
+
+#[test]
+fn a_speaker_may_stand_apart_from_the_verb() {
+    check(&[
+        ("Was hat Claude über Tang gesagt?", "Tang | site:claude.ai | from:ai"),
+        ("Wat zei Claude over zeewier", "zeewier | from:ai | site:claude.ai"),
+    ]);
+}
+
+#[test]
 fn words_that_may_be_the_subject_are_still_searched() {
     for text in ["sorting in python", "beans in spring", "black friday", "merge pdf", "tax in 2024"]
     {
@@ -117,6 +156,9 @@ fn a_plain_subject_is_left_alone() {
         "was ist hier los",
         "find the area of a circle",
         "Claude Monet",
+        "Claude Monet hat gesagt",
+        "which videos can I use for free",
+        "Which video games did I buy?",
         "today.js last_week",
         "\"last week\" -yesterday title:today",
         "the thing I read",
