@@ -31,10 +31,17 @@ async function withPeers(folder: string): Promise<object> {
 
 const hasCorpus = (folder: string): boolean => existsSync(join(folder, "corpus.jsonl"));
 
+interface Options {
+  tune?: boolean;
+  profile?: string;
+  /** The sets on which Ask's quotes are scored. */
+  quotes?: object[];
+}
+
 /** Prints the tables too. A folder with queries and no corpus holds off-topic queries. */
 export async function evaluate(
   folders: string[],
-  { tune = false, profile = "quick" }: { tune?: boolean; profile?: string } = {},
+  { tune = false, profile = "quick", quotes = [] }: Options = {},
 ): Promise<SetReport[]> {
   const cache = join(cacheDir, "eval");
   mkdirSync(cache, { recursive: true });
@@ -42,6 +49,7 @@ export async function evaluate(
     models: await packedModels(),
     cache,
     tune,
+    quotes,
     sets: await Promise.all(folders.filter(hasCorpus).map(withPeers)),
     offTopic: folders.filter((folder) => !hasCorpus(folder)),
   };

@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { dataDir, root } from "../../scripts/support/paths.ts";
 import { say } from "../../scripts/support/run.ts";
 import { evaluate } from "./evaluate.ts";
+import { quoteSets } from "./quotes.ts";
 
 const hasQueries = (folder: string): boolean => existsSync(join(folder, "queries.jsonl"));
 
@@ -26,10 +27,14 @@ function defaultFolder(): string {
 }
 
 const { values, positionals } = parseArgs({
-  options: { tune: { type: "boolean", default: false } },
+  options: {
+    tune: { type: "boolean", default: false },
+    quotes: { type: "boolean", default: false },
+  },
   allowPositionals: true,
 });
 const named = positionals.map((path) => resolve(process.env.INIT_CWD ?? ".", path));
 const folders = (named.length > 0 ? named : [defaultFolder()]).flatMap(setsIn);
 say("Scoring. The first run takes minutes; later runs reuse the models' outputs");
-await evaluate(folders, { tune: values.tune });
+const quotes = named.length > 0 ? [] : quoteSets();
+await evaluate(values.quotes ? [] : folders, { tune: values.tune, quotes });

@@ -47,7 +47,16 @@ pub fn sentence_starts(text: &str) -> impl Iterator<Item = usize> {
     breaks(text, 0..text.len())
         .filter(|&(kind, _)| kind >= Break::Line)
         .map(|(_, at)| text.len() - text[at..].trim_start().len())
-        .filter(|&start| start < text.len())
+        .filter(|&start| start < text.len() && !ends_with_shortened_word(&text[..start]))
+}
+
+/// A passage may end after `Sept.` or `Prof.`, but no sentence does within a line.
+fn ends_with_shortened_word(before: &str) -> bool {
+    const SHORTENED: &str = "Mrs Prof Gen Gov Rep Sen Rev Sgt Capt Fig vs approx Jan Feb Aug Sept \
+        Oct Nov Dec bzw ca Sra Mme";
+    let bare = before.trim_end_matches(' ').strip_suffix('.');
+    let word = bare.and_then(|it| it.rsplit(|letter: char| !letter.is_alphanumeric()).next());
+    SHORTENED.split(' ').any(|known| Some(known) == word)
 }
 
 fn best_cut(text: &str, start: usize) -> usize {

@@ -8,6 +8,7 @@ mod gate;
 mod languages;
 mod metrics;
 mod models;
+mod quotes;
 mod report;
 mod tune;
 mod wrapped;
@@ -40,6 +41,7 @@ struct Job {
     sets: Vec<SetJob>,
     /// Folders of English queries that no set answers.
     off_topic: Vec<PathBuf>,
+    quotes: Vec<quotes::Set>,
 }
 
 #[derive(Deserialize)]
@@ -112,7 +114,8 @@ fn main() -> Result<()> {
     gate::print("in each language", &languages.gates, false);
     wrapped::print(&english.wrapped);
     budget::print(&english.budgets);
-    if job.tune {
+    quotes::print(job.quotes, &models, job.tune)?;
+    if job.tune && !english.cases.is_empty() {
         anyhow::ensure!(english.cases.len() > 1, "--tune needs at least two English sets");
         tune::print(&english.cases);
     }

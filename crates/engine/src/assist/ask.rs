@@ -8,7 +8,7 @@ use retrace_protocol::{Error, ErrorCode, ItemId, Link, Result, Role};
 use super::Assistant;
 use super::prompts::{self, Entry};
 use super::question::Question;
-use super::quotes::Quoting;
+use super::quotes::{Quoting, Round};
 use super::records::Saved;
 use super::running::Running;
 use super::sources::Finding;
@@ -16,7 +16,7 @@ use super::view::cite;
 use super::wanted::Wanted;
 use super::{clip, markdown, only_blocked_sites, typed};
 use crate::archive::distinct;
-use crate::embedding::{Patience, model_input};
+use crate::embedding::Patience;
 use crate::search::{Exchange, Found};
 
 const SOURCES: usize = 5;
@@ -98,11 +98,11 @@ impl Assistant {
         let (quotes, mut sources) = (quoting.choose(), Vec::new());
         for (found, quote) in found.iter_mut().zip(quotes) {
             let mut quotes = Vec::new();
-            if let Some((quote, is_shown)) = quote {
+            if let Some(quote) = quote {
                 // The source opens where its answer is.
                 found.passages.retain(|&passage| passage != quote.passage);
                 found.passages.insert(0, quote.passage);
-                quotes.extend(is_shown.then_some(quote.text));
+                quotes = quote.shown;
             }
             sources.push(Citation { quotes, ..cite(&retrieval.hit(found)) });
         }
@@ -137,19 +137,19 @@ impl Assistant {
         self.have_written(running, &client, briefing).await
     }
 
-    /// Changes nothing unless the second pass reads every sentence in time.
+    /// A round changes nothing unless the second pass reads all its sentences in time.
     async fn read_closely(&self, question: &str, quoting: &mut Quoting<'_>) {
-        let mut logits = Vec::new();
-        for (title, sentence) in quoting.to_read_closely() {
-            let input = model_input(title, sentence);
-            // The search before it has met, and reported, any failure of this model.
-            let Ok(Ok(logit)) = self.embedding.rerank(question, &input, Patience::AsksOnce).await
-            else {
-                return;
-            };
-            logits.push(logit);
+        for round in [Round::Alone, Round::WithTitle] {
+            let mut logits = Vec::new();
+            for input in quoting.to_read_closely(round) {
+                // The search before it has met, and reported, any failure of this model.
+                match self.embedding.rerank(question, &input, Patience::AsksOnce).await {
+                    Ok(Ok(logit)) => logits.push(logit),
+                    _ => return,
+                }
+            }
+            quoting.revise(round, logits);
         }
-        quoting.revise(logits);
     }
 
     /// `thread` is newest first. An answer that drew on a site now blocked is left out.

@@ -8,6 +8,7 @@ mod backup;
 mod context;
 mod deep;
 mod embedder;
+mod extent;
 mod follow_up;
 mod gate;
 mod log;

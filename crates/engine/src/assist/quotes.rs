@@ -1,30 +1,31 @@
 //! Chooses the sentences that answer a question when no model does.
 //!
 //! Each sentence near a match is weighed by the question's words and the kind of answer that it
-//! wants. The second pass then reads the likeliest, if it knows the language and answers in time.
+//! wants. The second pass then reads the likeliest, if it knows the language and answers in time:
+//! first alone, since beside a title that fits the question any sentence reads well, and then the
+//! best of those with the title, which says whom "he" or "the patient" means.
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use retrace_core::ranking::excerpt::weight;
 use retrace_core::words::Marker;
 use retrace_protocol::Role;
 
 use super::question::telling_words;
-use super::sentences::{Said, Sentence, Shape, quote_of};
-use super::wanted::{Wanted, Wording};
+use super::sentences::{Said, Sentence, quote_of};
+use super::wanted::Wanted;
+use crate::embedding::model_input;
 use crate::search::{Exchange, Found, Stretch};
 
 const MAX_QUOTES: usize = 3;
-/// The answer often follows the sentence that matches, so a quote runs on up to this length.
-const QUOTE_BYTES: usize = 320;
-/// A reply this short is quoted whole, and a list up to this length.
-const WHOLE_BYTES: usize = 700;
 /// How many passages are read after a match, of a reply, and of the person's later turns.
 const PASSAGES_ON: usize = 3;
 const REPLY_PASSAGES: usize = 6;
 const OWN_PASSAGES: usize = 12;
-/// How many sentences of each source the second pass reads.
-const READ_CLOSELY: [usize; 3] = [32, 8, 8];
+/// So many more are read for the question's words, from among so many.
+const FURTHER_PASSAGES: usize = 8;
+const PASSAGES_WEIGHED: usize = 500;
 /// Scores are on the scale of the second pass's logits.
 const ALL_WORDS: f32 = 4.0;
 const A_SIGN: f32 = 2.5;
@@ -34,14 +35,31 @@ const ONLY_ECHOES: f32 = -4.0;
 const WORDS_BESIDE_LOGIT: f32 = 0.25;
 /// A further quote scores within this of the best.
 const MARGIN: f32 = 1.25;
+/// The second pass often cannot tell the answer from a sentence that only has its words.
+const RUNNER_UP_MARGIN: f32 = 2.0;
 const SOURCE_MARGIN: f32 = 2.5;
-/// A sentence that opens so needs the one before it.
-const POINTS_BACK: &str =
-    "it|its|he|his|she|her|they|their|this|that|these|those|er|sie|es|il|elle";
 
 pub struct Quote {
-    pub text: String,
+    /// Those that are good enough to show, best first.
+    pub shown: Vec<String>,
+    /// Where the source's best sentence is.
     pub passage: usize,
+}
+
+#[derive(Clone, Copy)]
+pub enum Round {
+    Alone,
+    WithTitle,
+}
+
+impl Round {
+    /// How many sentences of each source the second pass reads.
+    fn counts(self) -> [usize; 3] {
+        match self {
+            Self::Alone => [32, 8, 8],
+            Self::WithTitle => [8, 2, 2],
+        }
+    }
 }
 
 struct Candidate {
@@ -57,6 +75,11 @@ impl Candidate {
     fn score(&self) -> f32 {
         self.signs + self.logit.map_or(self.words, |logit| logit + WORDS_BESIDE_LOGIT * self.words)
     }
+
+    /// Its source was found by its meaning, which no one sentence need carry.
+    fn is_blind(&self) -> bool {
+        self.logit.is_none() && self.words == 0.0 && self.signs <= IN_MATCH
+    }
 }
 
 pub struct Quoting<'a> {
@@ -69,7 +92,11 @@ pub struct Quoting<'a> {
 
 /// The passages that may hold the answer. What the person asked matches best, but the answer is
 /// in the reply, unless the question is about what they said.
-fn worth_reading(Found { body, passages, .. }: &Found, wanted: Wanted) -> Vec<usize> {
+fn worth_reading(
+    Found { body, passages, .. }: &Found,
+    wanted: Wanted,
+    markers: &[Marker],
+) -> Vec<usize> {
     let mut all = Vec::new();
     for &at in if passages.is_empty() { &[0][..] } else { passages } {
         let near = at.saturating_sub(1)..(at + 1 + PASSAGES_ON).min(body.passages.len());
@@ -84,13 +111,21 @@ fn worth_reading(Found { body, passages, .. }: &Found, wanted: Wanted) -> Vec<us
             (prompt.start..body.passages.len()).filter(|&it| body.speaker(it) == Some(Role::User));
         all.extend(own.take(if wanted.own_words { OWN_PASSAGES } else { 0 }));
     }
+    // The passage that is most like the question need not be the one that answers it.
+    let may_answer = |&at: &usize| wanted.own_words || body.speaker(at) != Some(Role::User);
+    let weighed = (0..body.main_passages().min(PASSAGES_WEIGHED)).filter(may_answer).map(|at| {
+        let text = body.passage_text(at);
+        (at, markers.iter().map(|marker| weight(&marker.find(&text))).sum::<f32>())
+    });
+    let worded = weighed.filter(|it| it.1 > 0.0).sorted_by(|a, b| b.1.total_cmp(&a.1));
+    all.extend(worded.take(FURTHER_PASSAGES).map(|(at, _)| at));
     all
 }
 
 impl<'a> Quoting<'a> {
     pub fn new(sources: &'a [Found], wanted: Wanted, markers: &[Marker]) -> Self {
         let read = |found: &Found| {
-            let stretches = Stretch::all_of(&found.body, worth_reading(found, wanted));
+            let stretches = Stretch::all_of(&found.body, worth_reading(found, wanted, markers));
             Vec::from_iter(stretches.into_iter().map(|stretch| Said::read(found, stretch)))
         };
         let said = Vec::from_iter(sources.iter().map(read));
@@ -122,8 +157,8 @@ impl<'a> Quoting<'a> {
 
     /// The places among the candidates of those that the second pass reads. The search has
     /// settled which sources it can judge.
-    fn likeliest(&self) -> impl Iterator<Item = usize> {
-        let counts = self.sources.iter().zip(READ_CLOSELY).enumerate();
+    fn likeliest(&self, round: Round) -> impl Iterator<Item = usize> {
+        let counts = self.sources.iter().zip(round.counts()).enumerate();
         counts.filter(|(_, (found, _))| found.evidence.logit.is_some()).flat_map(
             |(source, (_, count))| {
                 let own =
@@ -138,44 +173,79 @@ impl<'a> Quoting<'a> {
         !self.wanted.choice && self.sources.first().is_some_and(|it| it.evidence.logit.is_some())
     }
 
-    /// Each with the title of its item, for [`Self::revise`].
-    pub fn to_read_closely(&self) -> Vec<(&str, &str)> {
-        let pair = |at: usize| {
+    /// What the second pass is to read, for [`Self::revise`].
+    pub fn to_read_closely(&self, round: Round) -> Vec<String> {
+        let input = |at: usize| {
             let Candidate { source, said, at, .. } = self.candidates[at];
-            (&*self.sources[source].item.title, &*self.said[source][said].sentences[at].text)
+            let sentence = &self.said[source][said].sentences[at].text;
+            match round {
+                Round::Alone => sentence.clone(),
+                Round::WithTitle => model_input(&self.sources[source].item.title, sentence),
+            }
         };
-        self.likeliest().map(pair).collect()
+        self.likeliest(round).map(input).collect()
     }
 
-    pub fn revise(&mut self, logits: Vec<f32>) {
-        for (at, logit) in Vec::from_iter(self.likeliest()).into_iter().zip(logits) {
-            self.candidates[at].logit = Some(logit);
-        }
-        self.candidates.retain(|it| it.logit.is_some());
+    /// Only the sentences that were read stay, each with the mean of its logits.
+    pub fn revise(&mut self, round: Round, logits: Vec<f32>) {
+        let read = self.likeliest(round).zip(logits).map(|(at, logit)| {
+            let known = &self.candidates[at];
+            Candidate { logit: Some(known.logit.unwrap_or(logit).midpoint(logit)), ..*known }
+        });
+        self.candidates = read.collect();
         self.sort();
     }
 
-    /// Each source's best quote, and whether it is good enough to show. The first always is.
-    pub fn choose(&self) -> Vec<Option<(Quote, bool)>> {
+    /// For each source. The first with a sentence always shows it.
+    pub fn choose(&self) -> Vec<Option<Quote>> {
         let bar = self.candidates.iter().map(Candidate::score).fold(f32::MIN, f32::max) - MARGIN;
-        let mut shown = Vec::new();
+        let mut all_shown = Vec::new();
         let of_source = |(source, found): (usize, &Found)| {
             let best = self.candidates.iter().find(|it| it.source == source)?;
-            let said = &self.said[source][best.said];
-            // It was found by its meaning, which no one sentence need carry.
-            let is_blind = best.logit.is_none() && best.words == 0.0 && best.signs <= IN_MATCH;
-            let text = quote_of(&said.sentences[extent(said, best.at, is_blind)]);
             // One sentence can read well in a source that is about something else.
             let is_aside = (found.evidence.logit.zip(self.sources[0].evidence.logit))
                 .is_some_and(|(own, first)| own < first - SOURCE_MARGIN);
-            let is_good =
-                shown.is_empty() || (best.score() >= bar && !is_blind && !is_aside && !found.weak);
-            let shows = is_good && shown.len() < MAX_QUOTES && !shown.contains(&text);
-            shown.extend(shows.then(|| text.clone()));
+            let quoted = if all_shown.is_empty() {
+                [Some(best), self.runner_up(best)]
+            } else {
+                let is_good = best.score() >= bar && !best.is_blind() && !is_aside && !found.weak;
+                [is_good.then_some(best), None]
+            };
+            let first_new = all_shown.len();
+            for candidate in quoted.into_iter().flatten() {
+                let text = quote_of(&self.said_by(candidate).sentences[self.extent(candidate)]);
+                if all_shown.len() < MAX_QUOTES && !all_shown.contains(&text) {
+                    all_shown.push(text);
+                }
+            }
+            let said = self.said_by(best);
             let passage = passage_of(found, said, &said.sentences[best.at]);
-            Some((Quote { text, passage }, shows))
+            Some(Quote { shown: all_shown[first_new..].to_vec(), passage })
         };
         self.sources.iter().enumerate().map(of_source).collect()
+    }
+
+    /// Another sentence of the same source and speaker, which read almost as well.
+    fn runner_up(&self, best: &Candidate) -> Option<&Candidate> {
+        let bar = best.logit.map(|_| best.score() - RUNNER_UP_MARGIN)?;
+        let is_apart = |other: &Candidate| {
+            let (one, two) = (self.extent(best), self.extent(other));
+            other.said != best.said || one.end <= two.start || two.end <= one.start
+        };
+        self.candidates.iter().find(|&other| {
+            other.source == best.source
+                && other.score() >= bar
+                && self.said_by(other).speaker == self.said_by(best).speaker
+                && is_apart(other)
+        })
+    }
+
+    fn said_by(&self, candidate: &Candidate) -> &Said {
+        &self.said[candidate.source][candidate.said]
+    }
+
+    fn extent(&self, candidate: &Candidate) -> Range<usize> {
+        self.said_by(candidate).extent(candidate.at, candidate.is_blind())
     }
 }
 
@@ -218,46 +288,4 @@ fn weigh(found: &Found, said: &Said, wanted: Wanted, markers: &[Marker]) -> Vec<
         (words, signs)
     });
     weighed.collect()
-}
-
-/// The sentences to quote for the one at `best`, so that it can be understood and is complete.
-fn extent(said: &Said, best: usize, is_blind: bool) -> Range<usize> {
-    let all = &said.sentences;
-    let bytes = |range: Range<usize>| all[range].iter().map(|it| it.text.len()).sum::<usize>();
-    let is_reply = said.speaker == Some(Role::Assistant);
-    if is_reply && said.is_whole && bytes(0..all.len()) <= WHOLE_BYTES {
-        return 0..all.len();
-    }
-    let is_entry = |at: usize| matches!(all[at].shape, Shape::Entry(_));
-    let mut start = best;
-    while start > 0
-        && is_entry(start)
-        && bytes(start - 1..best + 1) <= WHOLE_BYTES / 2
-        && is_entry(start - 1)
-    {
-        start -= 1;
-    }
-    let first_word = all[start].text.split(' ').next().unwrap_or("");
-    let points_back = !all[start].is_code() && Wording::of(first_word).has(POINTS_BACK);
-    let needs = |before: &Sentence| {
-        let introduces = before.leads_in() && (all[start].is_code() || is_entry(start));
-        introduces
-            || (before.asks() && said.speaker.is_none())
-            || (points_back && before.text.len() <= QUOTE_BYTES)
-    };
-    start -= usize::from(start > 0 && needs(&all[start - 1]));
-
-    let goes_on = |&at: &usize| {
-        let (last, next, length) = (&all[at - 1], &all[at], bytes(start..at + 1));
-        if last.leads_in() || (last.asks() && said.speaker.is_none()) {
-            bytes(start..at) <= WHOLE_BYTES
-        } else if next.is_code() {
-            !last.is_code() && bytes(start..at) <= QUOTE_BYTES
-        } else if is_blind || (is_entry(at) && is_entry(at - 1)) {
-            length <= WHOLE_BYTES && !next.leads_in()
-        } else {
-            !next.opens && length <= QUOTE_BYTES
-        }
-    };
-    start..best + 1 + (best + 1..all.len()).take_while(goes_on).count()
 }

@@ -16,12 +16,16 @@ const NUMBER_WORDS: &str = "two|three|four|five|six|seven|eight|nine|ten|eleven|
     twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|hundred|hundreds|thousand|thousands|\
     million|billion|dozen|half|once|twice|daily|weekly|monthly";
 const ASKS_OWN: &str = "did i|have i|had i|was i|am i|did we|have we|i decided|i chose|i picked|\
-    is my|was my|are my|were my|s my|habe ich|hatte ich|\
+    is my|was my|are my|were my|s my|do i|does my|did my|i got|i had|i bought|i paid|gave me|\
+    habe ich|hatte ich|\
     ist mein|ist meine|ai je|j ai|est mon|est ma|es mi|decidi|elegi|dije|я решил|я решила|я выбрал|\
     я выбрала";
 /// With these, "did I" only frames a question about what others said.
 const RECEIVING: &str = "read|learn|learned|learnt|find out|found out|see|hear|get|told|advised|\
     recommended|gelesen|lu";
+/// With these, it asks for advice, which is in the reply.
+const SEEKING_ADVICE: &str = "how do i|why is my|why are my|why does my|why do i|do i need|\
+    do i have to|do i do|should i|can i";
 const FIRST_PERSON: &str = "i|my|we|our|ich|mein|meine|je|j|mon|ma|yo|mi|я";
 const ASKS_CHOICE: &str = "decide|decided|choose|chose|pick|picked|settle|buy|bought|order|book|\
     go with|go for|end up|entschieden|gekauft|choisi|decidi|elegi";
@@ -60,7 +64,9 @@ impl Wanted {
         let wording = Wording::of(question);
         let own_words = match speaker {
             Some(role) => role == Role::User,
-            None => wording.has(ASKS_OWN) && !wording.has(RECEIVING),
+            None => {
+                wording.has(ASKS_OWN) && !wording.has(RECEIVING) && !wording.has(SEEKING_ADVICE)
+            }
         };
         let is_unspaced_figure = ASKS_FIGURE_UNSPACED.iter().any(|it| question.contains(it));
         let asks_when = Wording::of(words(question).next().unwrap_or("")).has(ASKS_WHEN);

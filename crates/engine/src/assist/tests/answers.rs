@@ -51,6 +51,51 @@ fn a_question_for_a_figure_gets_the_sentence_that_has_one() {
 }
 
 #[test]
+fn the_answer_is_found_far_from_the_passage_that_matches_best() {
+    let desk = Desk::new();
+    let filler = "Neighbours came out to look, and some of them brought cameras along. ".repeat(50);
+    let text = format!(
+        "The escaped emu did run far.\n\n{filler}\n\n\
+        By Sept. 30 the escaped emu did run as far as 40 miles.\n\n{filler}"
+    );
+    desk.add("https://news.example/", "The escaped emu did run far", &text, 0);
+    let answer = answer(&desk, "How far did the escaped emu run?");
+    assert!(
+        answer.contains("“By Sept. 30 the escaped emu did run as far as 40 miles."),
+        "{answer}"
+    );
+}
+
+#[test]
+fn a_sentence_that_reads_as_well_as_the_best_is_quoted_too() {
+    let desk = Desk::new();
+    let text = "Quince paste sets in a tin overnight.\n\nMy aunt likes cheese.\n\n\
+        Quince paste sets faster with lemon.";
+    desk.add("https://jam.example/", "Preserves", text, 0);
+    let answer = answer(&desk, "quince paste sets?");
+    assert!(answer.contains("overnight") && answer.contains("lemon"), "{answer}");
+    assert!(!answer.contains("cheese"), "{answer}");
+}
+
+#[test]
+fn a_fact_about_the_person_is_in_their_turn_and_advice_in_the_reply() {
+    let desk = Desk::new();
+    let turns = ["I own three unicycles. They squeak.", "Oil the hubs of squeaking unicycles."];
+    desk.chat(CHAT, &turns);
+    assert!(answer(&desk, "How many unicycles do I own?").starts_with("You: “I own three"));
+    assert!(answer(&desk, "Why do I own unicycles that squeak?").starts_with("Claude: “Oil"));
+}
+
+#[test]
+fn a_kind_in_a_question_narrows_the_list() {
+    let desk = Desk::new();
+    desk.add("https://vimeo.com/1", "Tying a bowline", "", DAY);
+    desk.add("https://rope.example/", "Splicing", "Tuck each strand.", DAY);
+    let answer = answer(&desk, "Which videos did I watch yesterday?");
+    assert!(answer.contains("bowline") && !answer.contains("Splicing"), "{answer}");
+}
+
+#[test]
 fn code_stays_code_in_the_answer_and_on_the_screen() {
     let desk = Desk::new();
     let code = "for f in *.tgz; do\n    tar -xzf \"$f\"\ndone";
