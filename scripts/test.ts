@@ -5,8 +5,10 @@ import { join } from "node:path";
 import { buildAll } from "./build/all.ts";
 import { findChromium } from "./support/chromium.ts";
 import { hasDesktop } from "./support/desktop.ts";
+import { findFirefox } from "./support/firefox.ts";
 import { dataDir, root } from "./support/paths.ts";
 import { run, say } from "./support/run.ts";
+import { hasRclone } from "./support/webdav.ts";
 
 const chosen = process.argv.slice(2);
 const everyFile = readdirSync(join(root, "tests"), { recursive: true, encoding: "utf8" })
@@ -18,6 +20,8 @@ const browser = findChromium();
 if (chosen.length === 0) {
   // Installed now, because two test files could not both run apt-get at once.
   hasDesktop();
+  hasRclone();
+  findFirefox();
   say("Rust tests");
   run("cargo", ["test", "--quiet", "--workspace"]);
 }

@@ -5,6 +5,7 @@ import { readBackupState } from "../shared/backup/state.ts";
 import { onEngineEvent } from "../shared/events.ts";
 import { t } from "../shared/i18n.ts";
 import { readSettings } from "../shared/settings.ts";
+import { readSyncState } from "../shared/sync-state.ts";
 
 /** Kept in `chrome.storage`, so that the badge can be shown without starting the engine. */
 type Trash = { undecided?: number };
@@ -27,14 +28,16 @@ export function isPaused({ pausedUntil }: Settings): boolean {
 let lastShown: Promise<void> = Promise.resolve();
 
 async function showMostPressing(): Promise<void> {
-  const [settings, { failure }, { undecided }] = await Promise.all([
+  const [settings, { failure }, { undecided }, { syncFailure }] = await Promise.all([
     readSettings(),
     readBackupState(),
     chrome.storage.local.get<Trash>("undecided"),
+    readSyncState(),
   ]);
   if (isPaused(settings)) return show("II", t("badgePaused"), PAUSED_COLOUR);
   if (undecided) return show("!", t("badgeTrash"), WARNING_COLOUR);
   if (failure && settings.backup.everyDays) return show("!", t("badgeBackup"), WARNING_COLOUR);
+  if (syncFailure) return show("!", t("badgeSync"), WARNING_COLOUR);
   return show("", t("appName"), PAUSED_COLOUR);
 }
 
@@ -73,7 +76,7 @@ export function showPageState(tabId: number, { item }: PageState): Promise<void>
 
 onEngineEvent((event) => event.type === "progress" && noteStatus(event.status));
 chrome.storage.local.onChanged.addListener((changes) => {
-  if ("undecided" in changes || "backupState" in changes) void showBadge();
+  if (["undecided", "backupState", "syncFailure"].some((name) => name in changes)) void showBadge();
 });
 
 // Enabling the extension again clears the badge, and fires no event.

@@ -4,6 +4,7 @@ import {
   DEFAULT_SETTINGS,
   type DeleteProject,
   type Done,
+  type EraseEverything,
   type ForgetItems,
   type ForgottenItems,
 } from "../generated/protocol.ts";
@@ -50,8 +51,8 @@ export async function deleteProject(fields: DeleteProject): Promise<Done> {
   return done;
 }
 
-export async function eraseEverything(): Promise<void> {
-  await engine("eraseEverything", {});
+export async function eraseEverything(fields: EraseEverything): Promise<void> {
+  await engine("eraseEverything", fields);
   await dropAllDrafts();
   await leaveFor(defaultProject);
 }

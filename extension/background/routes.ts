@@ -13,6 +13,7 @@ import { leftByItself } from "./history/visits.ts";
 import { openAskedHit, openOfferedCopy } from "./opening/open-hit.ts";
 import { claimOverlay } from "./overlay/handshake.ts";
 import { configure } from "./settings.ts";
+import { proveSyncFolder, startSync } from "./sync.ts";
 import { followImport } from "./transfer/index.ts";
 import { backUpNow, proveBackups } from "./transfer/schedule.ts";
 import { webSearchQuery } from "./web-search.ts";
@@ -54,4 +55,7 @@ export const ROUTES: { [T in keyof BrowserApi]: Route<T> } & { [T in keyof Api]?
   followImport,
   backUpNow,
   proveBackups,
+
+  startSync,
+  proveSyncFolder,
 };

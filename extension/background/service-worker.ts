@@ -13,6 +13,7 @@ import "./opening/selection-menu.ts";
 import "./overlay/index.ts";
 import { listen } from "./router.ts";
 import { applySettings } from "./settings.ts";
+import { wakeSync } from "./sync.ts";
 
 const UPKEEP_ALARM = "upkeep";
 
@@ -26,7 +27,7 @@ async function setUp(): Promise<void> {
   await chrome.alarms.create(UPKEEP_ALARM, { periodInMinutes: 6 * 60 });
   const settings = await readSettings();
   await applySettings(settings);
-  if (settings.onboarded) await upkeep();
+  if (settings.onboarded) await Promise.all([upkeep(), wakeSync()]);
 }
 
 /** A running engine finishes its queue and erases what has expired. */

@@ -15,6 +15,7 @@ import { EVENTS_CHANNEL } from "../shared/events.ts";
 import type { Envelope } from "../shared/messages.ts";
 import { askBuiltIn } from "./built-in-chat.ts";
 import { encoderWorkers } from "./encoder/workers.ts";
+import { syncFolders } from "./sync-folder.ts";
 import type { FromWorker, ToWorker } from "./worker-owner.ts";
 
 const UPGRADE_NOTICE_MS = 500;
@@ -103,7 +104,7 @@ async function start(): Promise<void> {
   const compiled = init({ module_or_path: "engine_bg.wasm" });
   await Promise.all([compiled, holdForGood(ENGINE_LOCK), holdForGood(life)]);
   const workers = encoderWorkers(() => (hasEnded ? undefined : runtime));
-  const engine = new Retrace(host, workers, navigator.hardwareConcurrency);
+  const engine = new Retrace(host, workers, syncFolders, navigator.hardwareConcurrency);
   runtime = engine;
   engine.setOnBattery(onBattery);
   requests.onmessage = ({ data }: MessageEvent<ToEngine>) => void answer(engine, data);

@@ -5,8 +5,8 @@ import type source from "../../manifest.json";
 export type Manifest = typeof source;
 
 const CHROME_ONLY_PERMISSIONS = ["favicon", "offscreen", "sidePanel", "webNavigation"];
-/** Firefox's names for what can leave the device, once the user turns a provider on. */
-const SENT_TO_A_PROVIDER = [
+/** Firefox's names for what can leave the device, once the user turns on a provider or sync. */
+const SENT_ON_REQUEST = [
   "authenticationInfo",
   "browsingActivity",
   "personalCommunications",
@@ -48,7 +48,7 @@ export function firefoxManifest(manifest: Manifest): object {
       gecko: {
         id: "{6f0c1f0e-8a3b-4d57-9b1e-52c7a4e9d3b8}",
         strict_min_version: "147.0",
-        data_collection_permissions: { required: ["none"], optional: SENT_TO_A_PROVIDER },
+        data_collection_permissions: { required: ["none"], optional: SENT_ON_REQUEST },
       },
     },
   };

@@ -67,7 +67,15 @@ impl Machine {
     fn open(&self) -> Engine {
         let Rig { store, host, embedder, http, .. } = self.rig.clone();
         let files = self.files.clone();
-        block_on(Engine::open(Platform { store, files, host, embedder, http })).unwrap()
+        block_on(Engine::open(Platform {
+            store,
+            files,
+            host,
+            embedder,
+            http,
+            places: Rc::new(retrace_engine::testing::MemoryPlace::default()),
+        }))
+        .unwrap()
     }
 
     /// Gives the pages whose requests were acknowledged.

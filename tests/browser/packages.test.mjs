@@ -7,16 +7,14 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { unzipSync } from "fflate";
-import { unwrap } from "../../extension/shared/messages.ts";
 import { writeArchives } from "../../scripts/package/archives.ts";
-import { findFirefox, launchFirefox } from "../../scripts/support/firefox.ts";
 import { root } from "../../scripts/support/paths.ts";
 import { Retrace } from "../../scripts/support/retrace.ts";
-import { startSites } from "../../scripts/support/sites.ts";
 import { DAY, pages } from "../support/backups.mjs";
 import { until } from "../support/browser.mjs";
 import { captured } from "../support/capture.mjs";
 import { serveChat } from "../support/chat-mock.mjs";
+import { noFirefox, startInFirefox } from "../support/firefox.mjs";
 import { searchOverlay } from "../support/overlay.mjs";
 import { groupedTabs, HULLS, ROLL } from "../support/sittings.mjs";
 
@@ -97,38 +95,15 @@ async function press({ keyboard }, modifier, key) {
   await keyboard.up(modifier);
 }
 
-const firefoxPath = findFirefox();
-const skip = !firefoxPath && "needs Firefox: install it, or set RETRACE_FIREFOX";
-
+const skip = noFirefox;
 const downloads = join(scratch, "Downloads");
 
-/** Installs the package and presses Start. */
-async function startInFirefox(t) {
-  mkdirSync(downloads, { recursive: true });
-  const sites = await startSites();
-  t.after(() => sites.close());
-  const firefox = await launchFirefox(firefoxPath, sites, downloads);
-  t.after(() => firefox.close());
-  const id = await firefox.installExtension(unzipped("firefox"));
-
-  /** The driver reports no address for an extension's page, so each is asked for its own. */
-  const pageAt = (path) =>
-    until(async () => {
-      for (const page of await firefox.pages()) {
-        const address = await page.evaluate(() => location.href).catch(() => "");
-        if (address.includes(path)) return page;
-      }
-    }, path);
-  const app = await pageAt("/app.html");
-  const request = async (type, fields) =>
-    unwrap(await app.evaluate((sent) => chrome.runtime.sendMessage(sent), { ...fields, type }));
-  await app.locator(".welcome-start").click();
-  await app.waitForSelector("input[type=search]");
-  return { sites, firefox, id, pageAt, app, request };
-}
-
 test("the Firefox package captures a page and a chat, and finds both", { skip }, async (t) => {
-  const { sites, firefox, pageAt, app, request } = await startInFirefox(t);
+  const { sites, firefox, pageAt, app, request } = await startInFirefox(
+    t,
+    unzipped("firefox"),
+    downloads,
+  );
   const tab = await firefox.newPage();
   const chatUrl = await readBoth({ sites, request }, tab);
   await tab.focus("[role=textbox]");
@@ -176,7 +151,7 @@ test("Firefox reopens a sitting as a named group, and shows hits beside a search
 test("Firefox backs up into Downloads, rotates, and leaves the files behind", {
   skip,
 }, async (t) => {
-  const { firefox, id, app, request } = await startInFirefox(t);
+  const { firefox, id, app, request } = await startInFirefox(t, unzipped("firefox"), downloads);
   const folder = join(downloads, "Retrace backups");
   const files = () => readdirSync(folder).sort();
   const itemsIn = (name) => JSON.parse(readFileSync(join(folder, name))).items.length;

@@ -2,7 +2,7 @@
 
 import { buildAll } from "../../scripts/build/all.ts";
 
-const SUITES = ["index", "encoder", "models", "scale", "import", "timeline"];
+const SUITES = ["index", "encoder", "models", "scale", "import", "timeline", "sync"];
 
 // What remains of the command line is the suite's own.
 const [suite] = process.argv.splice(2, 1);

@@ -22,6 +22,7 @@ impl Engine {
             Lane::Upkeep => self.upkeep.step(is_searching).await,
             Lane::Embedding => self.embedding.step(is_searching).await,
             Lane::Transfer => self.transfer.step().await,
+            Lane::Sync => Ok(self.syncer.step().await),
         };
         let worked = worked.unwrap_or_else(|error| {
             self.archive.report(error);
@@ -40,6 +41,7 @@ impl Engine {
         let (unindexed, unembedded) = (self.words.unindexed(), self.embedding.unembedded());
         let running = u32::from(history_copy.is_some()) + self.transfer.pending();
         let running = running + u32::from(self.archive.has_unmended_damage());
+        let running = running + u32::from(self.syncer.is_receiving());
         let (damaged, damaged_items) = self.archive.damaged_items();
         ArchiveStatus {
             items: self.archive.catalog.borrow().count(),

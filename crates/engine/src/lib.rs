@@ -16,12 +16,14 @@ mod lanes;
 mod library;
 pub mod platform;
 mod privacy;
+mod recovery_key;
 mod reply;
 mod requests;
 mod rescue;
 pub mod runtime;
 pub mod search;
 mod store;
+pub mod sync;
 pub mod testing;
 mod timeline;
 pub mod transfer;
@@ -34,7 +36,6 @@ use std::rc::Rc;
 
 use retrace_protocol::archive::ArchiveStatus;
 use retrace_protocol::{Result, Time};
-use retrace_providers::Http;
 
 use crate::archive::Archive;
 pub use crate::archive::FORMAT_VERSION;
@@ -43,12 +44,13 @@ use crate::embedding::Embedding;
 use crate::history::History;
 use crate::ingest::Ingest;
 use crate::library::{Organiser, RecentWriter};
-use crate::platform::{Embedder, Platform};
+use crate::platform::Platform;
 use crate::privacy::Privacy;
 pub use crate::reply::Reply;
 pub use crate::rescue::RescuableEngine;
 pub use crate::runtime::Lane;
 use crate::search::Searcher;
+use crate::sync::Syncer;
 use crate::timeline::Timeline;
 use crate::transfer::Transfer;
 use crate::undo::UndoBuffer;
@@ -68,6 +70,7 @@ pub struct Engine {
     timeline: Rc<Timeline>,
     pub assistant: Rc<Assistant>,
     transfer: Rc<Transfer>,
+    syncer: Rc<Syncer>,
     upkeep: Rc<Upkeep>,
     retry_at: [Cell<Time>; Lane::ALL.len()],
     announced: RefCell<Option<(Time, ArchiveStatus)>>,
@@ -76,15 +79,12 @@ pub struct Engine {
 impl Engine {
     /// Reads the catalog and the index's manifest, and replays the changes they have not seen.
     pub async fn open(platform: Platform) -> Result<Self> {
-        let Platform { store, files, host, embedder, http } = platform;
-        Self::over(Archive::open(store, files, host).await?, embedder, http).await
+        let Platform { store, files, host, .. } = platform.clone();
+        Self::over(Archive::open(store, files, host).await?, platform).await
     }
 
-    async fn over(
-        archive: Archive,
-        embedder: Rc<dyn Embedder>,
-        http: Rc<dyn Http>,
-    ) -> Result<Self> {
+    async fn over(archive: Archive, platform: Platform) -> Result<Self> {
+        let Platform { embedder, http, places, .. } = platform;
         let archive = Rc::new(archive);
         let words = archive.subscribe(WordIndexer::open(&archive)?);
         let embedding = archive.subscribe(Embedding::new(&archive, embedder));
@@ -101,6 +101,7 @@ impl Engine {
         let transfer =
             Transfer::new(&archive, &ingest, &embedding, &searcher, &privacy, &assistant);
         let transfer = archive.subscribe(transfer);
+        let syncer = archive.subscribe(Syncer::open(&archive, &embedding, &privacy, places).await?);
         let upkeep = Upkeep::new(&archive, &words, &embedding, &privacy, &undo, recent);
         let upkeep = archive.subscribe(upkeep);
 
@@ -120,6 +121,7 @@ impl Engine {
             timeline,
             assistant,
             transfer,
+            syncer,
             upkeep,
             retry_at: Default::default(),
             announced: RefCell::default(),

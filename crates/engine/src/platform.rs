@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use async_trait::async_trait;
 use retrace_core::files::Files;
+use retrace_protocol::sync::SyncPlace;
 use retrace_protocol::{Error, ErrorCode, Event, Result, Time};
 use retrace_providers::Http;
 use serde::{Deserialize, Serialize};
@@ -16,6 +17,7 @@ pub struct Platform {
     pub host: Rc<dyn Host>,
     pub embedder: Rc<dyn Embedder>,
     pub http: Rc<dyn Http>,
+    pub places: Rc<dyn Places>,
 }
 
 #[async_trait(?Send)]
@@ -153,4 +155,23 @@ pub trait ImportFile {
     fn modified(&self) -> Time;
     /// Fills `buffer`, which never reaches past the file's end.
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> std::io::Result<()>;
+}
+
+pub trait Places {
+    /// Touches nothing yet.
+    fn open(&self, place: &SyncPlace) -> Result<Rc<dyn Place>>;
+}
+
+/// A folder that several devices share. It need not lock, order or finish anything.
+#[async_trait(?Send)]
+pub trait Place {
+    /// The name of each file, with its size if that is told.
+    async fn list(&self) -> Result<Vec<(String, Option<u64>)>>;
+
+    async fn get(&self, name: &str) -> Result<Option<Vec<u8>>>;
+
+    async fn put(&self, name: &str, bytes: &[u8]) -> Result<()>;
+
+    /// Succeeds if there is no such file.
+    async fn delete(&self, name: &str) -> Result<()>;
 }

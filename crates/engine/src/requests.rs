@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use retrace_core::rotation;
 use retrace_protocol::archive::ArchiveRequest;
+use retrace_protocol::privacy::PrivacyRequest;
 use retrace_protocol::rotation::RotationRequest;
 use retrace_protocol::undo::UndoRequest;
 use retrace_protocol::{Request, Result};
@@ -22,12 +23,18 @@ impl Engine {
             Request::History(request) => self.history.handle(request).await,
             Request::Library(request) => self.organiser.handle(request).await,
             Request::Timeline(request) => self.timeline.handle(request).await,
+            Request::Privacy(PrivacyRequest::EraseEverything(call))
+                if call.everywhere == Some(true) =>
+            {
+                answer(call, async |_| self.syncer.erase_everywhere().await).await
+            }
             Request::Privacy(request) => self.privacy.handle(request).await,
             Request::Assist(request) => self.assistant.handle(request).await,
             Request::Transfer(request) => self.transfer.handle(request, files).await,
             Request::Rotation(RotationRequest::OutdatedBackups(call)) => {
                 answer(call, async |call| Ok(rotation::outdated(&call.backups))).await
             }
+            Request::Sync(request) => self.syncer.handle(request).await,
             Request::Trash(request) => self.privacy.handle_trash(request).await,
             Request::Undo(UndoRequest::Undo(call)) => {
                 answer(call, async |call| self.undo.undo(call.id).await).await

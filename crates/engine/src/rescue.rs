@@ -79,14 +79,16 @@ impl RescuableEngine {
         if let Some(engine) = self.engine() {
             return Ok(engine);
         }
-        let Platform { store, files, host, embedder, http } = self.platform.clone();
+        let Platform { store, files, host, .. } = self.platform.clone();
         if let (Request::Transfer(ContinueExport(_) | CancelExport(_)), Some(copy)) =
             (request, &closed.copy)
         {
             return Ok(copy.clone());
         }
         let mut opened = Engine::open(self.platform.clone()).await;
-        if let (Err(_), Request::Privacy(PrivacyRequest::EraseEverything(_))) = (&opened, request) {
+        if let (Err(_), Request::Privacy(PrivacyRequest::EraseEverything(it))) = (&opened, request)
+            && it.everywhere != Some(true)
+        {
             // In this order, as in any erasing. The empty archive then notes that it was erased.
             closed.copy = None;
             files.list().iter().try_for_each(|name| files.remove(name))?;
@@ -105,7 +107,8 @@ impl RescuableEngine {
                     return Ok(copy.clone());
                 }
                 let archive = Archive::open_copy(store, files, host).await?;
-                let copy = closed.configured(Engine::over(archive, embedder, http).await?).await?;
+                let copy = Engine::over(archive, self.platform.clone()).await?;
+                let copy = closed.configured(copy).await?;
                 Ok(closed.copy.insert(copy).clone())
             }
             (Err(error), _) => Err(error),

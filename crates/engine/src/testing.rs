@@ -1,6 +1,7 @@
 //! A platform in memory, whose storage can fail on command and whose clock is set by hand.
 
 mod browser_history;
+mod place;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -18,6 +19,7 @@ use retrace_providers::scripted::ScriptedHttp;
 use serde_json::Value;
 
 pub use self::browser_history::BrowserHistory;
+pub use self::place::MemoryPlace;
 use crate::embedding::Embedder;
 use crate::embedding::testing::WordHashEmbedder;
 use crate::platform::{Batch, Clock, Host, Platform, Store, Table};
@@ -149,6 +151,8 @@ pub struct Rig {
     pub host: Rc<TestHost>,
     pub embedder: Rc<dyn Embedder>,
     pub http: Rc<dyn Http>,
+    /// Stands in for every place that sync is given.
+    pub place: MemoryPlace,
     /// Shared by the store and the files.
     pub faults: Faults,
 }
@@ -163,6 +167,7 @@ impl Default for Rig {
             host: Rc::new(TestHost { now: Cell::new(NOON_ON_15_JUNE_2026), ..Default::default() }),
             embedder: Rc::new(WordHashEmbedder::default()),
             http: Rc::new(ScriptedHttp::default()),
+            place: MemoryPlace::default(),
             faults,
         }
     }
@@ -170,8 +175,8 @@ impl Default for Rig {
 
 impl Rig {
     pub fn platform(&self) -> Platform {
-        let Self { store, files, host, embedder, http, .. } = self.clone();
-        Platform { store, files, host, embedder, http }
+        let Self { store, files, host, embedder, http, place, .. } = self.clone();
+        Platform { store, files, host, embedder, http, places: Rc::new(place) }
     }
 
     pub fn open(&self) -> Result<Engine> {

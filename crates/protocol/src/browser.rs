@@ -21,6 +21,7 @@ requests! {
         "followImport" => FollowImport -> (): Repeatable, LONG, [Page];
         "backUpNow" => BackUpNow -> (): Once, REMOTE, [Page];
         "proveBackups" => ProveBackups -> (): Once, REMOTE, [Page];
+        "proveSyncFolder" => ProveSyncFolder -> (): Once, REMOTE, [Page];
         "startedAt" => GetStartedAt -> f64: Reads, QUICK, [Page];
     }
 }
@@ -78,6 +79,9 @@ wire! {
 
     /// The same, while Retrace's tabs step aside. The page that asks is gone before the reply.
     pub struct ProveBackups {}
+
+    /// Syncs while Retrace's tabs step aside, to see whether access to the folder lasts.
+    pub struct ProveSyncFolder {}
 
     /// When this life of the service worker began.
     pub struct GetStartedAt {}

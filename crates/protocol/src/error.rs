@@ -24,6 +24,10 @@ pub enum ErrorCode {
     /// The local model failed to load or run.
     Model,
     Provider,
+    /// The place for sync cannot be reached or used.
+    Sync,
+    /// The recovery key does not open that archive or backup.
+    WrongKey,
     /// The engine stopped before it answered. The next request starts it again.
     EngineStopped,
     /// The deadline passed. The request changed nothing, and never will.

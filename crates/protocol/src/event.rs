@@ -15,6 +15,8 @@ wire! {
         Upgrading { progress: f64 },
         /// Sent by the worker script. The next request starts the engine again.
         Crashed { error: crate::Error },
+        /// `null` once sync is off.
+        Sync { status: Option<crate::sync::SyncStatus> },
         Assist { event: AssistEvent },
         Transfer { event: TransferEvent },
     }

@@ -24,6 +24,7 @@ pub mod rotation;
 mod saved_exchange;
 pub mod search;
 mod settings;
+pub mod sync;
 mod terms;
 pub mod timeline;
 pub mod transfer;

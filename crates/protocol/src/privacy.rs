@@ -79,7 +79,12 @@ wire! {
     pub struct CountFraming { pub ids: Vec<ItemId> }
 
     /// Deletes the database and every file: items, loci, projects, rules and Ask chats.
-    pub struct EraseEverything {}
+    /// This device leaves sync.
+    #[ts(optional_fields)]
+    pub struct EraseEverything {
+        /// Also deletes the synced files, and has the other devices move everything to the Trash.
+        pub everywhere: Option<bool>,
+    }
 
     #[derive(Eq)]
     pub struct Rule {

@@ -12,6 +12,7 @@ use crate::library::LibraryRequest;
 use crate::privacy::PrivacyRequest;
 use crate::rotation::RotationRequest;
 use crate::search::SearchRequest;
+use crate::sync::SyncRequest;
 use crate::timeline::TimelineRequest;
 use crate::transfer::TransferRequest;
 use crate::trash::TrashRequest;
@@ -36,6 +37,7 @@ pub enum Request {
     Assist(AssistRequest),
     Transfer(TransferRequest),
     Rotation(RotationRequest),
+    Sync(SyncRequest),
     Trash(TrashRequest),
     Undo(UndoRequest),
 }
@@ -57,7 +59,7 @@ impl Request {
             Archive: ArchiveRequest, Search: SearchRequest, Capture: CaptureRequest,
             Library: LibraryRequest, Privacy: PrivacyRequest, Assist: AssistRequest,
             Transfer: TransferRequest, History: HistoryRequest, Trash: TrashRequest,
-            Undo: UndoRequest, Rotation: RotationRequest
+            Undo: UndoRequest, Rotation: RotationRequest, Sync: SyncRequest
         );
         Err(Error::new(ErrorCode::UnknownType, format!("type: {name:.60} is not a known request")))
     }
@@ -74,6 +76,7 @@ impl Request {
             Self::Assist(request) => request.terms(),
             Self::Transfer(request) => request.terms(),
             Self::Rotation(request) => request.terms(),
+            Self::Sync(request) => request.terms(),
             Self::Trash(request) => request.terms(),
             Self::Undo(request) => request.terms(),
         }

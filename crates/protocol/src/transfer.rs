@@ -27,6 +27,8 @@ wire! {
     pub struct ImportFiles {
         /// The address of one of the person's chats, which says whose to take from a team's export.
         pub own_chat: Option<String>,
+        /// The recovery key of an encrypted backup, unless it is this device's own.
+        pub key: Option<String>,
     }
 
     /// The files of the latest import, in the order chosen.
@@ -150,6 +152,8 @@ wire! {
         /// `null` turns scheduled backups off.
         pub every_days: Option<u32>,
         pub vectors: bool,
+        /// With the recovery key of sync.
+        pub encrypted: bool,
     }
 
     #[serde(tag = "type")]

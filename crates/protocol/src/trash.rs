@@ -23,6 +23,8 @@ wire! {
         ExcludedByBackup,
         ProjectDeleted,
         HistoryDeleted,
+        /// Another device removed it. This copy stays on this one, unless it is restored.
+        RemovedElsewhere,
     }
 
     #[derive(Copy, Eq)]

@@ -62,6 +62,7 @@ pub fn module() -> String {
     trash::TrashRequest::describe(&mut api);
     undo::UndoRequest::describe(&mut api);
     rotation::RotationRequest::describe(&mut api);
+    sync::SyncRequest::describe(&mut api);
     let engine_requests = std::mem::take(&mut api.requests);
     browser::BrowserRequest::describe(&mut api);
     api.visit::<Terms>();

@@ -6,6 +6,7 @@ mod host;
 mod http;
 mod indexed_db;
 mod opfs;
+mod places;
 mod transfer;
 mod workers;
 
@@ -25,6 +26,7 @@ use wasm_bindgen_futures::spawn_local;
 use crate::detached::DetachedReads;
 use crate::errors::to_js;
 use crate::host::{JsHost, WorkerHost};
+use crate::places::{BrowserPlaces, JsFolders};
 use crate::workers::JsWorkers;
 
 struct Opened {
@@ -44,7 +46,11 @@ impl Service for Opened {
     }
 }
 
-async fn open(host: Rc<WorkerHost>, encoders: Rc<Encoders>) -> Result<Rc<dyn Service>> {
+async fn open(
+    host: Rc<WorkerHost>,
+    encoders: Rc<Encoders>,
+    folders: JsFolders,
+) -> Result<Rc<dyn Service>> {
     let (store, files) =
         futures::future::join(indexed_db::IndexedDb::open(), opfs::Opfs::open()).await;
     let files = files?;
@@ -54,6 +60,7 @@ async fn open(host: Rc<WorkerHost>, encoders: Rc<Encoders>) -> Result<Rc<dyn Ser
         http: Rc::new(http::FetchHttp(host.0.clone())),
         host,
         embedder: encoders,
+        places: Rc::new(BrowserPlaces(folders)),
     };
     Ok(Rc::new(Opened { engine: RescuableEngine::open(platform).await, files }))
 }
@@ -80,13 +87,15 @@ impl Retrace {
     pub fn new(
         #[wasm_bindgen(unchecked_param_type = "EngineHost")] host: JsHost,
         #[wasm_bindgen(unchecked_param_type = "EncoderWorkers")] workers: JsWorkers,
+        #[wasm_bindgen(unchecked_param_type = "SyncFolders")] folders: JsFolders,
         cores: usize,
     ) -> Self {
         host::report_panics_to(&host);
         let shared = Rc::new(WorkerHost(host.clone()));
         let encoders = Rc::new(Encoders::new(shared.clone(), Box::new(workers), cores));
         let (clock, embedder) = (shared.clone(), encoders.clone());
-        let open = Box::new(move || open(shared.clone(), embedder.clone()).boxed_local());
+        let open =
+            Box::new(move || open(shared.clone(), embedder.clone(), folders.clone()).boxed_local());
         let (runtime, running) = Runtime::start(clock, encoders.clone(), open);
         spawn_local(running.map(move |_| host.ended()));
         Self { runtime, encoders }

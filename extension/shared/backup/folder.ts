@@ -1,64 +1,10 @@
-// Backups into a folder that the user picked. Only IndexedDB can keep its handle.
+// Backups into a folder that the user picked.
 
 import type { WrittenBackup } from "../../generated/protocol.ts";
-import type { Chunks, Destination } from "./destination.ts";
+import { type Folder, ifMissing, usableFolder, writeFile } from "../folders.ts";
+import type { Destination } from "./destination.ts";
 
-const DATABASE = "retrace-backup-folder";
-const STORE = "folder";
-
-export const READ_WRITE = { mode: "readwrite" } as const;
-
-/** Chromium's additions to the standard handle. */
-export interface Folder extends FileSystemDirectoryHandle {
-  queryPermission(access: typeof READ_WRITE): Promise<PermissionState>;
-  requestPermission(access: typeof READ_WRITE): Promise<PermissionState>;
-}
-
-function outcomeOf<T>(request: IDBRequest<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-}
-
-async function withStore<T>(use: (store: IDBObjectStore) => IDBRequest<T>): Promise<T> {
-  const opening = indexedDB.open(DATABASE);
-  opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
-  const database = await outcomeOf(opening);
-  const transaction = database.transaction(STORE, "readwrite");
-  const request = use(transaction.objectStore(STORE));
-  database.close();
-  return new Promise((resolve, reject) => {
-    transaction.oncomplete = () => resolve(request.result);
-    transaction.onabort = () => reject(transaction.error);
-  });
-}
-
-export function readFolder(): Promise<Folder | undefined> {
-  return withStore((store) => store.get(STORE));
-}
-
-export async function keepFolder(folder: Folder): Promise<void> {
-  await withStore((store) => store.put(folder, STORE));
-}
-
-/** The browser shows the file's bytes only once it is closed, so none is ever seen half written. */
-async function write(folder: Folder, name: string, chunks: Chunks): Promise<number> {
-  const handle = await folder.getFileHandle(name, { create: true });
-  const file = await handle.createWritable();
-  try {
-    for await (const bytes of chunks) await file.write(bytes);
-    await file.close();
-  } catch (error) {
-    await file.abort().catch(() => {});
-    throw error;
-  }
-  return (await handle.getFile()).size;
-}
-
-function ifMissing(error: DOMException): undefined {
-  if (error.name !== "NotFoundError" && error.name !== "TypeMismatchError") throw error;
-}
+export const BACKUP_FOLDER = "folder";
 
 async function find(
   folder: Folder,
@@ -73,15 +19,9 @@ async function find(
 }
 
 export async function openFolder(): Promise<Destination> {
-  const folder = await readFolder();
-  if (!folder) throw new DOMException("", "NotFoundError");
-  if ((await folder.queryPermission(READ_WRITE)) !== "granted") {
-    throw new DOMException("", "NotAllowedError");
-  }
-  // Fails if the folder has gone.
-  await folder.keys().next();
+  const folder = await usableFolder(BACKUP_FOLDER);
   return {
-    write: (name, chunks) => write(folder, name, chunks),
+    write: (name, chunks) => writeFile(folder, name, chunks),
     find: (backup) => find(folder, backup),
     remove: (name) => folder.removeEntry(name).catch(ifMissing),
   };

@@ -6,6 +6,7 @@ import { t } from "../../shared/i18n.ts";
 import { codedError } from "../../shared/messages.ts";
 import { Banner, Button, Icon, type IconName, Observable, useObservable } from "../kit/index.ts";
 import { chooseSources, type Sources, SourceToggles } from "../settings/sources.tsx";
+import { JoinSync } from "../sync/index.ts";
 import { RestoreBackup } from "../transfer/index.tsx";
 
 const PROMISES: { icon: IconName; name: string; link?: { href: string; label: string } }[] = [
@@ -80,6 +81,7 @@ export function Welcome(): VNode {
               {t("browseImport")}
             </a>
             <RestoreBackup />
+            <JoinSync />
           </div>
         </div>
       </section>

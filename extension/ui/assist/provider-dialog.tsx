@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
 import type { ModelChoice, ModelInfo, Preset, Providers } from "../../generated/protocol.ts";
 import { builtInModel } from "../../shared/built-in-model.ts";
+import { requestHost } from "../../shared/hosts.ts";
 import { t } from "../../shared/i18n.ts";
 import { codedError, request } from "../../shared/messages.ts";
 import { useRequest } from "../hooks/index.ts";
@@ -75,12 +76,8 @@ export function ProviderDialog({ purpose, current, providers, onClose }: Props):
   /** The permission prompt needs the click, so nothing is awaited before it. */
   async function prepare(): Promise<void> {
     if (isBuiltIn) return;
-    const origins = [`${address?.protocol}//${address?.hostname}/*`];
-    // Firefox asks for consent to the sending itself, in the same prompt.
-    const gecko = chrome.runtime.getManifest().browser_specific_settings?.gecko;
-    const consent = gecko && { data_collection: gecko.data_collection_permissions.optional };
     setResult(undefined);
-    if (!(await chrome.permissions.request({ origins, ...consent }))) {
+    if (!(address && (await requestHost(address)))) {
       throw new Error(t("assistNoPermission", recipientOf(choice, providers)));
     }
   }

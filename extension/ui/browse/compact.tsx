@@ -10,6 +10,7 @@ import { ProjectMenu } from "../library/project-menu.tsx";
 import type { Shelves } from "../library/use-library.ts";
 import { LeftDraftBanners } from "../reader/left-drafts.tsx";
 import { openApp } from "../search/index.ts";
+import { SyncBanner } from "../sync/index.ts";
 import { BackupBanner } from "../transfer/index.tsx";
 import { TrashBanner } from "../trash/index.ts";
 import { ProblemBanner, type Status } from "./status.tsx";
@@ -44,6 +45,7 @@ export function Banners({ status, inTrash }: { status: Status; inTrash?: boolean
       <LeftDraftBanners />
       {!inTrash && <TrashBanner undecided={status.now?.undecided ?? 0} />}
       <BackupBanner />
+      <SyncBanner />
     </div>
   );
 }

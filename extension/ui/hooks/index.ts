@@ -2,3 +2,4 @@
 
 export * from "./use-request.ts";
 export * from "./use-settings.ts";
+export * from "./use-sync.ts";

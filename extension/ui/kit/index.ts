@@ -7,11 +7,13 @@ import "./feedback.css";
 import "./layers.css";
 
 export * from "../../shared/keys.ts";
+export * from "./action.tsx";
 export * from "./button.tsx";
 export * from "./copy-line.tsx";
 export * from "./dialog.tsx";
 export * from "./feedback.tsx";
 export * from "./fields.tsx";
+export * from "./folder-picker.ts";
 export * from "./format.ts";
 export * from "./icon.tsx";
 export * from "./menu.tsx";

@@ -4,11 +4,9 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Filter } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
-import { request } from "../../shared/messages.ts";
 import { useRequest } from "../hooks/index.ts";
 import {
   Button,
-  Checkbox,
   DAY_MS,
   Field,
   FormDialog,
@@ -18,9 +16,8 @@ import {
   SettingRow,
   SettingsSection,
   TextInput,
-  toast,
-  withdrawUndo,
 } from "../kit/index.ts";
+import { EraseDialog } from "./erase-dialog.tsx";
 import { ForgetDialog } from "./forget-dialog.tsx";
 
 const KINDS = ["pages", "conversations", "loci", "visits"] as const;
@@ -131,30 +128,6 @@ function ForgetTime(): VNode {
         {label}
       </MenuButton>
     </SettingRow>
-  );
-}
-
-async function erase(): Promise<void> {
-  await request("eraseEverything", {});
-  withdrawUndo();
-  toast(t("privacyErasedAll"));
-}
-
-function EraseDialog({ onClose }: { onClose: () => void }): VNode {
-  const [sure, setSure] = useState(false);
-  return (
-    <FormDialog
-      danger
-      title={t("privacyEraseAllAsk")}
-      submitLabel={t("privacyEraseAll")}
-      disabled={!sure}
-      onSubmit={erase}
-      onClose={onClose}
-    >
-      <p>{t("privacyEraseAllEffect")}</p>
-      <p class="muted">{t("privacyEraseAllKeeps")}</p>
-      <Checkbox label={t("privacyEraseAllSure")} checked={sure} onChange={setSure} />
-    </FormDialog>
   );
 }
 

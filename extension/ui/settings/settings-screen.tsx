@@ -11,6 +11,7 @@ import {
   RulesSettings,
   StorageSettings,
 } from "../privacy/index.tsx";
+import { SyncSettings } from "../sync/index.ts";
 import { BackupSettings } from "../transfer/index.tsx";
 import { ShortcutSettings } from "./shortcuts.tsx";
 import { MeaningSettings, SourceSettings } from "./sources.tsx";
@@ -21,6 +22,7 @@ const SECTIONS = new Map<string, ComponentType<{ settings: Settings }>[]>([
   ["shortcuts", [ShortcutSettings]],
   ["providers", [ProviderSettings]],
   ["retention", [RetentionSettings]],
+  ["sync", [SyncSettings]],
   ["backup", [BackupSettings]],
   ["storage", [StorageSettings]],
 ]);

@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import type { Settings } from "../../generated/protocol.ts";
 import { updateBackupState } from "../../shared/backup/state.ts";
 import { t } from "../../shared/i18n.ts";
-import { configure } from "../hooks/index.ts";
+import { configure, useRequest } from "../hooks/index.ts";
 import { Button, Progress, present, SettingRow, SettingsSection, Toggle } from "../kit/index.ts";
 import { ExportDialog, useDownload } from "./export-dialog.tsx";
 import { RestoreBackup } from "./restore-backup.tsx";
@@ -13,6 +13,7 @@ import { ScheduledBackups } from "./scheduled-backups.tsx";
 export function BackupSettings({ settings }: { settings: Settings }): VNode {
   const { backup } = settings;
   const { progress, start } = useDownload();
+  const hasKey = Boolean(useRequest("recoveryKey", {}).value);
 
   async function download(): Promise<void> {
     await start({ format: "backup", vectors: backup.vectors });
@@ -36,6 +37,13 @@ export function BackupSettings({ settings }: { settings: Settings }): VNode {
           hint={t("backupVectorsHint")}
           checked={backup.vectors}
           onChange={(vectors) => configure({ backup: { ...backup, vectors } })}
+        />
+        <Toggle
+          label={t("backupEncrypted")}
+          hint={t(hasKey ? "backupEncryptedHint" : "backupEncryptedNeedsKey")}
+          checked={backup.encrypted}
+          disabled={!hasKey && !backup.encrypted}
+          onChange={(encrypted) => configure({ backup: { ...backup, encrypted } })}
         />
         <SettingRow label={t("backupRestore")} hint={t("backupRestoreHint")}>
           <RestoreBackup small={false} />

@@ -4,9 +4,9 @@ import type { VNode } from "preact";
 import type { FileReport, ImportStage, UnreadFiles } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { Badge, formatBytes, Progress, plural, type Tone } from "../kit/index.ts";
+import { FileQuestion } from "./file-question.tsx";
 import { isActive } from "./imports.ts";
 import { LeftOutOffer } from "./left-out.tsx";
-import { OwnChatForm } from "./own-chat.tsx";
 
 const COUNTS = [
   "added",
@@ -105,7 +105,7 @@ function FileRow({ file, index }: { file: FileReport; index: number }): VNode {
           {problem.message}
         </p>
       )}
-      {file.needsOwnChat && <OwnChatForm file={file} />}
+      <FileQuestion file={file} />
       {stage === "interrupted" && <p class="muted">{t("importResume")}</p>}
       {file.skipped > 0 && <Skipped file={file} />}
       {file.unread.length > 0 && !isActive(file) && <Unread groups={file.unread} />}

@@ -1,7 +1,7 @@
 // Hands files to the engine and follows its report. The import itself needs no open page.
 
 import { useEffect } from "preact/hooks";
-import type { FileReport } from "../../generated/protocol.ts";
+import type { FileReport, ImportFiles } from "../../generated/protocol.ts";
 import { callEngine } from "../../shared/call-engine.ts";
 import { codedError, isPassing, request } from "../../shared/messages.ts";
 import { useEngineEvent } from "../hooks/index.ts";
@@ -14,8 +14,8 @@ const MAX_RESUMES = 3;
 const report = new Observable<FileReport[] | undefined>(undefined);
 /** Files chosen in this page, with how often each has been resumed. */
 const chosen = new Map<File, number>();
-/** The link that says whose chats to take from a team's export. */
-const ownChats = new WeakMap<File, string>();
+/** What the person has said of a file: whose chats to take from it, or its recovery key. */
+const answers = new WeakMap<File, ImportFiles>();
 let following = false;
 let stale = false;
 
@@ -26,8 +26,8 @@ export function isActive({ stage }: FileReport): boolean {
 export async function startImport(files: File[]): Promise<void> {
   if (files.length === 0) return;
   for (const file of files) chosen.set(file, (chosen.get(file) ?? -1) + 1);
-  const ownChat = files.map((file) => ownChats.get(file)).find(Boolean);
-  await callEngine("importFiles", { ownChat }, { files });
+  const said: ImportFiles = Object.assign({}, ...files.map((file) => answers.get(file)));
+  await callEngine("importFiles", said, { files });
   await followStarted();
 }
 
@@ -38,8 +38,8 @@ export function heldFile({ name, size, modified }: FileReport): File | undefined
   );
 }
 
-export function importOwnChats(file: File, link: string): Promise<void> {
-  ownChats.set(file, link);
+export function importAgain(file: File, answer: ImportFiles): Promise<void> {
+  answers.set(file, answer);
   chosen.delete(file);
   return startImport([file]);
 }

@@ -1,25 +1,26 @@
 // Sets up scheduled backups step by step, and shows how they are going.
 
 import type { VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import type { BackupSettings, Settings } from "../../generated/protocol.ts";
 import { usesDownloads } from "../../shared/backup/destination.ts";
 import { DOWNLOADS, SUBFOLDER } from "../../shared/backup/downloads.ts";
-import { READ_WRITE, readFolder } from "../../shared/backup/folder.ts";
+import { BACKUP_FOLDER } from "../../shared/backup/folder.ts";
 import { type BackupState, updateBackupState } from "../../shared/backup/state.ts";
+import { READ_WRITE, readFolder } from "../../shared/folders.ts";
 import { t } from "../../shared/i18n.ts";
 import { request } from "../../shared/messages.ts";
 import { configure } from "../hooks/index.ts";
 import {
+  Action,
   Banner,
-  Button,
-  type ButtonProps,
   formatDateTime,
+  preparePicker,
   Select,
   SettingRow,
   SettingsSection,
 } from "../kit/index.ts";
-import { pickFolder, preparePicker } from "./pick-folder.ts";
+import { pickFolder } from "./pick-folder.ts";
 import { useBackupState } from "./use-backup-state.ts";
 
 const INTERVALS = [null, 1, 7, 30];
@@ -37,7 +38,7 @@ async function chooseFolder(backup: BackupSettings): Promise<void> {
 async function askForAccess(): Promise<void> {
   const granted = usesDownloads()
     ? await chrome.permissions.request(DOWNLOADS)
-    : (await (await readFolder())?.requestPermission(READ_WRITE)) === "granted";
+    : (await (await readFolder(BACKUP_FOLDER))?.requestPermission(READ_WRITE)) === "granted";
   if (!granted) throw new Error(t("backupRefused"));
 }
 
@@ -50,16 +51,6 @@ async function chooseDownloads(backup: BackupSettings): Promise<void> {
 async function allowAgain(): Promise<void> {
   await askForAccess();
   await request(usesDownloads() ? "backUpNow" : "proveBackups", {});
-}
-
-/** Stays busy until its work is done, so a double click does it once. */
-function Action({ run, ...button }: ButtonProps & { run: () => Promise<unknown> }): VNode {
-  const [busy, setBusy] = useState(false);
-  function start(): Promise<unknown> {
-    setBusy(true);
-    return run().finally(() => setBusy(false));
-  }
-  return <Button {...button} busy={busy} onClick={start} />;
 }
 
 /** The step of set-up that is left, or the proof that none is. */

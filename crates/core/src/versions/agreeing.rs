@@ -14,7 +14,7 @@ fn bytes<'a>(parts: impl IntoIterator<Item = &'a &'a str>) -> usize {
 }
 
 impl Version {
-    fn holds(&self, other: &Self) -> bool {
+    pub(super) fn holds(&self, other: &Self) -> bool {
         let own = FxHashSet::from_iter(self.parts());
         other.parts().iter().all(|part| own.contains(part))
     }

@@ -3,7 +3,7 @@
 use retrace_protocol::{MAX_TEXT_CHARS, Turn};
 use rustc_hash::FxHashSet;
 
-use super::{PageReading, Read, Version, Versions};
+use super::{MAX_COPIES, PageReading, Read, Version, Versions};
 use crate::page_text;
 use crate::transcript::{self, Finder, retains};
 
@@ -118,13 +118,23 @@ impl Versions {
         self.settle();
     }
 
-    /// Like [`Self::absorb`], for text that is never a wall: the later edit leads, however short.
+    /// Like [`Self::absorb`], for a person's own writing: the later edit leads, however short, and
+    /// the other is kept, however slightly it differs.
     pub fn absorb_note(&mut self, Self { main: mut theirs, copies }: Self) {
         if self.main.is_empty() || theirs.time() > self.main.time() {
             std::mem::swap(&mut self.main, &mut theirs);
         }
-        self.copies.extend(copies.into_iter().chain([theirs]));
-        self.settle();
+        let mut others = [std::mem::take(&mut self.copies), copies, vec![theirs]].concat();
+        others.sort_by_key(|other| std::cmp::Reverse(other.time()));
+        for other in others.into_iter().filter(|other| !other.is_empty()) {
+            let has_it = |kept: &&mut Version| kept.title == other.title && kept.holds(&other);
+            let holder = self.all_mut().find(has_it);
+            match holder {
+                Some(kept) => kept.take_times(&other),
+                None => self.copies.push(other),
+            }
+        }
+        self.copies.truncate(MAX_COPIES);
     }
 
     /// Takes in another record of the same item, with nothing dropped from either.

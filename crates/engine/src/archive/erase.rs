@@ -60,6 +60,7 @@ impl Archive {
         self.meta.replace(meta);
         self.problem.take();
         self.damage.take();
+        self.subscribers().iter().for_each(|subscriber| subscriber.erased());
         // The archive is gone whether or not this can be written yet.
         if let Err(error) = self.store.commit_even_if_full(batch.clone()).await {
             self.store.owe(batch);

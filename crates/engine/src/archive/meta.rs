@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use retrace_core::exclusion::Ledger;
+use retrace_core::exclusion::{Closed, Ledger, Span};
 use retrace_core::privacy::default_rules;
 use retrace_core::stamp::{ShelfIdentity, Stamp};
 use retrace_protocol::archive::DamagedItem;
 use retrace_protocol::history::HistoryCopy;
 use retrace_protocol::library::{Project, Room};
-use retrace_protocol::privacy::Rule;
+use retrace_protocol::privacy::{Rule, RuleLevel};
 use retrace_protocol::{DEFAULT_PROJECT, Error, ErrorCode, ItemId, Place, ProjectId, Result, Time};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -201,6 +201,29 @@ impl Meta {
     pub fn stamp(&mut self, now: Time) -> Stamp {
         self.clock = self.clock.next(now, self.device);
         self.clock
+    }
+
+    /// Takes another archive's edit of the rule for `pattern`, unless there is a later one here.
+    pub fn take_rule_edit(&mut self, pattern: &str, stamp: Stamp, rule: Option<Rule>) {
+        if self.rule_edits.get(pattern) >= Some(&stamp) {
+            return;
+        }
+        self.rule_edits.insert(pattern.to_owned(), stamp);
+        self.clock = self.clock.max(stamp);
+        match (self.rules.iter().position(|own| own.pattern == pattern), rule) {
+            (Some(at), Some(rule)) => self.rules[at] = rule,
+            (Some(at), None) => drop(self.rules.remove(at)),
+            (None, rule) => self.rules.extend(rule),
+        }
+    }
+
+    /// Writes in the ledger how long a rule held. It must come before the stamp of its lifting.
+    pub fn note_lifted(&mut self, rule: &Rule, now: Time) {
+        if let (Some(started), RuleLevel::Nothing) = (self.ledger.started, rule.level) {
+            let set_at = self.rule_edits.get(&rule.pattern).map_or(0, |stamp| stamp.time());
+            let held = Span { from: started.max(set_at), until: now - 1 };
+            self.ledger.add(Closed::Rule(rule.clone()), held);
+        }
     }
 
     fn shelf_names(&self) -> BTreeMap<u32, &str> {

@@ -34,7 +34,7 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use self::body::Body;
 use self::catalog::Catalog;
-pub(crate) use self::changes::{Change, Removed};
+pub(crate) use self::changes::{Change, Commit, Departed, Removed};
 use self::crash_guard::CrashGuard;
 #[cfg(test)]
 pub(crate) use self::crash_guard::tests::PANICS;
@@ -47,7 +47,7 @@ pub(crate) use self::record::{Cut, Record};
 pub(crate) use self::removal::Removal;
 pub(crate) use self::settings::settings_from;
 pub(crate) use self::spelling::Spelling;
-pub(crate) use self::stored::Stored;
+pub(crate) use self::stored::{Stored, is_default};
 pub(crate) use self::transaction::{Transaction, after_partial};
 pub(crate) use self::workset::{Workset, by_address};
 use crate::platform::{Host, Store};
@@ -81,6 +81,8 @@ pub trait Subscriber {
         Ok(())
     }
 
+    fn committing(&self, _: &mut Commit) {}
+
     fn changed(&self, _: &Change) {}
 
     /// For what takes too long for [`Self::changed`]. The next writer waits for it.
@@ -90,6 +92,9 @@ pub trait Subscriber {
 
     /// Everything is about to be erased. Work in progress must stop.
     fn erasing(&self) {}
+
+    /// The store has been emptied.
+    fn erased(&self) {}
 
     /// Every derived file has been removed.
     fn files_removed(&self) -> Result<()> {

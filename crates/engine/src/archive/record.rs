@@ -134,6 +134,13 @@ impl Record {
         self.set_versions(versions);
     }
 
+    /// Whether taking in `other` would add no words.
+    pub fn has_text_of(&self, other: &Self, host: &dyn Host) -> bool {
+        let mut both = self.clone();
+        both.absorb(other.clone(), host);
+        both.body.has_words_of(&self.body)
+    }
+
     /// What is left after `cut`, if anything, and the turns that it took.
     pub fn without(&self, cut: &Cut, host: &dyn Host) -> (Option<Self>, Vec<Turn>) {
         let mut left = self.clone();

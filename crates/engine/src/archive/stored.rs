@@ -18,7 +18,7 @@ const EXACT_SIGHTINGS: usize = 48;
 const MAX_ALIASES: usize = 64;
 const CLAIM: &str = "claim:";
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -61,6 +61,9 @@ pub struct Stored {
     pub private: Option<PrivatePlace>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub spellings: Vec<Spelling>,
+    /// Sync brought it. Without spellings, it has nothing to do with this browser's history.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub synced: bool,
     /// Format 1 kept no time for a turn. For a chat that it stored over several days, those days.
     #[serde(default, skip_serializing_if = "is_default")]
     pub untimed_turns: Option<Span>,
@@ -105,6 +108,7 @@ impl Stored {
             quarantined: false,
             private: None,
             spellings: Vec::new(),
+            synced: false,
             untimed_turns: None,
             offered_projects: Vec::new(),
             offered_tags: Vec::new(),

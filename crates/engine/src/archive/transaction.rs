@@ -8,7 +8,9 @@ use retrace_protocol::{Error, ErrorCode, Event, ItemId, ProjectId, Result};
 use serde::Serialize;
 
 use super::Archive;
-use super::{Body, Change, Meta, Removed, Stored, encode, number_key, set_aside_key};
+use super::{
+    Body, Change, Commit, Departed, Meta, Removed, Stored, encode, number_key, set_aside_key,
+};
 use crate::platform::{Batch, Store, Table};
 
 /// A commit of this many takes long enough for a search to notice.
@@ -45,6 +47,7 @@ pub struct Transaction<'a> {
     deleted: Vec<ItemId>,
     removed: Removed,
     is_urgent: bool,
+    is_synced: bool,
     /// How many items have been committed. `None` unless it may commit in steps.
     done: Option<usize>,
     replaced: Option<Replaced>,
@@ -64,6 +67,7 @@ impl Archive {
             deleted: Vec::new(),
             removed: Removed::default(),
             is_urgent: false,
+            is_synced: false,
             done: None,
             replaced: None,
         }
@@ -133,6 +137,7 @@ impl<'a> Transaction<'a> {
         self.unset(Table::Bodies, number_key(id));
         self.drop_damage(id);
         self.deleted.push(id);
+        self.removed.departed.push(Departed::of(stored));
         self.removed.items.insert(id);
         self.meta.purge_due = true;
     }
@@ -155,6 +160,11 @@ impl<'a> Transaction<'a> {
     /// Says that what it removes is nobody's secret, only something that should not have been stored.
     pub fn make_incidental(&mut self) {
         self.removed.is_incidental = true;
+    }
+
+    /// Says that its changes were made on another device.
+    pub fn make_synced(&mut self) {
+        self.is_synced = true;
     }
 
     /// Has it succeed on a full disk, as one that removes something does anyway.
@@ -275,6 +285,11 @@ impl<'a> Transaction<'a> {
         if meta_changed {
             self.meta.identify_shelves(&archive.meta.borrow(), &*archive.host);
             self.meta.write(&mut batch, Some(&archive.meta.borrow()));
+        }
+        let (meta, puts) = (&self.meta, &self.puts[..]);
+        let mut commit = Commit { rows: &mut batch, meta, puts, removed: &removed };
+        for subscriber in archive.subscribers().iter().filter(|_| !self.is_synced) {
+            subscriber.committing(&mut commit);
         }
         match self.is_urgent || removes {
             _ if batch.is_empty() => {}

@@ -97,7 +97,7 @@ impl Embedding {
         }
     }
 
-    async fn load_vectors(&self) -> Result<()> {
+    pub(crate) async fn load_vectors(&self) -> Result<()> {
         while !self.spaces.borrow().is_loaded() {
             self.archive.host.yield_now().await;
             self.spaces.borrow_mut().load_step()?;

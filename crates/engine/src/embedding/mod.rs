@@ -9,6 +9,7 @@ mod cards;
 mod languages;
 mod lookup;
 mod patience;
+mod sharing;
 mod spaces;
 pub mod testing;
 #[cfg(test)]
@@ -54,6 +55,7 @@ pub struct Embedding {
     /// `None` when the stores hold no vector of text that is gone.
     unforgotten: RefCell<Option<Unforgotten>>,
     pace: Cell<batch::Pace>,
+    are_arriving: Cell<bool>,
     last_query: RefCell<Option<Rc<QueryVector>>>,
     /// Oldest first.
     asked: RefCell<Vec<lookup::Asked>>,
@@ -75,6 +77,7 @@ impl Embedding {
             epoch: Cell::new(0),
             unforgotten: RefCell::new(Some(Unforgotten::Any)),
             pace: Cell::default(),
+            are_arriving: Cell::default(),
             last_query: RefCell::default(),
             asked: RefCell::default(),
         }
@@ -145,6 +148,7 @@ impl Embedding {
         self.survey();
         let caught_up = self.backlog.borrow().len() == 0;
         let resting = self.archive.settings.borrow().embedding_paused
+            || self.are_arriving.get()
             || self.pace.get().rests_at(self.archive.now());
         if !caught_up && !resting {
             self.signs.borrow_mut().is_embedding = true;

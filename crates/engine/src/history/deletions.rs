@@ -102,8 +102,9 @@ impl History {
             let since = held_since.unwrap_or(0).saturating_sub(SLOWEST_ANSWER);
             let from = recorded.map(|it| it.span.from).fold(since, Time::min);
             let span = Span { from: from.max(at.saturating_sub(REACH)), until: at };
-            let is_only_imported = stored.item.imported && stored.spellings.is_empty();
-            let stays = is_spared(&stored, at) || stored.trashed.is_some() || is_only_imported;
+            let is_from_elsewhere =
+                (stored.item.imported || stored.synced) && stored.spellings.is_empty();
+            let stays = is_spared(&stored, at) || stored.trashed.is_some() || is_from_elsewhere;
             let spans = joined(stored.untimed_days_split_by(&[span]).into_iter().chain([span]));
             (!stays).then_some((stored, spans))
         };

@@ -18,6 +18,9 @@ use super::{Incoming, Origin, tidy};
 use crate::archive::{Cut, Meta, Record, Stored, Workset};
 use crate::platform::Host;
 
+/// Clocks that are further apart than this are not both right.
+const CLOCK_SLACK: Time = 3_600_000;
+
 /// The gate, for one address and one origin.
 pub struct Gate<'a> {
     meta: &'a Meta,
@@ -121,7 +124,10 @@ impl<'a> Gate<'a> {
             && known
                 .record
                 .is_some_and(|it| it.stored.kept && it.stored.wanted_at > known.tombstone.at);
-        if known.tombstone.covers(when) && !is_saved_again {
+        // Or else one device's fast clock would keep a page out of the others until that day.
+        let is_misdated = matches!(self.origin, Origin::Page { .. })
+            && known.tombstone.at > self.host.now() + CLOCK_SLACK;
+        if known.tombstone.covers(when) && !is_saved_again && !is_misdated {
             return Some(Skip::Forgotten);
         }
         if was_off {

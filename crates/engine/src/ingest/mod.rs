@@ -132,6 +132,11 @@ pub fn fallback_key(chat_key: &str) -> String {
     format!("text:{chat_key}")
 }
 
+/// The chat's key for that of its fallback page, and otherwise `key` itself.
+pub fn key_behind_fallback(key: &str) -> &str {
+    key.strip_prefix(&fallback_key("")).unwrap_or(key)
+}
+
 pub(crate) struct Ingest {
     archive: Rc<Archive>,
     opened_while_off: OpenedWhileOff,

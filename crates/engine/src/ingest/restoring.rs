@@ -44,15 +44,10 @@ impl Ingest {
 
         let slot = record.stored.slot();
         let before = workset.get(&slot).cloned();
-        let adds_nothing_to = |live: &Record| {
-            let mut both = live.clone();
-            both.absorb(whole.clone(), host);
-            both.body.has_words_of(&live.body)
-        };
         match (&mut record.stored.trashed, workset.get(key)) {
             // It has been restored from the Trash here since.
             (Some(trashed), Some(live))
-                if live.stored.touched_at > trashed.at && adds_nothing_to(live) =>
+                if live.stored.touched_at > trashed.at && live.has_text_of(&whole, host) =>
             {
                 return Ok(Outcome::Unchanged(live.stored.item.id));
             }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use retrace_core::exclusion::{Closed, Span};
 use retrace_core::privacy::{default_rules, governing_rule, read_pattern, rule_may_cover_site};
 use retrace_protocol::privacy::{ForgottenItems, PurgeRule, Rule, RuleLevel, RuleSet, SetRule};
 use retrace_protocol::{Error, ErrorCode, Kind, Result};
@@ -31,12 +30,7 @@ impl Privacy {
         let before = meta.rules.clone();
         change(&mut meta.rules);
         let ended = Vec::from_iter(before.iter().filter(|rule| !meta.rules.contains(rule)));
-        for rule in ended.iter().filter(|rule| rule.level == RuleLevel::Nothing) {
-            let Some(started) = meta.ledger.started else { continue };
-            let set_at = meta.rule_edits.get(&rule.pattern).map_or(0, |stamp| stamp.time());
-            let held = Span { from: started.max(set_at), until: now - 1 };
-            meta.ledger.add(Closed::Rule((*rule).clone()), held);
-        }
+        ended.iter().for_each(|rule| meta.note_lifted(rule, now));
         let begun = meta.rules.iter().filter(|rule| !before.contains(rule));
         for pattern in BTreeSet::from_iter(begun.chain(ended).map(|rule| rule.pattern.clone())) {
             let stamp = meta.stamp(now);
@@ -125,9 +119,14 @@ impl Privacy {
         let missing = || Error::new(ErrorCode::NotFound, "pattern: there is no such rule");
         let rule = rules.iter().find(|rule| rule.pattern == pattern).ok_or_else(missing)?;
         let (shown, mut cuts) = (FxHashSet::from_iter(ids), self.cuts_for(rule, rules).await?);
-        cuts.retain(|(stored, _)| shown.contains(&stored.item.id));
+        let now = self.archive.now();
+        for (mut spared, _) in cuts.extract_if(.., |(it, _)| !shown.contains(&it.item.id)) {
+            // So that another device, on hearing of this purge, leaves it too.
+            spared.touched_at = now;
+            transaction.put(spared, None);
+        }
         let changed = self.archive.take_out(&mut transaction, cuts, Removal::Erase).await?;
-        transaction.meta.rule_purges.insert(pattern, self.archive.now());
+        transaction.meta.rule_purges.insert(pattern, now);
         self.conclude_forgetting(transaction, changed).await
     }
 }

@@ -32,10 +32,11 @@ pub enum Lane {
     Upkeep,
     Embedding,
     Transfer,
+    Sync,
 }
 
 impl Lane {
-    pub const ALL: [Self; 3] = [Self::Upkeep, Self::Embedding, Self::Transfer];
+    pub const ALL: [Self; 4] = [Self::Upkeep, Self::Embedding, Self::Transfer, Self::Sync];
 }
 
 /// What the runtime runs: the engine, with whatever its platform does around it.

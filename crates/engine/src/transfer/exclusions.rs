@@ -48,16 +48,8 @@ fn merge_rules(meta: &mut Meta, header: &Header) {
     // In the backup's own order, which is the one that the list is shown in.
     let patterns = theirs.iter().map(|rule| &rule.pattern).chain(edits.keys());
     for (pattern, &stamp) in patterns.filter_map(|pattern| edits.get_key_value(pattern)) {
-        if read_pattern(pattern).is_err() || meta.rule_edits.get(pattern) >= Some(&stamp) {
-            continue;
-        }
-        meta.rule_edits.insert(pattern.clone(), stamp);
-        meta.clock = meta.clock.max(stamp);
-        let at = meta.rules.iter().position(|rule| rule.pattern == *pattern);
-        match (at, find(theirs, pattern).cloned()) {
-            (Some(at), Some(rule)) => meta.rules[at] = rule,
-            (Some(at), None) => drop(meta.rules.remove(at)),
-            (None, rule) => meta.rules.extend(rule),
+        if read_pattern(pattern).is_ok() {
+            meta.take_rule_edit(pattern, stamp, find(theirs, pattern).cloned());
         }
     }
 }

@@ -11,6 +11,7 @@ use retrace_protocol::{Error, ErrorCode, ItemId, Kind, Result};
 use rustc_hash::FxHashSet;
 
 use super::Transfer;
+use super::encryption::Sealer;
 use super::restore::portable;
 use crate::archive::distinct;
 use crate::archive::{Body, LAST_KEY, Record, Stored};
@@ -36,6 +37,7 @@ pub struct Export {
     /// The model in use may change while a backup is written.
     vectors: Option<VectorModel>,
     is_backup: bool,
+    sealer: Option<Sealer>,
 }
 
 /// What a restore needs to know of an item, beyond what it shows.
@@ -79,8 +81,11 @@ impl Transfer {
             self.archive.now(),
             self.archive.host.utc_offset(self.archive.now()),
         );
+        let is_encrypted = is_backup && self.archive.settings.borrow().backup.encrypted;
+        let sealer = if is_encrypted { Some(Sealer::new(&self.archive).await?) } else { None };
         let json = || Writer::Json(backup::Writer::new(&header));
         let (name, writer) = match format {
+            _ if is_encrypted => (format!("retrace-backup-{day}.json.age"), json()),
             ExportFormat::Backup => (format!("retrace-backup-{day}.json"), json()),
             ExportFormat::Json => (format!("retrace-export-{day}.json"), json()),
             ExportFormat::Markdown => (
@@ -94,7 +99,16 @@ impl Transfer {
         let tombstones_from = is_backup.then(String::new);
         exports.insert(
             id,
-            Export { ids, trash_from, tombstones_from, written: 0, writer, vectors, is_backup },
+            Export {
+                ids,
+                trash_from,
+                tombstones_from,
+                written: 0,
+                writer,
+                vectors,
+                is_backup,
+                sealer,
+            },
         );
         if exports.len() > MAX_OPEN_EXPORTS {
             exports.pop_first();
@@ -167,13 +181,18 @@ impl Transfer {
         }
         self.archive.require_no_erasure_since(erasures)?;
         if export.written == export.ids.len() && export.tombstones_from.is_none() {
-            let bytes = self.finish_export(export).await?;
+            let sealer = export.sealer.take();
+            let mut bytes = self.finish_export(export).await?;
+            if let Some(sealer) = sealer {
+                bytes = sealer.finish(&bytes);
+            }
             return Ok((ExportProgress { progress: 1.0, done: true }, bytes));
         }
         let bytes = match &mut export.writer {
             Writer::Json(json) => json.take(),
             Writer::Markdown(zip) => zip.take(),
         };
+        let bytes = export.sealer.as_mut().map(|sealer| sealer.seal(&bytes)).unwrap_or(bytes);
         let progress = export.written as f64 / export.ids.len().max(1) as f64;
         self.exports.borrow_mut().insert(id, export);
         Ok((ExportProgress { progress, done: false }, bytes))

@@ -1,6 +1,7 @@
 //! Imports and exports.
 
 mod batch;
+mod encryption;
 mod exclusions;
 mod export;
 mod left_out;
@@ -87,8 +88,7 @@ impl Transfer {
         match request {
             ImportFiles(call) => {
                 self.arriving.update(|count| count + 1);
-                let reply =
-                    answer(call, async |call| self.import_files(files, call.own_chat).await).await;
+                let reply = answer(call, async |call| self.import_files(files, call).await).await;
                 self.arriving.update(|count| count - 1);
                 reply
             }

@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use retrace_protocol::transfer::{FileReport, ImportStage, TransferEvent};
+use retrace_protocol::transfer::{FileReport, ImportFiles, ImportStage, TransferEvent};
 use retrace_protocol::{Error, ErrorCode, Event, Result};
 
 use super::ImportFile;
@@ -58,7 +58,7 @@ impl Transfer {
     pub(super) async fn import_files(
         &self,
         files: Vec<Rc<dyn ImportFile>>,
-        own_chat: Option<String>,
+        ImportFiles { own_chat, key }: ImportFiles,
     ) -> Result<()> {
         if files.is_empty() {
             return Err(Error::bad_field("files", "choose at least one, on the import screen"));
@@ -89,7 +89,7 @@ impl Transfer {
             let file = &mut report[index];
             (file.stage, file.problem) = (ImportStage::Waiting, None);
             let mut reading = Reading::new(source, file.records, self.archive.host.clone());
-            reading.own_chat.clone_from(&own_chat);
+            (reading.own_chat, reading.key) = (own_chat.clone(), key.clone());
             let restore = Restore::default();
             jobs.push(Job { index, erasures, report: file.clone(), reading, restore });
         }
@@ -128,11 +128,11 @@ impl Transfer {
 
     /// A bad file is the report's concern alone. A failing disk is everyone's.
     async fn end_in_failure(&self, job: &mut Job, error: Error) -> Result<()> {
-        use ErrorCode::{BadFile, Cancelled, NewerFormat, TooLarge};
+        use ErrorCode::{BadFile, Cancelled, NewerFormat, TooLarge, WrongKey};
         if error.code == Cancelled {
             return Ok(());
         }
-        let is_bad_file = matches!(error.code, BadFile | NewerFormat | TooLarge);
+        let is_bad_file = matches!(error.code, BadFile | NewerFormat | TooLarge | WrongKey);
         job.report.stage = if is_bad_file { ImportStage::Failed } else { ImportStage::Interrupted };
         job.report.problem = Some(error.clone());
         job.report.needs_own_chat = job.reading.is_unclaimed();

@@ -8,6 +8,7 @@ use retrace_formats::{Import, Record};
 use retrace_protocol::transfer::{FileReport, ImportStage, UnreadFiles};
 use retrace_protocol::{Notice, Result, Time, text_bytes};
 
+use super::encryption::decrypted;
 use super::source::{Blocks, ImportFile};
 use super::team::own_account;
 use crate::archive::Archive;
@@ -29,6 +30,7 @@ pub struct Reading {
     at_end: bool,
     /// See [`retrace_protocol::transfer::ImportFiles`].
     pub own_chat: Option<String>,
+    pub key: Option<String>,
 }
 
 impl Reading {
@@ -41,6 +43,7 @@ impl Reading {
             ahead: VecDeque::new(),
             at_end: false,
             own_chat: None,
+            key: None,
         }
     }
 
@@ -93,6 +96,7 @@ impl Reading {
         let import = match &mut self.import {
             Some(import) => import,
             unopened => {
+                self.source = decrypted(self.source.clone(), self.key.as_deref(), archive).await?;
                 let blocks = Blocks::new(self.source.clone());
                 let host = host.clone();
                 let utc_offset = Rc::new(move |at| host.utc_offset(at));

@@ -1,0 +1,140 @@
+//! Merges two states of an entry that were edited apart. What either has taken out goes from the
+//! other too, and all else is kept.
+
+use retrace_core::exclusion::{Span, joined};
+use retrace_core::versions::Versions;
+use retrace_protocol::{Kind, Time};
+
+use super::entry::Entry;
+use super::lineage::{Lineage, Taken};
+use crate::archive::{Cut, Record, Stored};
+use crate::platform::Host;
+
+/// Each lineage learns whether its removals took anything that nobody meant.
+pub fn merge(
+    (mut ours, our_lineage): (Entry, &mut Lineage),
+    (mut theirs, their_lineage): (Entry, &mut Lineage),
+    host: &dyn Host,
+) -> Entry {
+    let [we_took, they_took] =
+        [our_lineage.taken_since(their_lineage), their_lineage.taken_since(our_lineage)];
+    let before = ours.clone();
+    if they_took.is_some_and(|taken| ours.follow(&theirs, taken, host)) {
+        their_lineage.doubt_removals(our_lineage);
+    }
+    if we_took.is_some_and(|taken| theirs.follow(&before, taken, host)) {
+        our_lineage.doubt_removals(their_lineage);
+    }
+    ours.follow_trash(&theirs, host);
+    theirs.follow_trash(&ours, host);
+    // Undo and "Save now" take a tombstone back, so the side that changed it last decides.
+    match (we_took, they_took) {
+        (Some(_), None) => {}
+        (None, Some(_)) => ours.tombstone = theirs.tombstone,
+        _ => ours.tombstone.absorb(theirs.tombstone),
+    }
+    theirs.records.into_iter().for_each(|record| ours.put(record, host));
+    ours.drop_restored(host);
+    ours
+}
+
+impl Entry {
+    fn get(&self, slot: &str) -> Option<&Record> {
+        self.records.iter().find(|record| record.stored.slot() == slot)
+    }
+
+    /// Takes out what `remover` has. True if that took something which its tombstone does not name.
+    fn follow(&mut self, remover: &Self, taken: Taken, host: &dyn Host) -> bool {
+        let mut is_in_doubt = false;
+        for record in std::mem::take(&mut self.records) {
+            let mut left = Some(record.clone());
+            for (cut, is_sure) in remover.cuts_for(&record, taken) {
+                let after = left.as_ref().and_then(|it| it.without(&cut, host).0);
+                is_in_doubt |= !is_sure && after != left;
+                left = after;
+            }
+            if record.stored.wanted_at > remover.tombstone.at.max(taken.wanted_at) {
+                // It was asked for since. What it said before then stays forgotten.
+                let mut wanted = record;
+                wanted.set_versions(Versions { copies: Vec::new(), ..wanted.versions() });
+                self.put(wanted, host);
+            }
+            left.into_iter().for_each(|left| self.put(left, host));
+        }
+        is_in_doubt
+    }
+
+    /// Each with whether the person surely meant it for this record.
+    fn cuts_for(&self, record: &Record, taken: Taken) -> Vec<(Cut, bool)> {
+        let (tombstone, kind) = (&self.tombstone, record.stored.item.kind);
+        let was_forgotten = !tombstone.spans.is_empty();
+        let went_whole = self.records.is_empty()
+            && (tombstone.is_whole() || (!was_forgotten && taken.seen.is_some()));
+        match kind {
+            // It may have been written in since, and is never left with a part missing.
+            Kind::Locus if self.records.is_empty() => return vec![(Cut::Whole, false)],
+            Kind::Locus => return Vec::new(),
+            Kind::Conversation if went_whole => return vec![(Cut::Whole, was_forgotten)],
+            _ => {}
+        }
+        let mut cuts = Vec::new();
+        if !tombstone.withheld.is_empty() {
+            cuts.push((Cut::Turns(tombstone.withheld.clone()), true));
+        }
+        // A slow clock's tombstone ends before the readings that it was meant for.
+        let seen = taken.seen.filter(|_| was_forgotten || went_whole);
+        let spans = joined(tombstone.spans.iter().copied().chain(seen));
+        cuts.extend((!spans.is_empty()).then_some((Cut::Dated(spans), was_forgotten)));
+        match self.get(&record.stored.key) {
+            Some(left)
+                if left.body.is_empty() && !was_forgotten && tombstone.withheld.is_empty() =>
+            {
+                cuts.extend((!record.body.is_empty()).then_some((Cut::Text, false)));
+            }
+            Some(left) => {
+                let is_gone = |key: &&String| left.body.framed.keys().all(|own| own != *key);
+                let gone = record.body.framed.keys().filter(is_gone);
+                let gone = Vec::from_iter(gone.map(|key| (key.clone(), Time::MAX)));
+                cuts.extend((!gone.is_empty()).then_some((Cut::Framed(gone), false)));
+            }
+            None => {}
+        }
+        cuts
+    }
+
+    /// Moves to the Trash the reading that `other` has moved there.
+    fn follow_trash(&mut self, other: &Self, host: &dyn Host) {
+        for Record { stored: theirs, .. } in &other.records {
+            let Some(trashed) = theirs.trashed else { continue };
+            let ours = self.get(&theirs.slot()).and_then(|it| it.stored.trashed);
+            let goes = |it: &&Record| it.stored.touched_at <= trashed.at && !it.stored.is_curated();
+            let Some(live) = self.get(&theirs.key).filter(goes).filter(|_| ours != Some(trashed))
+            else {
+                continue;
+            };
+            let all = Span { from: 0, until: theirs.item.last_seen() };
+            let went_whole = other.get(&theirs.key).is_none();
+            let spans = joined(theirs.taken.iter().copied().chain(went_whole.then_some(all)));
+            let (left, mut whole) = (live.without(&Cut::Browsed(spans), host).0, live.clone());
+            if left.as_ref() != Some(live) {
+                self.take(&theirs.key);
+                whole.stored.trash(trashed, theirs.taken.clone());
+                left.into_iter().chain([whole]).for_each(|record| self.put(record, host));
+            }
+        }
+    }
+
+    /// Drops from the Trash what one side has restored or labelled since it went there.
+    fn drop_restored(&mut self, host: &dyn Host) {
+        let is_restored = |trash: &&Record| {
+            let both = trash.stored.trashed.zip(self.get(&trash.stored.key));
+            both.is_some_and(|(trashed, live)| {
+                live.stored.touched_at > trashed.at && live.has_text_of(trash, host)
+            })
+        };
+        let restored = self.records.iter().filter(is_restored).map(|it| &it.stored);
+        for slot in Vec::from_iter(restored.map(Stored::slot)) {
+            self.take(&slot);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+// Retrace in Firefox.
+
+import { mkdirSync } from "node:fs";
+import { unwrap } from "../../extension/shared/messages.ts";
+import { findFirefox, launchFirefox } from "../../scripts/support/firefox.ts";
+import { startSites } from "../../scripts/support/sites.ts";
+import { until } from "../../scripts/support/until.ts";
+
+const firefoxPath = findFirefox();
+export const noFirefox = !firefoxPath && "needs Firefox: install it, or set RETRACE_FIREFOX";
+
+/** Installs the folder `extension` and presses Start. */
+export async function startInFirefox(t, extension, downloads) {
+  mkdirSync(downloads, { recursive: true });
+  const sites = await startSites();
+  t.after(() => sites.close());
+  const firefox = await launchFirefox(firefoxPath, sites, downloads);
+  t.after(() => firefox.close());
+  const id = await firefox.installExtension(extension);
+
+  /** The driver reports no address for an extension's page, so each is asked for its own. */
+  const pageAt = (path) =>
+    until(async () => {
+      for (const page of await firefox.pages()) {
+        const address = await page.evaluate(() => location.href).catch(() => "");
+        if (address.includes(path)) return page;
+      }
+    }, path);
+  const app = await pageAt("/app.html");
+  const request = async (type, fields) =>
+    unwrap(await app.evaluate((sent) => chrome.runtime.sendMessage(sent), { ...fields, type }));
+  await app.locator(".welcome-start").click();
+  await app.waitForSelector("input[type=search]");
+  return { sites, firefox, id, pageAt, app, request };
+}
