@@ -2,8 +2,9 @@
 
 import type { StartSync, SyncKey, SyncStatus } from "../generated/protocol.ts";
 import { onEngineEvent } from "../shared/events.ts";
+import { originsOf } from "../shared/hosts.ts";
 import { t } from "../shared/i18n.ts";
-import { RequestError } from "../shared/messages.ts";
+import { codedError, RequestError } from "../shared/messages.ts";
 import type { SyncState } from "../shared/sync-state.ts";
 import { engine } from "./engine.ts";
 import { tabsStayClosed, withTabsAside } from "./transfer/own-tabs.ts";
@@ -50,11 +51,20 @@ async function deviceName(): Promise<string> {
   return t("syncDeviceName", browser === "Edg" ? "Edge" : (browser ?? "Chrome"), SYSTEMS[os] ?? os);
 }
 
+/** A server that the browser will not let Retrace ask looks like one that is down. */
+async function explain(error: unknown, { webdav }: StartSync): Promise<never> {
+  const address = codedError(error).code === "sync" && webdav && URL.parse(webdav.url);
+  if (address && !(await chrome.permissions.contains({ origins: originsOf(address) }))) {
+    throw new RequestError("forbidden", t("syncNoPermission", address.hostname));
+  }
+  throw error;
+}
+
 export async function startSync(fields: StartSync): Promise<SyncKey> {
-  const key = await engine("startSync", {
-    ...fields,
-    device: fields.device || (await deviceName()),
-  });
+  const device = fields.device || (await deviceName());
+  const key = await engine("startSync", { ...fields, device }).catch((error) =>
+    explain(error, fields),
+  );
   await wakeSync();
   return key;
 }

@@ -27,7 +27,6 @@ describe("sync through WebDAV", { skip }, () => {
     server = await new WebDavServer().start();
     [desk, laptop] = [await Retrace.launch(), await Retrace.launch()];
     await desk.onboard({ pages: true });
-    await laptop.approveHosts(["http://127.0.0.1/*"]);
   });
   after(async () => {
     await Promise.all([desk, laptop, server].map((each) => each?.close()));
@@ -78,6 +77,9 @@ describe("sync through WebDAV", { skip }, () => {
   });
 
   test("the first-run screen joins with that key alone, and nothing is embedded again", async () => {
+    const { error } = await laptop.send({ type: "startSync", webdav: server.account, key });
+    assert.equal(error.message, "Retrace needs your permission to reach 127.0.0.1.");
+    await laptop.approveHosts(["http://127.0.0.1/*"]);
     const tab = await laptop.open("app.html#welcome");
     await button(tab, "Join a synced archive").click();
     await fillAccount(tab);
@@ -164,7 +166,7 @@ describe("sync through WebDAV", { skip }, () => {
     await syncInTurn(desk, laptop);
     const tab = await laptop.open("app.html#trash");
     await tab.getByText("Removed on another device").waitFor();
-    await button(tab, "Restore all 12").click();
+    await tab.getByRole("button", { name: /^Restore (all )?12/ }).click();
     await becomes(async () => (await counts(laptop)).trashed, 0);
     await syncInTurn(laptop, desk);
     assert.deepEqual(await counts(desk), await counts(laptop));

@@ -1,6 +1,6 @@
 //! The one key that encrypts synced files and backups, as `age` files that any `age` 1.3 opens.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, Write};
 use std::iter::once;
 
 use age::pq::{Identity, Recipient};
@@ -68,7 +68,7 @@ impl RecoveryKey {
     }
 
     /// Reading fails where the file has been changed or cut off.
-    pub fn decrypt<R: Read>(&self, input: R) -> Result<StreamReader<R>, DecryptError> {
-        Decryptor::new(input)?.decrypt(once(&self.identity as _))
+    pub fn decrypt<R: BufRead>(&self, input: R) -> Result<StreamReader<R>, DecryptError> {
+        Decryptor::new_buffered(input)?.decrypt(once(&self.identity as _))
     }
 }

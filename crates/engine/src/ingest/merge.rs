@@ -322,7 +322,9 @@ impl Ingest {
             item.notices.retain(|notice| *notice != Notice::Undated);
         }
         if let Origin::Page { opened_at, manual: false } = origin {
-            let is_superseded = |last: &mut Time| *last > opened_at && now - *last < ONE_SIGHTING;
+            // One in the future is by another clock, and dates text that it would leave undated.
+            let is_superseded =
+                |last: &mut Time| *last > opened_at && (0..ONE_SIGHTING).contains(&(now - *last));
             sightings.pop_if(is_superseded);
             times.extend(Some(opened_at).filter(|at| now - at < READ_ON_OPENING));
         }

@@ -2,7 +2,6 @@
 //! other too, and all else is kept.
 
 use retrace_core::exclusion::{Span, joined};
-use retrace_core::versions::Versions;
 use retrace_protocol::{Kind, Time};
 
 use super::entry::Entry;
@@ -43,23 +42,19 @@ impl Entry {
         self.records.iter().find(|record| record.stored.slot() == slot)
     }
 
-    /// Takes out what `remover` has. True if that took something which its tombstone does not name.
+    /// Takes out what `remover` has. True if that took anything that the person may want.
     fn follow(&mut self, remover: &Self, taken: Taken, host: &dyn Host) -> bool {
         let mut is_in_doubt = false;
         for record in std::mem::take(&mut self.records) {
-            let mut left = Some(record.clone());
-            for (cut, is_sure) in remover.cuts_for(&record, taken) {
+            // Only the clocks say that it was asked for later, so it is neither kept nor lost.
+            let is_wanted = record.stored.wanted_at > remover.tombstone.at.max(taken.wanted_at);
+            let (cuts, mut left) = (remover.cuts_for(&record, taken), Some(record));
+            for (cut, is_sure) in cuts {
                 let after = left.as_ref().and_then(|it| it.without(&cut, host).0);
-                is_in_doubt |= !is_sure && after != left;
+                is_in_doubt |= (is_wanted || !is_sure) && after != left;
                 left = after;
             }
-            if record.stored.wanted_at > remover.tombstone.at.max(taken.wanted_at) {
-                // It was asked for since. What it said before then stays forgotten.
-                let mut wanted = record;
-                wanted.set_versions(Versions { copies: Vec::new(), ..wanted.versions() });
-                self.put(wanted, host);
-            }
-            left.into_iter().for_each(|left| self.put(left, host));
+            self.records.extend(left);
         }
         is_in_doubt
     }

@@ -52,7 +52,7 @@ impl Round<'_> {
             match self.fetch(name).await? {
                 Fetched::Pack(reader, file_bytes) => self.read(name, *reader, file_bytes).await?,
                 Fetched::Unreadable => {
-                    drop(syncer.unreadable.borrow_mut().insert(name.clone(), (*size, now)))
+                    syncer.unreadable.borrow_mut().insert(name.clone(), (*size, now));
                 }
                 Fetched::Gone => were_all_there = false,
             }

@@ -51,7 +51,7 @@ pub fn note(commit: &mut Commit, archive: &Archive, recent: &Recent) -> bool {
         match departed.was_trashed {
             Some(TrashReason::RemovedElsewhere) => {}
             Some(TrashReason::AgedOut) if !notes.contains_key(&hash) => {
-                drop(notes.insert(hash, None))
+                _ = notes.insert(hash, None)
             }
             _ => {
                 losses.push((hash, Taken { seen, wanted_at: departed.wanted_at, to_trash: false }))

@@ -151,7 +151,7 @@ impl Round<'_> {
         for (mut local, before) in locals.into_iter().zip(before) {
             archive.give_way().await;
             local.notice_edits(&shelves, &self.syncer.editor, &*archive.host);
-            let Local { row, entry, .. } = &mut local;
+            let (row, entry) = (&mut local.row, &local.entry);
             if *row != before {
                 row.revision = transaction.meta.revision;
                 row.save(transaction);

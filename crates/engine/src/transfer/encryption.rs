@@ -1,7 +1,7 @@
 //! Backups that are encrypted with the recovery key.
 
 use std::cell::RefCell;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::rc::Rc;
 
 use age::DecryptError;
@@ -58,7 +58,7 @@ struct Decrypted {
     name: String,
     size: u64,
     modified: Time,
-    reader: RefCell<StreamReader<Blocks>>,
+    reader: RefCell<StreamReader<BufReader<Blocks>>>,
 }
 
 impl ImportFile for Decrypted {
@@ -98,10 +98,11 @@ pub async fn decrypted(
     };
     let wrong_key = || Error::new(ErrorCode::WrongKey, problem);
     let damaged = || Error::new(ErrorCode::BadFile, "This encrypted backup is cut off or damaged.");
-    let mut reader = match key.ok_or_else(wrong_key)?.decrypt(Blocks::new(file.clone())) {
-        Err(DecryptError::NoMatchingKeys) => return Err(wrong_key()),
-        reader => reader.map_err(|_| damaged())?,
-    };
+    let mut reader =
+        match key.ok_or_else(wrong_key)?.decrypt(BufReader::new(Blocks::new(file.clone()))) {
+            Err(DecryptError::NoMatchingKeys) => return Err(wrong_key()),
+            reader => reader.map_err(|_| damaged())?,
+        };
     let size = reader.seek(SeekFrom::End(0)).map_err(|_| damaged())?;
     let name = file.name().trim_end_matches(".age").to_owned();
     Ok(Rc::new(Decrypted { name, size, modified: file.modified(), reader: reader.into() }))

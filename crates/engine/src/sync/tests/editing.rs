@@ -34,7 +34,7 @@ fn the_whole_archive_arrives_and_nothing_is_embedded_again() {
     assert_eq!(b.places("bread"), ["/", "Work/Ovens"]);
     assert_eq!(b.get("bread")["copies"].as_array().unwrap().len(), 1);
     assert_eq!(*b.embedder.passages.borrow(), [""; 0]);
-    assert_eq!(b.ask("status", json!({}))["pending"], 0);
+    assert_eq!(b.ask("status", json!({}))["unembedded"], 0);
     let found = b.ask("search", json!({"query": "starter", "mode": "meaning"}));
     assert_eq!(found["hits"][0]["title"], "Note");
     assert_eq!(b.sync(), (0, 0));

@@ -6,7 +6,7 @@ use retrace_protocol::{DAY, Kind, Time};
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Device, address, exchange, paragraph};
+use super::{Device, address, exchange};
 use crate::testing::MemoryPlace;
 
 const PAGES: usize = 8;
@@ -113,8 +113,7 @@ impl World {
             }
             (2 | 3, _) => {
                 let mut turns = old["turns"].as_array().cloned().unwrap_or_default();
-                let said =
-                    |role| json!({"role": role, "text": paragraph(&format!("{role} {word}"))});
+                let said = |role| json!({"role": role, "text": format!("{word} {role}{word}")});
                 turns.extend(["user", "assistant"].map(said));
                 let chat = json!({
                     "url": url, "title": "Chat", "turns": turns, "reachesEnd": true, "live": true,
@@ -174,9 +173,7 @@ impl World {
         if is_undone {
             device.sync();
             if device.try_ask("undo", json!({"id": done["undo"]})).is_ok() {
-                // The person has asked for it again, which outranks a forgetting that they had not seen.
-                let words = &self.written[&item.url];
-                return self.forgotten.retain(|word| !words.contains(word));
+                return;
             }
         }
         let held = self.written[&item.url].iter().filter(|word| text.contains(*word));
