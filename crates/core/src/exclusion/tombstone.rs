@@ -55,6 +55,20 @@ impl Tombstone {
         self.unnamed.absorb(other.unnamed);
     }
 
+    /// Its spans and turns, as far as `known` does not keep them out already.
+    pub fn beyond(&self, known: &Self) -> Self {
+        let is_new = |span: &Span| {
+            !known.spans.iter().any(|it| it.contains(span.from) && it.contains(span.until))
+        };
+        let mut both = known.withheld.clone();
+        both.absorb(self.withheld.clone());
+        Self {
+            spans: self.spans.iter().copied().filter(is_new).collect(),
+            withheld: if both == known.withheld { Withheld::default() } else { both },
+            ..Self::default()
+        }
+    }
+
     /// What outlasts erasing everything: the hashes that keep turns out, but no time.
     pub fn after_erasing(self) -> Option<Self> {
         let kept = Self { at: 0, spans: Vec::new(), is_former: false, ..self };

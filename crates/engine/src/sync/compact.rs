@@ -7,8 +7,8 @@ use retrace_protocol::sync::SyncStage;
 use retrace_protocol::{Result, Time};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ledger::{EntryId, Queue, Row, listing};
-use super::pack::{FULL_BYTES, Listed, Reader, Writer};
+use super::ledger::{EntryId, Listed, Queue, Row, listing};
+use super::pack::{FULL_BYTES, Reader, Writer};
 use super::receive::Fetched;
 use super::round::Round;
 use crate::platform::Table;

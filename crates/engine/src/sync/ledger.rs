@@ -7,7 +7,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::lineage::{Lineage, Taken};
-use super::pack::Listed;
 use crate::archive::{Archive, LAST_KEY, Transaction, is_default};
 use crate::platform::{Batch, Store, Table};
 
@@ -64,6 +63,15 @@ impl Row {
     pub fn save(&self, transaction: &mut Transaction) {
         transaction.set(Table::Records, row_key(self.id()), self);
     }
+}
+
+/// What is remembered of each line of each pack.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Listed {
+    pub id: EntryId,
+    /// See [`Lineage::tag`].
+    pub tag: u32,
+    pub has_vectors: bool,
 }
 
 fn listing_key(pack: &str) -> String {

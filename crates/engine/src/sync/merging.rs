@@ -1,7 +1,7 @@
 //! Merges two states of an entry that were edited apart. What either has taken out goes from the
 //! other too, and all else is kept.
 
-use retrace_core::exclusion::{Span, joined};
+use retrace_core::exclusion::{Span, Tombstone, joined};
 use retrace_protocol::{Kind, Time};
 
 use super::entry::Entry;
@@ -44,11 +44,12 @@ impl Entry {
 
     /// Takes out what `remover` has. True if that took anything that the person may want.
     fn follow(&mut self, remover: &Self, taken: Taken, host: &dyn Host) -> bool {
-        let mut is_in_doubt = false;
+        // What is here in spite of a tombstone was brought back on purpose.
+        let (news, mut is_in_doubt) = (remover.tombstone.beyond(&self.tombstone), false);
         for record in std::mem::take(&mut self.records) {
             // Only the clocks say that it was asked for later, so it is neither kept nor lost.
             let is_wanted = record.stored.wanted_at > remover.tombstone.at.max(taken.wanted_at);
-            let (cuts, mut left) = (remover.cuts_for(&record, taken), Some(record));
+            let (cuts, mut left) = (remover.cuts_for(&record, &news, taken), Some(record));
             for (cut, is_sure) in cuts {
                 let after = left.as_ref().and_then(|it| it.without(&cut, host).0);
                 is_in_doubt |= (is_wanted || !is_sure) && after != left;
@@ -60,30 +61,31 @@ impl Entry {
     }
 
     /// Each with whether the person surely meant it for this record.
-    fn cuts_for(&self, record: &Record, taken: Taken) -> Vec<(Cut, bool)> {
-        let (tombstone, kind) = (&self.tombstone, record.stored.item.kind);
-        let was_forgotten = !tombstone.spans.is_empty();
-        let went_whole = self.records.is_empty()
-            && (tombstone.is_whole() || (!was_forgotten && taken.seen.is_some()));
-        match kind {
+    fn cuts_for(&self, record: &Record, news: &Tombstone, taken: Taken) -> Vec<(Cut, bool)> {
+        let was_forgotten = !news.spans.is_empty();
+        // A rule leaves no tombstone.
+        let was_purged = self.tombstone.spans.is_empty() && news.withheld.is_empty();
+        let went_whole =
+            self.records.is_empty() && (news.is_whole() || (was_purged && taken.seen.is_some()));
+        match record.stored.item.kind {
             // It may have been written in since, and is never left with a part missing.
-            Kind::Locus if self.records.is_empty() => return vec![(Cut::Whole, false)],
+            Kind::Locus if went_whole || (was_forgotten && self.records.is_empty()) => {
+                return vec![(Cut::Whole, false)];
+            }
             Kind::Locus => return Vec::new(),
             Kind::Conversation if went_whole => return vec![(Cut::Whole, was_forgotten)],
             _ => {}
         }
         let mut cuts = Vec::new();
-        if !tombstone.withheld.is_empty() {
-            cuts.push((Cut::Turns(tombstone.withheld.clone()), true));
+        if !news.withheld.is_empty() {
+            cuts.push((Cut::Turns(news.withheld.clone()), true));
         }
         // A slow clock's tombstone ends before the readings that it was meant for.
         let seen = taken.seen.filter(|_| was_forgotten || went_whole);
-        let spans = joined(tombstone.spans.iter().copied().chain(seen));
+        let spans = joined(news.spans.iter().copied().chain(seen));
         cuts.extend((!spans.is_empty()).then_some((Cut::Dated(spans), was_forgotten)));
         match self.get(&record.stored.key) {
-            Some(left)
-                if left.body.is_empty() && !was_forgotten && tombstone.withheld.is_empty() =>
-            {
+            Some(left) if left.body.is_empty() && was_purged => {
                 cuts.extend((!record.body.is_empty()).then_some((Cut::Text, false)));
             }
             Some(left) => {

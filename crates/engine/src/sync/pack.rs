@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::entry::SharedEntry;
-use super::ledger::{EntryId, id_of};
+use super::ledger::{Listed, id_of};
 use super::library::{SharedRule, SharedShelves};
 use super::lineage::Lineage;
 use crate::archive::{Archive, decode, encode};
@@ -67,15 +67,6 @@ pub struct Vectors {
     pub fingerprint: u64,
     /// Base64.
     pub rows: String,
-}
-
-/// What is remembered of each line of each pack.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Listed {
-    pub id: EntryId,
-    /// See [`Lineage::tag`].
-    pub tag: u32,
-    pub has_vectors: bool,
 }
 
 impl Line {

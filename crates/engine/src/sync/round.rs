@@ -7,10 +7,10 @@ use retrace_protocol::sync::SyncStage;
 use retrace_protocol::{Error, ErrorCode, Result};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::ledger::{EntryId, Queue, save_listing};
+use super::ledger::{EntryId, Listed, Queue, save_listing};
 use super::library::shared_rules;
 use super::local::Changed;
-use super::pack::{Header, Listed, Name, Writer};
+use super::pack::{Header, Name, Writer};
 use super::state::{KnownPack, REVISION_KEY, STATE_KEY, State};
 use super::{Syncer, removals};
 use crate::archive::{Archive, Transaction, encode};

@@ -82,6 +82,21 @@ fn what_happens_while_sync_is_stopped_is_merged_on_joining_again() {
     assert_eq!((a.has("p0"), a.status(), a.seen()), (false, (2, 0), b.seen()));
 }
 
+#[test]
+fn what_was_brought_back_stays_when_a_device_joins_again() {
+    let devices @ [a, b] = &synced();
+    a.read_many(12);
+    meet(devices);
+    a.ask("forgetItems", json!({"ids": a.engine.archive.ids_where(|_| true)}));
+    meet(devices);
+    b.ask("restoreFromTrash", json!({"ids": b.trash_ids()}));
+    meet(devices);
+    b.ask("stopSync", json!({}));
+    b.start(json!({"key": b.ask("recoveryKey", json!({}))["key"]})).unwrap();
+    meet(devices);
+    assert_eq!((a.status(), b.status()), ((12, 0), (12, 0)));
+}
+
 fn backup(device: &Device) -> Vec<u8> {
     let started = device.ask("startExport", json!({"format": "backup"}));
     assert!(started["name"].as_str().unwrap().ends_with(".json.age"));

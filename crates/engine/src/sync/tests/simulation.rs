@@ -69,7 +69,13 @@ impl World {
             42..49 => self.remove(at),
             49..72 => self.sync(at),
             72..97 => self.copy_files(at),
-            97..99 => self.devices[at].work(),
+            97 => self.devices[at].work(),
+            98 => {
+                let device = &self.devices[at];
+                device.ask("stopSync", json!({}));
+                let key = device.ask("recoveryKey", json!({}))["key"].take();
+                device.start(json!({"key": key, "create": true})).unwrap();
+            }
             _ if count == 3 => {
                 let files = self.devices[at].rig.place.files.borrow().clone();
                 let place =
