@@ -125,8 +125,9 @@ impl<'a> Gate<'a> {
                 .record
                 .is_some_and(|it| it.stored.kept && it.stored.wanted_at > known.tombstone.at);
         // Or else one device's fast clock would keep a page out of the others until that day.
+        let forgotten_at = known.tombstone.at;
         let is_misdated = matches!(self.origin, Origin::Page { .. })
-            && known.tombstone.at > self.host.now() + CLOCK_SLACK;
+            && (when.from > forgotten_at || forgotten_at > self.host.now() + CLOCK_SLACK);
         if known.tombstone.covers(when) && !is_saved_again && !is_misdated {
             return Some(Skip::Forgotten);
         }
