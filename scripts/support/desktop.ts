@@ -53,6 +53,14 @@ export class Desktop {
     return stdout.trim();
   }
 
+  /** Presses keys, such as `alt+shift+l`, in the window whose title matches. */
+  async press(title: string, keys: string): Promise<void> {
+    const shown = (): Promise<string> =>
+      this.xdotool("search", "--onlyvisible", "--name", title).catch(() => "");
+    const window = await until(shown, `the window ${title}`, PATIENCE_MS);
+    await this.xdotool("windowfocus", "--sync", window, "key", keys);
+  }
+
   /** Waits for the folder picker, types a path into it and presses Open. */
   async pickFolder(path: string): Promise<void> {
     const picker = (): Promise<string> =>

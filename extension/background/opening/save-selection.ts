@@ -7,6 +7,8 @@ type Tab = chrome.tabs.Tab;
 type Click = chrome.contextMenus.OnClickData;
 
 const WINDOW = { width: 440, height: 440 };
+/** Chrome can report the key before the page's process has learnt of the access that it grants. */
+const READ_AFTER_MS = [0, 50, 300];
 
 /** Runs in each frame. Any but the one in use may still hold a selection from earlier. */
 function selectionInUse(): { quote: string; frame: string } {
@@ -17,14 +19,15 @@ function selectionInUse(): { quote: string; frame: string } {
 
 /** The menu and the key both grant access to the tab, though not to other sites' frames or a PDF. */
 async function readSelection(tabId: number): Promise<{ quote: string; frame: string } | undefined> {
-  const frames = await chrome.scripting
-    .executeScript({
-      target: { tabId, allFrames: true },
-      func: selectionInUse,
-      injectImmediately: true,
-    })
-    .catch(() => []);
-  return frames.find(({ result }) => result?.quote.trim())?.result;
+  const target = { tabId, allFrames: true };
+  for (const delay of READ_AFTER_MS) {
+    await new Promise((resolve) => setTimeout(resolve, delay));
+    const frames = await chrome.scripting
+      .executeScript({ target, func: selectionInUse, injectImmediately: true })
+      .catch(() => undefined);
+    if (frames) return frames.find(({ result }) => result?.quote.trim())?.result;
+  }
+  return undefined;
 }
 
 async function selectedIn(tab: Tab, url: string, click?: Click): Promise<Handover> {

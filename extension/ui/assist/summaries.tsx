@@ -101,7 +101,11 @@ function Summary({ spans }: { spans: Choice<Span>[] }): VNode {
         <Button icon="download" disabled={!text} onClick={download}>
           {t("assistDownload")}
         </Button>
-        <Button icon="locus" disabled={!text} onClick={keep}>
+        <Button
+          icon="locus"
+          disabled={!text}
+          onClick={({ detail: clicks }) => clicks < 2 && keep()}
+        >
           {t("assistKeep")}
         </Button>
         <span class="grow" />

@@ -124,7 +124,7 @@ export function NotesButton({ count }: { count: number }): VNode {
     list?.focus({ preventScroll: true });
   }
   return (
-    <Button small variant="ghost" icon="locus" onClick={go}>
+    <Button small variant="ghost" onClick={go}>
       {plural("noteCount", count)}
     </Button>
   );
