@@ -14,6 +14,7 @@ requests! {
     AssistRequest {
         "ask" => Ask -> Answer: Once, REMOTE, [Page];
         "context" => GetContext -> Context: Reads, STEPWISE, [Page];
+        "hitContext" => GetHitContext -> Context: Reads, STEPWISE, [Page, Overlay];
         "deepSearch" => DeepSearch -> Exchange: Once, REMOTE, [Page];
         "summarise" => Summarise -> Exchange: Once, REMOTE, [Page];
         "cancelExchange" => CancelExchange -> (): Repeatable, QUICK, [Page];
@@ -59,7 +60,23 @@ wire! {
         pub max_chars: Option<u32>,
     }
 
-    pub struct Context { pub markdown: String }
+    /// Of each hit, what its preview shows. An item in which nothing matches is given from its start.
+    #[ts(optional_fields)]
+    pub struct GetHitContext {
+        pub hits: Vec<HitAt>,
+        pub query: Option<String>,
+        pub max_chars: Option<u32>,
+    }
+
+    #[ts(optional_fields)]
+    pub struct HitAt { pub id: ItemId, pub passage: Option<PassageAt> }
+
+    #[derive(Default)]
+    pub struct Context {
+        pub markdown: String,
+        /// How many items it quotes.
+        pub items: u32,
+    }
 
     /// Needs a provider. Without one, "Search deeper" is a `thorough` search.
     #[ts(optional_fields)]

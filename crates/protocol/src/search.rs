@@ -9,6 +9,8 @@ pub const MAX_QUERY_CHARS: usize = 4_000;
 requests! {
     SearchRequest {
         "search" => Search -> SearchResults: Reads, STEPWISE, [Page, Overlay];
+        "moreHits" => GetMoreHits -> MoreHits: Reads, STEPWISE, [Page, Overlay];
+        "preview" => GetPreview -> Preview: Reads, STEPWISE, [Page, Overlay];
         "read" => Read -> Option<Reading>: Reads, STEPWISE, [Page];
         "items" => GetItems -> Vec<Item>: Reads, STEPWISE, [Page];
     }
@@ -20,6 +22,8 @@ wire! {
     pub struct Search {
         pub query: String,
         pub limit: Option<u32>,
+        /// Leaves out so many from the start of a query with no subject, whose list has no end.
+        pub skip: Option<u32>,
         pub mode: Option<Mode>,
         pub filter: Option<Filter>,
         /// Names one search box. A newer search from it cancels the older, with `cancelled`.
@@ -131,6 +135,53 @@ wire! {
     }
 
     pub struct CopyAt { pub index: u32, pub time: Time }
+
+    /// Asks for the good hits of a search beyond those on show.
+    #[ts(optional_fields)]
+    pub struct GetMoreHits {
+        pub query: String,
+        pub filter: Option<Filter>,
+        pub shown: Vec<ItemId>,
+        /// Without it, `ids` stops at 1,000.
+        pub every_id: Option<bool>,
+        /// As in a search.
+        pub search_box: Option<String>,
+    }
+
+    pub struct MoreHits {
+        pub count: u32,
+        /// Best first.
+        pub ids: Vec<ItemId>,
+        /// The ranking ends, at 1,000 hits, before the good ones do.
+        pub capped: bool,
+    }
+
+    /// With a hit's `passage`, its matching passages in their surroundings. Otherwise its start.
+    #[ts(optional_fields)]
+    pub struct GetPreview {
+        pub id: ItemId,
+        pub query: Option<String>,
+        pub passage: Option<PassageAt>,
+    }
+
+    #[derive(Default)]
+    pub struct Preview {
+        /// In the order of the text. Empty if the item has none, or is gone.
+        pub parts: Vec<PreviewPart>,
+        pub gap_after: bool,
+    }
+
+    /// Passages that follow one another in one turn or text.
+    pub struct PreviewPart {
+        /// Set on the first part of each turn.
+        pub speaker: Option<String>,
+        /// Set when it is from a dated copy.
+        pub copy_time: Option<Time>,
+        pub gap_before: bool,
+        /// About where the hit's passage begins, on the scale of the blocks' `start`.
+        pub best_at: Option<u32>,
+        pub blocks: Vec<Block>,
+    }
 
     /// Fetches an item for the reader.
     #[ts(optional_fields)]

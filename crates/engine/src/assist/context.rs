@@ -3,27 +3,24 @@
 //! Stored text is laid out and written afresh, so it cannot pass for an item's or a speaker's heading.
 
 use retrace_core::privacy::mask_secrets;
-use retrace_core::ranking::excerpt::weight;
 use retrace_core::urls::{self, Refusal};
 use retrace_core::versions::{Version, Versions};
 use retrace_core::words::Marker;
 use retrace_formats::markdown::escape_line;
-use retrace_protocol::assist::{Context, DEFAULT_CONTEXT_CHARS, GetContext};
+use retrace_protocol::assist::{Context, DEFAULT_CONTEXT_CHARS, GetContext, GetHitContext, HitAt};
 use retrace_protocol::search::{Block, MAX_LIMIT, Search};
 use retrace_protocol::{Error, Item, Kind, Result, Role, Time};
 use rustc_hash::FxHashSet;
 
 use super::{Assistant, clip, markdown};
 use crate::archive::Body;
-use crate::search::{Exchange, Found, Stretch, speaker_name};
+use crate::search::{Found, Stretch, matching, passage_at, speaker_name};
 
 const HITS: u32 = 10;
 /// With no good hit, this many weak ones are given.
 const WEAK_HITS: usize = 3;
-const MATCHES_AN_ITEM: usize = 5;
-/// A further passage must match at least this much of what the item's best one does.
-const SHARE_OF_BEST: f32 = 0.6;
-const REPLY_PASSAGES: usize = 4;
+/// A further hit is taken only while there is room for this many passages of each.
+const PASSAGES_A_HIT: usize = 2;
 const MAX_TITLE_BYTES: usize = 200;
 /// Levels 2 and 3 are the items' and the speakers'.
 const TEXT_HEADING: u8 = 4;
@@ -60,11 +57,22 @@ fn length(text: &str) -> usize {
 impl Assistant {
     pub(super) async fn context(&self, asked: GetContext) -> Result<Context> {
         let max_chars = asked.max_chars.unwrap_or(DEFAULT_CONTEXT_CHARS) as usize;
-        let (sources, left_out): (Vec<Source>, _) = match (asked.urls, asked.query) {
+        let (sources, left_out) = match (asked.urls, asked.query) {
             (Some(urls), query) => self.named_sources(&urls, query.as_deref(), max_chars).await?,
             (None, Some(query)) => (self.matching_sources(query).await?, LeftOut::default()),
             (None, None) => return Err(Error::bad_field("query", "give it, or urls")),
         };
+        Ok(self.written(sources, left_out, max_chars))
+    }
+
+    pub(super) async fn hit_context(&self, asked: GetHitContext) -> Result<Context> {
+        let max_chars = asked.max_chars.unwrap_or(DEFAULT_CONTEXT_CHARS) as usize;
+        let marker = self.searcher.marker(asked.query.as_deref().unwrap_or("")).await?;
+        let (sources, left_out) = self.sources_at(asked.hits, &marker, false, max_chars).await?;
+        Ok(self.written(sources, left_out, max_chars))
+    }
+
+    fn written(&self, sources: Vec<Source>, left_out: LeftOut, max_chars: usize) -> Context {
         let rounds = sources.iter().map(|source| source.wanted.len()).max().unwrap_or(0);
         let nth_of_each = |round: usize| {
             (0..).zip(&sources).filter_map(move |(at, it)| Some((at, *it.wanted.get(round)?)))
@@ -77,7 +85,7 @@ impl Assistant {
         };
         let picks = (0..rounds).flat_map(nth_of_each).take_while(has_room).collect();
         let day = |time| retrace_formats::day(time, self.archive.host.utc_offset(time));
-        Ok(Context { markdown: Draft { sources, picks, left_out, day: &day }.within(max_chars) })
+        Draft { sources, picks, left_out, day: &day }.within(max_chars)
     }
 
     async fn matching_sources(&self, query: String) -> Result<Vec<Source>> {
@@ -93,12 +101,11 @@ impl Assistant {
             if mask_locus(&item, &mut body) {
                 passages.clear();
             }
-            Source { wanted: matching(&body, passages, retrieval.marker()), item, body }
+            Source { wanted: matching(&item, &body, passages, retrieval.marker()), item, body }
         });
         Ok(sources.collect())
     }
 
-    /// In the order of `urls`, and no more than can fit.
     async fn named_sources(
         &self,
         urls: &[String],
@@ -108,35 +115,55 @@ impl Assistant {
         if urls.len() > MAX_LIMIT as usize {
             return Err(Error::bad_field("urls", format!("at most {MAX_LIMIT}")));
         }
-        let mut ids = Vec::new();
+        let mut hits = Vec::new();
         for url in urls {
             if let Err(refusal @ (Refusal::Malformed | Refusal::TooLong)) = urls::identify(url) {
                 return Err(Error::bad_field("urls", format!("one {refusal}")));
             }
-            let stored = self.archive.stored_by_url(url).await;
-            let item = stored?.map(|it| it.item).filter(|item| self.archive.may_send(item));
-            ids.extend(item.map(|item| item.id));
+            let stored = self.archive.stored_by_url(url).await?;
+            hits.extend(stored.map(|it| HitAt { id: it.item.id, passage: None }));
         }
         let marker = self.marker(super::within_limit("query", query.unwrap_or(""))?).await?;
-        let mut missing = urls.len() - ids.len();
+        let missing = urls.len() - hits.len();
+        let (sources, left_out) = self.sources_at(hits, &marker, true, max_chars).await?;
+        Ok((sources, LeftOut { missing: missing + left_out.missing, ..left_out }))
+    }
+
+    /// In the order of `hits`, and no more than can fit. With `whole`, what does not match follows.
+    async fn sources_at(
+        &self,
+        mut hits: Vec<HitAt>,
+        marker: &Marker,
+        whole: bool,
+        max_chars: usize,
+    ) -> Result<(Vec<Source>, LeftOut)> {
         let mut seen = FxHashSet::default();
-        ids.retain(|&id| seen.insert(id));
-        let (mut sources, mut room) = (Vec::new(), max_chars);
-        for (at, &id) in ids.iter().enumerate() {
+        hits.retain(|hit| seen.insert(hit.id));
+        let (mut sources, mut room, mut missing) = (Vec::new(), max_chars, 0);
+        for (at, hit) in hits.iter().enumerate() {
             if room == 0 {
-                return Ok((sources, LeftOut { missing, unread: ids.len() - at }));
+                return Ok((sources, LeftOut { missing, unread: hits.len() - at }));
             }
-            let Some((item, mut body)) = self.archive.load(&[id]).await?.pop() else {
+            let loaded = self.archive.load(&[hit.id]).await?.pop();
+            let Some((item, mut body)) = loaded.filter(|it| self.archive.may_send(&it.0)) else {
                 missing += 1;
                 continue;
             };
             mask_locus(&item, &mut body);
-            let mut wanted = matching(&body, Vec::new(), &marker);
-            let main_parts = body.parts().count();
-            let main = (0..body.main_passages()).filter(|&at| body.passages[at].part < main_parts);
-            let rest = Vec::from_iter(main.filter(|at| !wanted.contains(at)));
-            wanted.extend(rest);
-            room = room.saturating_sub(length(&item.url) + length(&body.passage_text(wanted[0])));
+            let best = hit.passage.as_ref().and_then(|place| passage_at(&body, place));
+            let mut wanted = matching(&item, &body, Vec::from_iter(best), marker);
+            let is_match = best.is_some() || !marker.find(&body.passage_text(wanted[0])).is_empty();
+            if whole || !is_match {
+                let main_parts = body.parts().count();
+                let is_main = |&at: &usize| body.passages[at].part < main_parts;
+                let main = (0..body.main_passages()).filter(is_main);
+                let rest = Vec::from_iter(main.filter(|at| !wanted.contains(at)));
+                wanted.extend(rest);
+            }
+            // Many hits are worth less, each with a prompt and no reply, than fewer with both.
+            let least = wanted.iter().take(if whole { 1 } else { PASSAGES_A_HIT });
+            let least: usize = least.map(|&at| length(&body.passage_text(at))).sum();
+            room = room.saturating_sub(length(&item.title) + length(&item.url) + least);
             sources.push(Source { item, body, wanted });
         }
         Ok((sources, LeftOut { missing, unread: 0 }))
@@ -154,37 +181,6 @@ fn mask_locus(item: &Item, body: &mut Body) -> bool {
     changes
 }
 
-/// The passages that match, each with the other side of its exchange, and then what follows them.
-fn matching(body: &Body, mut best: Vec<usize>, marker: &Marker) -> Vec<usize> {
-    let weighed = |at| (weight(&marker.find(&body.passage_text(at))), at);
-    let mut marked = Vec::from_iter((0..body.passages.len()).map(weighed).filter(|it| it.0 > 0.0));
-    marked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let bar = marked.first().map_or(0.0, |best| best.0 * SHARE_OF_BEST);
-    best.extend(marked.iter().filter(|it| it.0 >= bar).map(|it| it.1).take(MATCHES_AN_ITEM));
-    best.extend(best.is_empty().then_some(0));
-
-    let (mut wanted, mut later) = (Vec::new(), Vec::new());
-    for &at in &best {
-        let is_beside = |other: &usize| {
-            body.passages.get(*other).is_some_and(|it| it.part == body.passages[at].part)
-        };
-        wanted.push(at);
-        later.extend([at + 1, at.wrapping_sub(1)].into_iter().filter(is_beside));
-        match Exchange::around(body, at) {
-            Some(Exchange { prompt, reply }) if prompt.contains(&at) => {
-                wanted.extend(reply.take(REPLY_PASSAGES));
-            }
-            Some(Exchange { prompt, .. }) => wanted.extend(prompt.take(1)),
-            None => {}
-        }
-    }
-    let mut once = Vec::new();
-    for at in wanted.into_iter().chain(later) {
-        once.extend(Some(at).filter(|at| !once.contains(at)));
-    }
-    once
-}
-
 /// The greatest of `0..=most` that `fits`, which is false beyond some point, or else 0.
 fn greatest(most: usize, fits: impl Fn(usize) -> bool) -> usize {
     let (mut low, mut high) = (0, most);
@@ -196,11 +192,11 @@ fn greatest(most: usize, fits: impl Fn(usize) -> bool) -> usize {
 }
 
 impl Draft<'_> {
-    fn within(mut self, max_chars: usize) -> String {
+    fn within(mut self, max_chars: usize) -> Context {
         let fits = |text: &str| length(text) <= max_chars;
-        let count = greatest(self.picks.len(), |count| fits(&self.write(count)));
+        let count = greatest(self.picks.len(), |count| fits(&self.write(count).markdown));
         let Some(&(_, first)) = self.picks.first().filter(|_| count == 0) else {
-            return Some(self.write(count)).filter(|it| fits(it)).unwrap_or_default();
+            return Some(self.write(count)).filter(|it| fits(&it.markdown)).unwrap_or_default();
         };
         // Not even one passage fits whole, so it gives way from its end, a word at a time.
         let place = self.sources[0].body.passages[first];
@@ -210,18 +206,19 @@ impl Draft<'_> {
             self.sources[0].body.passages[first].end = place.start + end;
             let section = self.section(&self.sources[0], vec![first]);
             if fits(&section) {
-                return section;
+                return Context { markdown: section, items: 1 };
             }
         }
-        String::new()
+        Context::default()
     }
 
     /// The first `count` picks, and a line on the items that are left out.
-    fn write(&self, count: usize) -> String {
+    fn write(&self, count: usize) -> Context {
         let mut passages = vec![Vec::new(); self.sources.len()];
         self.picks[..count].iter().for_each(|&(at, passage)| passages[at].push(passage));
         let given = self.sources.iter().zip(passages).filter(|it| !it.1.is_empty());
         let mut sections = Vec::from_iter(given.map(|(source, it)| self.section(source, it)));
+        let items = sections.len() as u32;
         let left_out = [
             (self.sources.len() - sections.len() + self.left_out.unread, "for lack of room"),
             (self.left_out.missing, "as not in the archive, or from a blocked site"),
@@ -230,7 +227,7 @@ impl Draft<'_> {
             let items = if count == 1 { "item" } else { "items" };
             sections.push(format!("({count} {items} left out, {why}.)"));
         }
-        sections.join("\n\n")
+        Context { markdown: sections.join("\n\n"), items }
     }
 
     fn section(&self, Source { item, body, .. }: &Source, passages: Vec<usize>) -> String {

@@ -82,6 +82,7 @@ impl Assistant {
         match request {
             Ask(call) => answer(call, async |call| self.ask(call).await).await,
             GetContext(call) => answer(call, async |call| self.context(call).await).await,
+            GetHitContext(call) => answer(call, async |call| self.hit_context(call).await).await,
             DeepSearch(call) => answer(call, async |call| self.deep_search(call).await).await,
             Summarise(call) => answer(call, async |call| self.summarise(call).await).await,
             CancelExchange(call) => {

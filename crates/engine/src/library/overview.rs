@@ -33,6 +33,22 @@ fn merged(commonest_first: &[NameCount]) -> Vec<NameCount> {
     ranked(tags.into_values(), usize::MAX)
 }
 
+/// Each site with as many items as its filter lists, which takes in the sites under it.
+fn as_filters<'a>(own: impl Iterator<Item = (&'a str, u32)>) -> FxHashMap<&'a str, u32> {
+    let own = Vec::from_iter(own.filter(|&(_, items)| items > 0));
+    let mut totals = FxHashMap::from_iter(own.iter().map(|&(site, _)| (site, 0)));
+    for (site, items) in own {
+        let above = site.match_indices('.').map(|(dot, _)| &site[dot + 1..]);
+        let mut names = Vec::from_iter(above.chain(site.split('.')).chain([site]));
+        names.sort_unstable();
+        names.dedup();
+        for name in names {
+            totals.entry(name).and_modify(|total| *total += items);
+        }
+    }
+    totals
+}
+
 impl Organiser {
     pub(super) fn overview(&self, project: Option<ProjectId>) -> Library {
         let (catalog, meta) = (self.archive.catalog.borrow(), self.archive.meta.borrow());
@@ -54,8 +70,8 @@ impl Organiser {
             }
         }
         let sites = (0..).zip(catalog.counts_by_site(|labels| is_shown(&labels.places)));
-        let sites =
-            ranked(sites.map(|(site, items)| (catalog.site_name(site), items)), SITES_LISTED);
+        let sites = sites.map(|(site, items)| (catalog.site_name(site), items));
+        let sites = ranked(as_filters(sites).into_iter(), SITES_LISTED);
         let tags = tags.into_iter().map(|(tag, items)| (catalog.tag_name(tag), items));
         let items = |counts: &Counts, id: u32| counts.get(&id).copied().unwrap_or(0);
         Library {

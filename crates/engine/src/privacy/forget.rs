@@ -145,6 +145,11 @@ impl Privacy {
     async fn hits_to_forget(&self, query: String, filter: Filter) -> Result<ForgetPreview> {
         let search =
             Search { query, filter: Some(filter), limit: Some(MAX_LIMIT), ..Search::default() };
+        if let Some(ids) = self.searcher.whole_listing(&search).await? {
+            let ticked = |id| ForgetCandidate { id, ticked: true, in_trash: false };
+            let candidates = ids.into_iter().map(ticked).collect();
+            return Ok(ForgetPreview { candidates, more: false });
+        }
         let hits = self.searcher.search(search).await?.hits.into_iter();
         let candidates: Vec<ForgetCandidate> = hits
             .map(|hit| ForgetCandidate {

@@ -81,6 +81,7 @@ impl InFlight {
             is_adopt: matches!(request, Request::Archive(ArchiveRequest::Adopt(_))),
             search_box: match &request {
                 Request::Search(SearchRequest::Search(search)) => search.search_box.clone(),
+                Request::Search(SearchRequest::GetMoreHits(more)) => more.search_box.clone(),
                 _ => None,
             },
             since: now - age,

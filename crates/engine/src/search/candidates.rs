@@ -12,7 +12,7 @@ use super::Sought;
 use crate::embedding::{Card, QueryVector};
 
 /// How many items each method puts forward, unless the limit is higher.
-const DEPTH: usize = 100;
+pub const DEPTH: usize = 100;
 /// Word scores are kept this far down, for the items that meaning puts forward.
 const WORD_SCORES: usize = 1_000;
 /// A full list with fewer texts than this is crowded by visits, and is sought again without them.

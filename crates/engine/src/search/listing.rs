@@ -2,6 +2,7 @@
 
 use retrace_core::greatest::Greatest;
 use retrace_core::ranking;
+use retrace_core::words::WordResults;
 use retrace_protocol::{ItemId, Result, Time};
 
 use super::hints::any_phrase;
@@ -11,8 +12,19 @@ use crate::archive::catalog::Entry;
 const TITLES_READ: usize = 10;
 
 impl Searcher {
-    /// Newest first.
     pub(super) async fn listing(&self, sought: &Sought) -> Result<Retrieval> {
+        let (ids, words) = self.listed(sought, sought.skip.saturating_add(sought.limit)).await?;
+        let loaded = self.archive.load(ids.get(sought.skip..).unwrap_or_default()).await?;
+        let found = loaded.into_iter().map(Found::listed).collect();
+        Ok(Retrieval { found, words, ..Retrieval::default() })
+    }
+
+    /// Newest first.
+    pub(super) async fn listed(
+        &self,
+        sought: &Sought,
+        limit: usize,
+    ) -> Result<(Vec<ItemId>, WordResults)> {
         let mut query = sought.query.clone();
         let strict = &sought.strict;
         query.filters.extend(strict.filters.iter().cloned());
@@ -24,10 +36,10 @@ impl Searcher {
         let newest = {
             let catalog = self.archive.catalog.borrow();
             if selector.period.end == Time::MAX {
-                catalog.newest(sought.limit, accept)
+                catalog.newest(limit, accept)
             } else {
                 // An item that was seen again since takes its place by when it was seen then.
-                let mut newest = Greatest::new(sought.limit);
+                let mut newest = Greatest::new(limit);
                 for (id, entry) in catalog.visible().filter(|(id, entry)| accept(*id, entry)) {
                     let then = entry.seen.iter().rfind(|time| selector.period.contains(time));
                     then.into_iter().for_each(|&time| newest.offer((time, id)));
@@ -37,9 +49,8 @@ impl Searcher {
         };
         let titled = ids.clone();
         ids.extend(newest.into_iter().map(|(_, id)| id).filter(|id| !titled.contains(id)));
-        ids.truncate(sought.limit);
-        let found = self.archive.load(&ids).await?.into_iter().map(Found::listed).collect();
-        Ok(Retrieval { found, words, ..Retrieval::default() })
+        ids.truncate(limit);
+        Ok((ids, words))
     }
 
     /// `Yesterday` is also a song.

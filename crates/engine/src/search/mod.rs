@@ -9,7 +9,10 @@ mod hits;
 mod language;
 mod listing;
 mod matches;
+mod more_hits;
 mod naming;
+mod passages;
+mod preview;
 mod reading;
 mod second_pass;
 mod sites;
@@ -35,6 +38,7 @@ pub use self::found::Found;
 use self::found::Reader;
 use self::hints::Hints;
 use self::language::Language;
+pub(crate) use self::passages::{matching, passage_at};
 use self::second_pass::SECOND_PASS_ITEMS;
 pub(crate) use self::stretch::Stretch;
 use crate::archive::Archive;
@@ -78,9 +82,27 @@ struct Sought {
     chips: Vec<Chip>,
     mode: Mode,
     limit: usize,
+    skip: usize,
     filter: Filter,
     selector: Selector,
     for_second_pass: Patience,
+}
+
+impl Sought {
+    /// When nothing fits the hints, they may be what is sought. False if they cannot be.
+    fn take_hints_literally(&mut self) -> bool {
+        let literal = hints::any_phrase(&self.hints.literal_phrases, false);
+        self.query.clauses.extend(literal.clauses);
+        !self.hints.literal_phrases.is_empty()
+    }
+}
+
+fn within_query_limit(query: &str) -> Result<&str> {
+    if query.chars().nth(MAX_QUERY_CHARS).is_some() {
+        let message = format!("query: at most {MAX_QUERY_CHARS} characters");
+        return Err(Error::new(ErrorCode::TooLarge, message));
+    }
+    Ok(query)
 }
 
 pub struct Searcher {
@@ -101,6 +123,12 @@ impl Searcher {
     pub(crate) async fn handle(&self, request: SearchRequest) -> Result<Reply> {
         match request {
             SearchRequest::Search(call) => answer(call, async |call| self.search(call).await).await,
+            SearchRequest::GetMoreHits(call) => {
+                answer(call, async |call| self.more_hits(call).await).await
+            }
+            SearchRequest::GetPreview(call) => {
+                answer(call, async |call| self.preview(call).await).await
+            }
             SearchRequest::Read(call) => answer(call, async |call| self.read(call).await).await,
             SearchRequest::GetItems(call) => {
                 answer(call, async |call| match call.trashed {
@@ -168,16 +196,16 @@ impl Searcher {
         let _goes_first = self.archive.begin_search(sought.mode == Mode::Words);
         if !sought.query.has_words() {
             let listing = self.listing(sought).await?;
-            if !listing.found.is_empty() || sought.hints.literal_phrases.is_empty() {
+            if !listing.found.is_empty() || sought.skip > 0 || !sought.take_hints_literally() {
                 return Ok(listing);
             }
-            // Nothing fits the hints, so they may be what is sought.
-            let literal = hints::any_phrase(&sought.hints.literal_phrases, false);
-            sought.query.clauses.extend(literal.clauses);
+        }
+        if sought.skip > 0 {
+            return Err(Error::bad_field("skip", "only for a query with no words to rank by"));
         }
         let text = sought.query.meaning_text();
         let card = self.embedding.vector_model().and_then(|it| Card::named(&it.name));
-        let english_only = card.is_some_and(|it| it.is_english_only) && ranking::is_foreign(&text);
+        let english_only = self.is_unknown_to_model(&text);
         let embedding = async {
             match sought.mode {
                 Mode::Words => Ok(Ok(None)),
@@ -237,11 +265,8 @@ impl Searcher {
         if search.limit.unwrap_or(DEFAULT_LIMIT) > MAX_LIMIT {
             return Err(Error::bad_field("limit", format!("at most {MAX_LIMIT}")));
         }
-        if search.query.chars().nth(MAX_QUERY_CHARS).is_some() {
-            let message = format!("query: at most {MAX_QUERY_CHARS} characters");
-            return Err(Error::new(ErrorCode::TooLarge, message));
-        }
-        self.sought(search, self.recollect(&search.query).await?).await
+        let query = within_query_limit(&search.query)?;
+        self.sought(search, self.recollect(query).await?).await
     }
 
     async fn sought(&self, search: &Search, recollection: Recollection) -> Result<Sought> {
@@ -254,6 +279,7 @@ impl Searcher {
         Ok(Sought {
             mode: search.mode.unwrap_or_default(),
             limit: search.limit.unwrap_or(DEFAULT_LIMIT) as usize,
+            skip: search.skip.unwrap_or(0) as usize,
             selector: self.archive.selector(&filter, &query.filters),
             for_second_pass: match search.search_box {
                 Some(_) => Patience::AsksAgain,
@@ -265,6 +291,11 @@ impl Searcher {
             chips,
             filter,
         })
+    }
+
+    fn is_unknown_to_model(&self, text: &str) -> bool {
+        let card = self.embedding.vector_model().and_then(|it| Card::named(&it.name));
+        card.is_some_and(|card| card.is_english_only) && ranking::is_foreign(text)
     }
 
     fn admits(&self, selector: &Selector, id: ItemId) -> bool {

@@ -47,14 +47,18 @@ impl Stretch {
     }
 
     pub fn blocks(&self, item: &Item, body: &Body) -> Vec<Block> {
+        self.marked_blocks(item, body, &|_| Vec::new())
+    }
+
+    pub fn marked_blocks(&self, item: &Item, body: &Body, marks: blocks::Marks) -> Vec<Block> {
         let [before, text, _] = self.parts(body);
         if body.speaker(self.0.start).is_some() || item.kind == Kind::Locus {
-            return blocks::from_markdown(&resumed(before, text), &|_| Vec::new());
+            return blocks::from_markdown(&resumed(before, text), marks);
         }
         let paragraph = before.rsplit(page_text::BREAK).next().unwrap_or("");
-        let marks = &paragraph[..paragraph.len() - page_text::words(paragraph).len()];
+        let form = &paragraph[..paragraph.len() - page_text::words(paragraph).len()];
         let indent = indent_of(page_text::words(paragraph));
-        let blocks = blocks::from_page_text(&[marks, indent, text].concat(), &|_| Vec::new());
+        let blocks = blocks::from_page_text(&[form, indent, text].concat(), marks);
         let unfolded = |block| match block {
             Block::Secondary { blocks } => blocks,
             block => vec![block],

@@ -32,15 +32,16 @@ fn a_chat_gives_the_exchange_that_matches_with_its_speakers_and_code() {
 #[test]
 fn a_passage_from_the_middle_of_a_listing_is_still_code() {
     let desk = Desk::new();
-    let line = |n| format!("       step_{n}(*args) # {}\n", if n == 90 { "quagga" } else { "go" });
-    let listing = String::from_iter((0..200).map(line));
+    let line = |n| format!("       step_{n}(*args) # {}\n", if n == 900 { "quagga" } else { "go" });
+    let listing = String::from_iter((0..2_000).map(line));
     desk.chat(CHAT, &["Write it", &format!("1. Save:\n\n   ```py\n{listing}   ```")]);
-    let markdown = context(&desk, json!({"query": "quagga"}));
+    let markdown = context(&desk, json!({"query": "quagga", "maxChars": 50_000}));
     assert!(
         markdown.contains("…\n\n```py\n    step_") && markdown.ends_with("```\n\n…"),
         "{markdown}"
     );
-    assert!(markdown.contains("\n    step_90(*args) # quagga\n") && !markdown.contains("step_0("));
+    assert!(markdown.contains("\n    step_900(*args) # quagga\n"));
+    assert!(markdown.contains("step_1000(") && !markdown.contains("step_1500("), "{markdown}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The mechanics of a search. tests/browser/ranking.test.mjs judges it with the real models.
 
 mod hints;
+mod lists;
 
 use std::pin::pin;
 use std::rc::Rc;
