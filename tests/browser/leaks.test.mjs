@@ -197,7 +197,14 @@ test("the page can neither open the real overlay, nor type in it, nor see its hi
     overheard,
   }));
   assert.deepEqual(seen, { found: false, frames: 0, shadow: null, draft: "", overheard: [] });
-  assert.deepEqual(await requestsOpenTo(sendFrom(frame)), ["openHit", "search", "webSearchQuery"]);
+  assert.deepEqual(await requestsOpenTo(sendFrom(frame)), [
+    "hitContext",
+    "moreHits",
+    "openHit",
+    "preview",
+    "search",
+    "webSearchQuery",
+  ]);
 });
 
 test("a hit whose address is a script opens as the stored copy", async () => {

@@ -159,22 +159,31 @@ test("Escape and Enter belong to an input method while it composes", async (t) =
   assert.equal(retrace.context.pages().length, tabs);
 });
 
-for (const layout of ["claude", "chatgptSignedOut", "gemini"]) {
-  test(`Alt+Enter puts the excerpt and its link in the chat box, unsent: ${layout}`, async (t) => {
-    const page = await openChat(t, layout);
-    await chatBox(page).fill("See: ");
-    await searchFor(page, "otters");
-    await page.keyboard.down("Alt");
-    await page.keyboard.down("Enter");
-    const expected = `See: “${OTTERS.text}” ${OTTERS.title}: ${OTTERS.url}`;
-    await becomes(async () => (await draftOf(page)).replace(/\s+/g, " ").trim(), expected);
-    // The key is still down, and repeats.
-    await page.keyboard.down("Enter");
-    await page.keyboard.up("Enter");
-    await page.keyboard.up("Alt");
-    assert.deepEqual(await keysHeard(page), []);
-  });
-}
+test("Alt+Enter, held down, inserts the hit once and presses no key on the page", async (t) => {
+  const page = await openChat(t);
+  await searchFor(page, "otters");
+  await page.keyboard.down("Alt");
+  await page.keyboard.down("Enter");
+  await page.keyboard.down("Enter");
+  await until(async () => (await draftOf(page)).includes(OTTERS.text), "the passage");
+  await page.keyboard.down("Enter");
+  await page.keyboard.up("Enter");
+  await page.keyboard.up("Alt");
+  assert.equal((await draftOf(page)).split(OTTERS.url).length, 2);
+  assert.deepEqual(await keysHeard(page), []);
+});
+
+test("Tab goes round the open overlay, either way, and never to the page", async (t) => {
+  const page = await openChat(t);
+  const { frame } = await searchFor(page, "otters");
+  const focused = () =>
+    frame.evaluate(() => document.hasFocus() && document.activeElement.textContent);
+  await page.keyboard.press("Shift+Tab");
+  assert.equal(await focused(), "Open↵");
+  await page.keyboard.press("Tab");
+  assert.equal(await focusedOverlay(page), frame);
+  assert.deepEqual(await keysHeard(page), []);
+});
 
 test("the key can be changed and turned off in open tabs, and works on any layout", async (t) => {
   const setKey = (overlayKey) => retrace.request("configure", { settings: { overlayKey } });

@@ -7,7 +7,7 @@ import { WaitingRoom } from "./waiting-room.ts";
 // The size is fixed, so that it tells the page nothing about the results.
 const STYLE = `
   dialog {
-    width: min(680px, 100vw - 32px); height: min(520px, 76vh); max-width: none; max-height: none;
+    width: min(940px, 100vw - 32px); height: min(560px, 76vh); max-width: none; max-height: none;
     margin: 12vh auto auto; padding: 0; overflow: hidden; outline: none;
     border: 1px solid #8884; border-radius: 14px; box-shadow: 0 24px 80px #0006;
     color-scheme: light dark; background: Canvas;

@@ -16,7 +16,10 @@ export function insertIntoPrompt(text: string): void {
     if (box instanceof HTMLTextAreaElement) box.selectionStart = box.value.length;
     else getSelection()?.setPosition(box, box.childNodes.length);
   }
+  // A heading or a fence must begin its line, and what is typed next must not join the last one.
+  const draft = box instanceof HTMLTextAreaElement ? box.value : box.textContent;
+  const block = `${draft.trim() ? "\n\n" : ""}${text}\n\n`;
   // The one way to edit that the sites' editors notice and can undo. It presses no key, so a line
   // break cannot send the message.
-  document.execCommand("insertText", false, text);
+  document.execCommand("insertText", false, block);
 }

@@ -31,6 +31,7 @@ import { Sidebar } from "./sidebar.tsx";
 import { goBack, useRoute } from "./use-route.ts";
 
 const OTHER_SCREENS = ["ask", "import", "settings", "trash", "welcome"];
+const PREVIEW_FROM_WIDTH = 1040;
 
 export function Page({ children }: { children: ComponentChildren }): VNode {
   return (
@@ -65,7 +66,13 @@ export function Workspace({ settings }: { settings: Settings }): VNode {
 
   const shelves = useLibrary();
   const status = useStatus();
-  const browser = useBrowser({ view: listed.current, onChange, shelves, enabled: listing });
+  const browser = useBrowser({
+    view: listed.current,
+    onChange,
+    shelves,
+    enabled: listing,
+    previewFrom: PREVIEW_FROM_WIDTH,
+  });
   const { list, timeline } = browser;
 
   useLayoutEffect(() => {

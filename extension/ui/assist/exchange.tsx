@@ -4,6 +4,7 @@ import type { ComponentChild, VNode } from "preact";
 import type { Exchange, Findings, Written } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { forPeople } from "../../shared/refusals.ts";
+import { CopyAsContext } from "../context/index.ts";
 import { Banner, Button, plural } from "../kit/index.ts";
 import { Blocks } from "../reader/blocks.tsx";
 import { showCandidates, showSent } from "./dialogs.tsx";
@@ -19,6 +20,9 @@ interface Props {
 export function ExchangeView({ exchange, inLog }: Props): VNode {
   const { outcome, question, stage, problem, model } = exchange;
   const candidates = outcome.type === "deep" ? outcome.candidates : [];
+  const cited =
+    outcome.type === "answer" ? outcome.sources : outcome.type === "deep" ? outcome.picks : [];
+  const quoted = isRunning(exchange) ? [] : cited;
   return (
     <div class="exchange-outcome">
       {problem && <Banner tone="warning">{forPeople(problem).message}</Banner>}
@@ -39,8 +43,9 @@ export function ExchangeView({ exchange, inLog }: Props): VNode {
           {t(`assistStage_${stage}`)}
         </p>
       )}
-      {model && (
+      {(model || quoted.length > 0) && (
         <div class="exchange-actions">
+          {quoted.length > 0 && <CopyAsContext source={{ hits: quoted, query: question }} />}
           {candidates.length > 0 && (
             <Button
               small
@@ -51,9 +56,11 @@ export function ExchangeView({ exchange, inLog }: Props): VNode {
               {plural("assistCandidates", candidates.length)}
             </Button>
           )}
-          <Button small variant="ghost" icon="upload" onClick={() => showSent(exchange.id)}>
-            {t("assistSent")}
-          </Button>
+          {model && (
+            <Button small variant="ghost" icon="upload" onClick={() => showSent(exchange.id)}>
+              {t("assistSent")}
+            </Button>
+          )}
         </div>
       )}
     </div>

@@ -2,8 +2,10 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { t } from "../../shared/i18n.ts";
+import { CONTEXT_KEY, CopyAsContext } from "../context/index.ts";
 import { Button, Icon, IconButton, plural, withPrimary } from "../kit/index.ts";
 import { editTags } from "../library/item-actions.tsx";
+import { PreviewButton } from "../preview/index.ts";
 import type { Browser } from "./use-browser.ts";
 
 interface ActionBarProps {
@@ -38,6 +40,10 @@ export function ActionBar({ browser, idle, children }: ActionBarProps): VNode {
           idle
         )}
       </div>
+      {!ticking && list.count > 0 && <PreviewButton {...browser.preview} />}
+      {ticking && browser.context && (
+        <CopyAsContext source={browser.context} title={`${t("contextCopy")} (${CONTEXT_KEY})`} />
+      )}
       {ticking && (
         <Button small variant="ghost" icon="tag" onClick={() => editTags(ids)}>
           {t("libraryTags")}

@@ -3,12 +3,13 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { SearchBox } from "../search/index.ts";
+import { onListKey } from "./keys.ts";
 import { OperatorHelp } from "./operator-help.tsx";
 import type { Browser } from "./use-browser.ts";
 
 /** A surface's one search box. `/` brings the focus back to it from anywhere. */
 export function BrowserBox(props: { browser: Browser; children?: ComponentChildren }): VNode {
-  const { view, onChange, enabled, list, search, selection, searchDeeper } = props.browser;
+  const { view, onChange, enabled, list, search } = props.browser;
   const input = useRef<HTMLInputElement>(null);
   const typed = enabled ? view.q : "";
 
@@ -29,15 +30,6 @@ export function BrowserBox(props: { browser: Browser; children?: ComponentChildr
     return () => removeEventListener("keydown", focusOnSlash);
   }, []);
 
-  function onKeyDown(event: KeyboardEvent): void {
-    selection.onKeyDown(event);
-    if (event.defaultPrevented) return;
-    if (event.key === "Escape" && view.q !== "") onChange({ q: "" });
-    else if (event.key === "Enter" && event.shiftKey) searchDeeper?.();
-    else return;
-    event.preventDefault();
-  }
-
   function insert(example: string): void {
     onChange({ q: `${typed.trimEnd()} ${example}`.trimStart() });
     input.current?.focus();
@@ -51,7 +43,7 @@ export function BrowserBox(props: { browser: Browser; children?: ComponentChildr
       autoFocus={false}
       cursor={enabled ? list : undefined}
       busy={search.busy}
-      onKeyDown={enabled ? onKeyDown : undefined}
+      onKeyDown={enabled ? (event) => onListKey(props.browser, event) : undefined}
     >
       {props.children}
       <OperatorHelp onInsert={insert} hasRooms={props.browser.shelves.rooms.length > 0} />

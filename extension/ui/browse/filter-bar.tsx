@@ -29,6 +29,8 @@ export function TimeRange({ browser: { view, onChange } }: { browser: Browser })
   return (
     <MenuButton
       small
+      class="time-range"
+      icon="clock"
       data-set={view.days !== undefined || undefined}
       label={t("browseTimeRange")}
       entries={entries}
@@ -69,13 +71,16 @@ function facetsOf({ shelves }: Browser): Facet[] {
 
 /** Exporting and forgetting whatever is listed. */
 function listEntries(browser: Browser): MenuEntry[] {
-  const { view, filter, searching, selection, list, search, showMore } = browser;
+  const { view, filter, searching, selection, search, showMore } = browser;
   const hits = searching ? search.hits : undefined;
   const query = searching && showMore ? view.q : undefined;
   const listed = { filter, hits, query };
   return [
-    searching &&
-      list.count > 0 && { label: t("browseSelectAll"), icon: "check", run: selection.tickAll },
+    selection.tickAll !== undefined && {
+      label: t("browseSelectAll"),
+      icon: "check",
+      run: selection.tickAll,
+    },
     {
       label: t("browseExportListed"),
       icon: "upload",

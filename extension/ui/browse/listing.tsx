@@ -4,11 +4,15 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { t } from "../../shared/i18n.ts";
 import { DeepSearch } from "../assist/index.tsx";
+import { CONTEXT_KEY, CopyAsContext } from "../context/index.ts";
 import { configure, useSettings } from "../hooks/index.ts";
 import { Banner, Button, EmptyState, ErrorState, Loading, plural } from "../kit/index.ts";
+import { Labels } from "../library/labels.tsx";
 import { allProjects } from "../library/use-library.ts";
-import { Chips, HitList, openApp } from "../search/index.ts";
+import { Previewed, PreviewPane } from "../preview/index.ts";
+import { Chips, HitList, MOST_RANKED, openApp } from "../search/index.ts";
 import { TimelineList } from "../timeline/timeline-list.tsx";
+import { onListKey } from "./keys.ts";
 import type { Browser } from "./use-browser.ts";
 import { isFiltered, UNFILTERED } from "./view.ts";
 
@@ -16,13 +20,38 @@ const TOLD_ENGLISH_ONLY = "toldEnglishOnly";
 
 /** The timeline, or the hits of a search. */
 export function Listing({ browser }: { browser: Browser }): VNode {
+  const { list, preview, view } = browser;
+  useLayoutEffect(() => {
+    function onKeyDown(event: KeyboardEvent): void {
+      const target = event.target as Element;
+      // The key that closed another screen arrives here too, from an element that is gone.
+      if (target.isConnected && !target.matches(":read-write")) onListKey(browser, event);
+    }
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  });
+  const pane = preview.isOn && list.count > 0 && (
+    <PreviewPane
+      item={list.itemAt(list.index)}
+      query={view.q}
+      labels={(item) => <Labels item={item} shelves={browser.shelves} />}
+    />
+  );
+  return (
+    <Previewed preview={pane}>
+      <List browser={browser} />
+    </Previewed>
+  );
+}
+
+function List({ browser }: { browser: Browser }): VNode {
   const { selection, timeline } = browser;
   return (
     <div
       class="listing"
       data-ticking={selection.target.ids.length > 0 || undefined}
       onKeyDownCapture={(event) =>
-        (event.target as Element).role === "listbox" && selection.onKeyDown(event)
+        (event.target as Element).role === "listbox" && onListKey(browser, event)
       }
     >
       {timeline?.error ? (
@@ -67,14 +96,37 @@ function Hits({ browser }: { browser: Browser }): VNode {
       <HitList
         search={search}
         tools={browser.selection.tools}
+        actions={<ForAll browser={browser} />}
         empty={<Nothing browser={browser} />}
       />
+      {search.total.capped && !showMore && search.hits.length >= MOST_RANKED && (
+        <p class="ranking-end muted small">
+          {t("browseRankingEnds", MOST_RANKED.toLocaleString())}
+        </p>
+      )}
       {showMore && (
         <Button class="show-more" variant="ghost" icon="chevronDown" onClick={showMore}>
           {t("browseShowMore")}
         </Button>
       )}
     </div>
+  );
+}
+
+/** While rows are ticked, the bar below the list offers their context. */
+function ForAll({ browser: { selection, context } }: { browser: Browser }): VNode {
+  return (
+    <>
+      <Button small variant="ghost" onClick={selection.tickAll}>
+        {t("browseSelectAll")}
+      </Button>
+      {selection.target.ids.length === 0 && (
+        <CopyAsContext
+          source={context ?? { hits: [] }}
+          title={`${t("contextCopy")} (${CONTEXT_KEY})`}
+        />
+      )}
+    </>
   );
 }
 

@@ -1,8 +1,7 @@
-// The ticked rows of a list.
+// What can be done with a list's rows, and with the ticked ones.
 
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Item } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
+import { CONTEXT_KEY, copyAsContext, type Hits } from "../context/index.ts";
 import {
   type Anchor,
   hasPrimary,
@@ -18,25 +17,21 @@ import { itemEntries, type Target } from "../library/item-actions.tsx";
 import { Labels } from "../library/labels.tsx";
 import type { Shelves } from "../library/use-library.ts";
 import {
-  type Cursor,
   isOnItsSite,
   type RowTools,
-  rowForKey,
   rowId,
+  type TickableList,
   titleOf,
+  useTicks,
 } from "../search/index.ts";
 
 const TAGS_ON_A_ROW = 2;
 
 /** Hits or the timeline. */
-export interface ItemList extends Cursor {
-  itemAt: (index: number) => Item | undefined;
-  itemsBetween: (first: number, last: number) => Promise<Item[]>;
+export interface ItemList extends TickableList {
   openItem: (index: number, inReader: boolean) => void;
-  /** Every item that is in the list, where that is known. */
-  listed: ReadonlySet<number> | undefined;
-  /** Asks a list that holds only the rows near the view to know `listed` whenever it changes. */
-  wantListed?: (wanted: boolean) => void;
+  /** Some of its items, as a source of context. */
+  contextOf: (ids: number[]) => Hits | Promise<Hits>;
 }
 
 export interface Selection {
@@ -44,46 +39,34 @@ export interface Selection {
   target: Target;
   tools: RowTools;
   clear: () => void;
-  tickAll: () => void;
+  /** Present for a search that has good hits. */
+  tickAll: (() => void) | undefined;
   /** Opens the menu of the ticked items, or else of the selected row. */
   showActions: (anchor?: Anchor) => void;
   onKeyDown: (event: KeyboardEvent) => void;
 }
 
-/** Ticking rows, and acting on them. A tick goes when its row leaves the list, or `scope` changes. */
+/** Ticking rows, and acting on them. */
 export function useSelection(list: ItemList, shelves: Shelves, scope: string): Selection {
-  const [state, setState] = useState({ scope, ids: new Set<number>() });
-  const lastTicked = useRef<number>(null);
-  if (state.scope !== scope) setState({ scope, ids: new Set() });
-  const ticked = state.ids;
-
-  function change(update: (ids: Set<number>) => Set<number>): void {
-    setState((old) => (old.scope === scope ? { scope, ids: update(old.ids) } : old));
-  }
-
-  const { listed } = list;
-  list.wantListed?.(ticked.size > 0);
-  useLayoutEffect(() => {
-    if (listed && !ticked.isSubsetOf(listed)) change((ids) => ids.intersection(listed));
-  }, [listed]);
-
-  const untick = (gone: number[]): void => change((ids) => ids.difference(new Set(gone)));
+  const ticks = useTicks(list, scope);
+  const { ticked, tick, isTicked, clear, tickAll } = ticks;
   const target: Target = { ids: [...ticked] };
 
-  async function tickBetween(from: number, to: number): Promise<void> {
-    const items = await list.itemsBetween(Math.min(from, to), Math.max(from, to));
-    change((ids) => ids.union(new Set(items.map(({ id }) => id))));
-  }
+  const selectAll: MenuEntry = tickAll !== undefined && {
+    label: t("browseSelectAll"),
+    icon: "layers",
+    run: tickAll,
+  };
 
-  function tick(index: number, range: boolean): void {
-    const id = list.itemAt(index)?.id;
-    if (id !== undefined && !range && ticked.has(id)) untick([id]);
-    else void tickBetween(range && ticked.size > 0 ? (lastTicked.current ?? index) : index, index);
-    lastTicked.current = index;
+  function contextEntry(ids: number[], hint?: string): MenuEntry {
+    const run = (): void => copyAsContext(() => list.contextOf(ids));
+    return { label: t("contextCopyMenu"), icon: "copy", hint, run };
   }
 
   function showTickedMenu(anchor: Anchor): void {
-    showMenu(plural("browseSelected", ticked.size), anchor, itemEntries(target, shelves));
+    const own: MenuEntry[] = [contextEntry(target.ids, CONTEXT_KEY), selectAll, "separator"];
+    const entries = [...own, ...itemEntries(target, shelves)];
+    showMenu(plural("browseSelected", ticked.size), anchor, entries);
   }
 
   function showRowMenu(index: number, anchor: Anchor): void {
@@ -107,6 +90,7 @@ export function useSelection(list: ItemList, shelves: Shelves, scope: string): S
         icon: "check",
         run: () => tick(index, false),
       },
+      contextEntry([item.id]),
       "separator",
     ];
     const entries = itemEntries({ ids: [item.id], item }, shelves);
@@ -120,28 +104,19 @@ export function useSelection(list: ItemList, shelves: Shelves, scope: string): S
     else showRowMenu(list.index, at);
   }
 
-  const clear = (): void => untick([...ticked]);
-  const tickAll = (): void => void tickBetween(0, list.count - 1);
-
   function onKeyDown(event: KeyboardEvent): void {
+    ticks.onKeyDown(event);
     if (isComposing(event) || event.defaultPrevented) return;
-    const inList = (event.target as Element).role === "listbox";
-    const letter = hasPrimary(event) && !event.shiftKey ? letterOf(event) : "";
-    const extendTo = event.shiftKey ? rowForKey(list, event) : undefined;
-    if (letter === "K" || (inList && event.key === "ContextMenu")) showActions();
-    else if (event.key === "Escape" && ticked.size > 0) clear();
-    else if (inList && event.key === " ") tick(list.index, false);
-    else if (extendTo !== undefined) {
-      void tickBetween(list.index, extendTo);
-      list.select(extendTo);
-    } else return;
+    const isMenuKey = event.key === "ContextMenu" && (event.target as Element).role === "listbox";
+    if (!isMenuKey && !(hasPrimary(event) && !event.shiftKey && letterOf(event) === "K")) return;
+    showActions();
     event.preventDefault();
   }
 
   const tools: RowTools = {
     tick,
     showMenu: showRowMenu,
-    isTicked: ({ id }) => ticked.has(id),
+    isTicked,
     labels: (item) => <Labels item={item} shelves={shelves} mostTags={TAGS_ON_A_ROW} />,
     startDrag: (item, event) =>
       dragItems(event, ticked.has(item.id) ? [...ticked] : [item.id], titleOf(item)),

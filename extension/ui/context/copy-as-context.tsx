@@ -12,6 +12,7 @@ import {
   FormDialog,
   IconButton,
   Loading,
+  plural,
   present,
   Segmented,
   toast,
@@ -35,7 +36,7 @@ export function CopyAsContext(props: ButtonProps & { source: Source; iconOnly?: 
   if (iconOnly) return <IconButton {...rest} {...button} label={t("contextCopy")} />;
   return (
     <Button variant="ghost" {...rest} {...button}>
-      {t("contextCopy")}
+      <span>{t("contextCopy")}</span>
     </Button>
   );
 }
@@ -60,8 +61,8 @@ function ContextDialog(props: { source: Promise<ContextSource>; onClose: () => v
   }, [coming]);
 
   async function copy(): Promise<void> {
-    const { markdown } = await coming;
-    if (markdown === "") throw new Error(t("contextNothing"));
+    const { markdown, items } = await coming;
+    if (items === 0) throw new Error(t("contextNothing"));
     await navigator.clipboard.writeText(markdown);
     toast(t("contextCopied"));
   }
@@ -70,6 +71,7 @@ function ContextDialog(props: { source: Promise<ContextSource>; onClose: () => v
   return (
     <FormDialog
       wide
+      submitFirst
       title={t("contextCopy")}
       submitLabel={t("contextSubmit")}
       onSubmit={copy}
@@ -89,13 +91,14 @@ function ContextDialog(props: { source: Promise<ContextSource>; onClose: () => v
         {error ? (
           <ErrorState error={error} onRetry={() => setAttempt(attempt + 1)} />
         ) : context ? (
-          <pre>{context.markdown || t("contextNothing")}</pre>
+          <pre>{context.items > 0 ? context.markdown : t("contextNothing")}</pre>
         ) : (
           <Loading />
         )}
       </section>
       <p class="context-length muted small" role="status">
-        {context && t("contextLength", context.markdown.length.toLocaleString())}
+        {context &&
+          plural("contextLength", context.items, context.markdown.length.toLocaleString())}
       </p>
     </FormDialog>
   );

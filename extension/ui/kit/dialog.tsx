@@ -40,11 +40,13 @@ interface FormDialogProps extends Omit<DialogProps, "actions"> {
   onSubmit: () => Promise<unknown>;
   danger?: boolean;
   disabled?: boolean;
+  /** Starts with the focus on its button, where nothing has to be filled in. */
+  submitFirst?: boolean;
 }
 
 /** A dialog that asks, then does one thing. */
 export function FormDialog(props: FormDialogProps): VNode {
-  const { submitLabel, onSubmit, danger, disabled, children, ...dialog } = props;
+  const { submitLabel, onSubmit, danger, disabled, submitFirst, children, ...dialog } = props;
   const form = useId();
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
@@ -65,7 +67,12 @@ export function FormDialog(props: FormDialogProps): VNode {
   const actions = (
     <>
       <Button onClick={dialog.onClose}>{t("uiCancel")}</Button>
-      <Button type="submit" variant={danger ? "danger" : "primary"} {...{ form, busy, disabled }}>
+      <Button
+        type="submit"
+        autofocus={submitFirst}
+        variant={danger ? "danger" : "primary"}
+        {...{ form, busy, disabled }}
+      >
         {submitLabel}
       </Button>
     </>

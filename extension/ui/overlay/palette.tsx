@@ -2,28 +2,29 @@
 
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { DEFAULT_SETTINGS, type Hit, type Settings } from "../../generated/protocol.ts";
+import { DEFAULT_SETTINGS, type Settings } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { pressOf } from "../../shared/overlay/port.ts";
 import { isPanelKey, isShortcut } from "../../shared/overlay/shortcuts.ts";
 import { openPanel } from "../../shared/panel.ts";
-import { Banner, Button, EmptyState, isComposing, plural } from "../kit/index.ts";
+import { copyAsContext, isContextKey, type Size, useSize } from "../context/index.ts";
+import { Banner, Button, EmptyState, hasPrimary, isComposing, plural } from "../kit/index.ts";
+import { isPreviewKey, Previewed, PreviewPane, usePreviewSwitch } from "../preview/index.ts";
 import {
   Chips,
   HitList,
-  isWebUrl,
   openApp,
   openHit,
   SearchBox,
   useSearch,
+  useTicks,
 } from "../search/index.ts";
 import { Footer } from "./footer.tsx";
 import type { Host } from "./host.ts";
+import { wrapTab } from "./tab-stops.ts";
+import { useInsertion } from "./use-insertion.ts";
 
-function quotation({ excerpt, title, url }: Hit): string {
-  const source = [title, isWebUrl(url) && url].filter(Boolean).join(": ");
-  return `${[excerpt && `“${excerpt}”`, source].filter(Boolean).join("\n")}\n`;
-}
+const PREVIEW_FROM_WIDTH = 700;
 
 /** One opening of the overlay. `host` is absent in a tab of its own. */
 export function Palette({ settings, host }: { settings: Settings; host?: Host }): VNode {
@@ -36,11 +37,24 @@ export function Palette({ settings, host }: { settings: Settings; host?: Host })
     onOpen: (...hit) => openHit(...hit).then(close),
   });
 
+  const ticks = useTicks(search, JSON.stringify([query, everywhere]));
+  const preview = usePreviewSwitch(PREVIEW_FROM_WIDTH);
+  const [size, setSize] = useSize();
+  const insert = useInsertion(host, query, size);
+
   // The site can read what is inserted, so a key that outruns the search inserts nothing.
   const outdated = useMemo(() => search.results, [query]);
-  function insert(): void {
+  async function use(): Promise<void> {
     if (!search.selected || search.results === outdated) return;
-    host?.send({ type: "insert", text: quotation(search.selected) });
+    const ids = ticks.ticked.size > 0 ? ticks.ticked : [search.selected.id];
+    const source = { hits: await search.hitsOf(ids), query };
+    if (host) await insert(source);
+    else copyAsContext(source);
+  }
+
+  function onSize(chosen: Size): void {
+    setSize(chosen);
+    box.current?.focus();
   }
 
   function scope(all: boolean): void {
@@ -49,16 +63,22 @@ export function Palette({ settings, host }: { settings: Settings; host?: Host })
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (isComposing(event)) return;
+    ticks.onKeyDown(event);
+    if (isComposing(event) || event.defaultPrevented) return;
     if (isShortcut(event, settings.overlayKey)) {
       if (!event.repeat) host?.send({ type: "handBack", press: pressOf(event) });
     } else if (isPanelKey(event)) void openPanel(chrome.windows.WINDOW_ID_CURRENT).then(close);
     else if (event.key === "Escape" && host) close();
-    else if (event.key === "Enter" && event.altKey) insert();
+    else if (isContextKey(event)) void use();
+    else if (isPreviewKey(event)) preview.toggle();
     else if (event.key === "Enter" && event.shiftKey) search.deepen();
     else {
-      // After a click on nothing, typing still searches.
-      if (event.target === document.body) box.current?.focus();
+      const target = event.target as Element;
+      const types = event.key.length === 1 && !hasPrimary(event);
+      if (event.key === "Tab" && host) wrapTab(event);
+      // After a click on nothing or on a row, typing still searches.
+      else if (target === document.body || (types && target.role === "listbox"))
+        box.current?.focus();
       return;
     }
     event.preventDefault();
@@ -83,6 +103,7 @@ export function Palette({ settings, host }: { settings: Settings; host?: Host })
         cursor={search}
         busy={search.busy}
         inputRef={box}
+        onKeyDown={ticks.onKeyDown}
         autoFocus={!host}
       >
         {(everywhere || settings.activeProject !== DEFAULT_SETTINGS.activeProject) && (
@@ -96,23 +117,42 @@ export function Palette({ settings, host }: { settings: Settings; host?: Host })
           </button>
         )}
       </SearchBox>
-      <div class="overlay-hits">
-        <Chips search={search} onQuery={setQuery} />
-        {elsewhere > 0 && (
-          <Banner
+      <Previewed
+        preview={
+          preview.isOn && search.selected && <PreviewPane item={search.selected} query={query} />
+        }
+      >
+        <div
+          class="overlay-hits"
+          data-ticking={ticks.ticked.size > 0 || undefined}
+          onKeyDownCapture={ticks.onKeyDown}
+        >
+          <Chips search={search} onQuery={setQuery} />
+          {elsewhere > 0 && (
+            <Banner
+              actions={
+                <Button small onClick={() => scope(true)}>
+                  {t("browseSearchAll")}
+                </Button>
+              }
+            >
+              {plural("browseElsewhere", elsewhere)}
+            </Banner>
+          )}
+          {search.results?.englishOnly && <Banner>{t("browseEnglishOnly")}</Banner>}
+          <HitList
+            search={search}
+            tools={ticks}
             actions={
-              <Button small onClick={() => scope(true)}>
-                {t("browseSearchAll")}
+              <Button small variant="ghost" onClick={ticks.tickAll}>
+                {t("browseSelectAll")}
               </Button>
             }
-          >
-            {plural("browseElsewhere", elsewhere)}
-          </Banner>
-        )}
-        {search.results?.englishOnly && <Banner>{t("browseEnglishOnly")}</Banner>}
-        <HitList search={search} empty={<NoHits query={query} onboarded={settings.onboarded} />} />
-      </div>
-      <Footer search={search} onInsert={host && insert} />
+            empty={<NoHits query={query} onboarded={settings.onboarded} />}
+          />
+        </div>
+      </Previewed>
+      <Footer {...{ search, ticks, preview }} onUse={use} insertion={host && { size, onSize }} />
     </>
   );
 }

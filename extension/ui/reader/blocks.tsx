@@ -6,6 +6,7 @@ import type { Block, Run } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { Icon } from "../kit/icon.tsx";
 import { isWebUrl } from "../search/open.ts";
+import { CopyCode } from "./copy-code.tsx";
 import "./blocks.css";
 
 const LONG_CELL_CHARS = 40;
@@ -51,6 +52,7 @@ function block(shown: Block, renderLink: LinkRenderer): VNode {
       return (
         <pre data-start={shown.start} data-language={shown.language || undefined}>
           <code>{text(shown.runs)}</code>
+          <CopyCode runs={shown.runs} />
         </pre>
       );
     case "quote":

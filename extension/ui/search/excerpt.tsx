@@ -7,8 +7,8 @@ import { Marked } from "./marked.tsx";
 /** Two lines of excerpt hold about one character for each this many pixels of width. */
 const PIXELS_PER_CHARACTER = 5.5;
 
-export function Excerpt({ hit: { excerpt, marks } }: { hit: Hit }): VNode {
-  const visible = Math.min(innerWidth, 900) / PIXELS_PER_CHARACTER;
+export function Excerpt({ hit: { excerpt, marks }, width }: { hit: Hit; width: number }): VNode {
+  const visible = Math.min(width, 900) / PIXELS_PER_CHARACTER;
   const lineBreak = excerpt.indexOf("\n");
   if (lineBreak < 0) {
     return (

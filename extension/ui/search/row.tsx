@@ -8,11 +8,14 @@ import { type Cursor, rowId } from "./cursor.ts";
 import { ItemIcon } from "./item-icon.tsx";
 import { appUrl, isOnItsSite, isWebUrl, readerRoute } from "./open.ts";
 
-/** What a row offers where items can be organised. The overlay's rows have none of it. */
-export interface RowTools {
+export interface RowTicks {
   isTicked: (item: Item) => boolean;
   /** With `range`, ticks every row from the one last ticked. */
   tick: (index: number, range: boolean) => void;
+}
+
+/** What a row offers where items can be organised. The overlay's rows can only be ticked. */
+export interface RowTools extends RowTicks {
   showMenu: (index: number, anchor: Anchor) => void;
   startDrag: (item: Item, event: DragEvent) => void;
   /** The item's room and tags. */
@@ -23,7 +26,7 @@ interface RowProps {
   item: Item & Partial<Pick<Hit, "passage">>;
   index: number;
   cursor: Cursor;
-  tools?: RowTools;
+  tools?: RowTicks & Partial<RowTools>;
   onOpen: (inReader: boolean) => void;
   children: ComponentChildren;
 }
@@ -34,17 +37,19 @@ export function Row({ item, index, cursor, tools, onOpen, children }: RowProps):
 
   function onClick(event: MouseEvent): void {
     event.preventDefault();
+    focusList(event);
     const control = (event.target as Element).closest<HTMLElement>("[data-control]");
     const name = control?.dataset.control;
     if (tools && (name === "tick" || event.shiftKey)) tools.tick(index, event.shiftKey);
-    else if (control && name === "more") tools?.showMenu(index, control);
+    else if (control && name === "more") tools?.showMenu?.(index, control);
     else onOpen(name === "reader" || hasPrimary(event));
   }
 
   function onContextMenu(event: MouseEvent): void {
     event.preventDefault();
+    focusList(event);
     cursor.select(index);
-    tools?.showMenu(index, { x: event.clientX, y: event.clientY });
+    tools?.showMenu?.(index, { x: event.clientX, y: event.clientY });
   }
 
   return (
@@ -59,8 +64,8 @@ export function Row({ item, index, cursor, tools, onOpen, children }: RowProps):
       aria-posinset={index + 1}
       aria-setsize={cursor.count}
       onClick={onClick}
-      onContextMenu={tools && onContextMenu}
-      onDragStart={tools && ((event) => tools.startDrag(item, event))}
+      onContextMenu={tools?.showMenu && onContextMenu}
+      onDragStart={(event) => tools?.startDrag?.(item, event)}
       onMouseMove={(event) => {
         // Rows that scroll under a resting pointer get this event too.
         if ((event.movementX || event.movementY) && index !== cursor.index) cursor.select(index);
@@ -71,7 +76,7 @@ export function Row({ item, index, cursor, tools, onOpen, children }: RowProps):
         {tools && <span class="row-tick">{ticked && <Icon name="check" size={12} />}</span>}
       </span>
       {children}
-      {tools && (
+      {tools?.showMenu && (
         <span class="row-controls" aria-hidden="true">
           <RowControl name="reader" label={t("searchOpenReader")} />
           <RowControl name="more" label={t("searchActions")} />
@@ -79,6 +84,11 @@ export function Row({ item, index, cursor, tools, onOpen, children }: RowProps):
       )}
     </a>
   );
+}
+
+/** A click leaves the focus on its row, and the keys are the list's. Moved sooner, it stops a drag. */
+function focusList({ target }: Event): void {
+  (target as Element).closest<HTMLElement>("[role=listbox]")?.focus({ preventScroll: true });
 }
 
 function RowControl({ name, label }: { name: IconName; label: string }): VNode {
@@ -91,7 +101,19 @@ function RowControl({ name, label }: { name: IconName; label: string }): VNode {
 
 /** What to call an item whose page gave no title. */
 export function titleOf(item: Item): string {
-  return item.title || (isWebUrl(item.url) ? item.url : t("searchUntitled"));
+  if (item.title) return item.title;
+  if (item.kind === "conversation") return t("searchUntitledChat");
+  return isWebUrl(item.url) ? siteOf(item) + pathOf(item) : t("searchUntitled");
+}
+
+/** A UUID, or a long run of letters and digits. */
+const OPAQUE_ID = /[\da-f]{8}(-[\da-f]{4}){3}|(?=[a-z]{0,15}\d)[\da-z]{16}/i;
+
+/** What follows the site in an item's address, unless that is an id, which tells a person nothing. */
+export function pathOf({ url, site, kind }: Item): string {
+  const address = isWebUrl(url) ? url.replace(/^https?:\/\/(www\.)?|\/$/g, "") : "";
+  const path = address.startsWith(site) ? address.slice(site.length) : "";
+  return kind === "conversation" || OPAQUE_ID.test(path) ? "" : path;
 }
 
 export function siteOf(item: Item): string {

@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import type { Fold, Sitting, TimelineEntry } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { formatDateTime, formatDay, formatTime, formatTimes, Icon, plural } from "../kit/index.ts";
-import { isWebUrl, Row, type RowTools, rowId, siteOf, titleOf } from "../search/index.ts";
+import { pathOf, Row, type RowTools, rowId, siteOf, titleOf } from "../search/index.ts";
 import { type Day, dayAt, type Outline, rowNear, slotOfRow } from "./geometry.ts";
 import { SittingHeading, sittingName } from "./sitting.tsx";
 import type { Timeline } from "./use-timeline.ts";
@@ -109,15 +109,13 @@ function FoldRow({ entry, fold, index, timeline }: FoldRowProps): VNode {
 
 function EntrySummary({ entry, tools }: { entry: TimelineEntry; tools: RowTools }): VNode {
   const { item, time } = entry;
-  const address = isWebUrl(item.url) ? item.url.replace(/^https?:\/\/(www\.)?|\/$/g, "") : "";
-  const path = address.startsWith(item.site) ? address.slice(item.site.length) : "";
   const undated = item.notices.includes("undated") && time === item.firstSeen;
   return (
     <span class="entry">
       <bdi class="row-title truncate">{titleOf(item)}</bdi>
       <span class="entry-address truncate">
         <span class="row-site">{siteOf(item)}</span>
-        {path}
+        {pathOf(item)}
       </span>
       <span class="entry-labels">{tools.labels(item)}</span>
       <span class="row-date" title={formatDateTime(time)}>

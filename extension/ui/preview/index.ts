@@ -1,0 +1,7 @@
+// The preview of a list's selected row.
+
+import "../search/index.ts";
+import "./preview.css";
+
+export * from "./preview.tsx";
+export * from "./previewed.tsx";
