@@ -2,7 +2,7 @@
 
 import { type ComponentChildren, Fragment, type VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Hit, Item, Preview, PreviewPart } from "../../generated/protocol.ts";
+import type { Block, Hit, Item, Preview, PreviewPart } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
 import { useRequest } from "../hooks/index.ts";
 import { ErrorState, formatDate, Icon } from "../kit/index.ts";
@@ -133,6 +133,13 @@ function captionOf({ speaker, copyTime }: PreviewPart): string {
   return [speaker, copyTime !== null && copyLabel(copyTime)].filter(Boolean).join(" · ");
 }
 
+/** The title above already shows a page's headline. */
+function belowHeadline(blocks: Block[], title: string): Block[] {
+  const [first, ...rest] = blocks;
+  const headline = first?.type === "heading" && first.runs.map(({ text }) => text).join("");
+  return headline && title.startsWith(headline) ? rest : blocks;
+}
+
 function Passages({ preview, item }: { preview: Preview; item: Item }): VNode {
   if (preview.parts.length === 0) {
     return <p class="muted">{t(item.kind === "visit" ? "previewVisit" : "previewNoText")}</p>;
@@ -143,7 +150,7 @@ function Passages({ preview, item }: { preview: Preview; item: Item }): VNode {
         <div key={at} class="preview-part" data-best-at={part.bestAt ?? undefined}>
           {part.gapBefore && <Gap />}
           {captionOf(part) && <p class="preview-caption">{captionOf(part)}</p>}
-          <Blocks blocks={part.blocks} />
+          <Blocks blocks={at === 0 ? belowHeadline(part.blocks, item.title) : part.blocks} />
         </div>
       ))}
       {preview.gapAfter && <Gap />}
