@@ -29,7 +29,7 @@ pub fn ndcg(archive: &Archive, mode: Mode) -> Result<f64> {
 
 /// A translation's questions against the English paragraphs, then against a mix of the two. The
 /// settings are the defaults, so the engine must find out for itself which model is needed.
-pub fn across(english: &Dataset, other: &Dataset, models: &Rc<Models>) -> Result<Row<2>> {
+pub fn across(english: &Dataset, other: &Dataset, models: &Rc<Models>) -> Result<Row<4>> {
     let score = |is_translated: fn(usize) -> bool| {
         let documents = english.documents.iter().enumerate().map(|(number, document)| {
             let translation = other.documents.iter().find(|it| it.id == document.id);
@@ -41,9 +41,10 @@ pub fn across(english: &Dataset, other: &Dataset, models: &Rc<Models>) -> Result
             archive.retrieve(&question.text, Mode::Auto, DEPTH)?;
         }
         archive.settle();
-        ndcg(&archive, Mode::Auto)
+        anyhow::Ok([ndcg(&archive, Mode::Auto)?, ndcg(&archive, Mode::Thorough)?])
     };
-    Ok((other.name.clone(), [score(|_| false)?, score(|number| number % MIXED_EVERY == 0)?]))
+    let (across, mixed) = (score(|_| false)?, score(|number| number % MIXED_EVERY == 0)?);
+    Ok((other.name.clone(), [across[0], across[1], mixed[0], mixed[1]]))
 }
 
 pub fn print<const COLUMNS: usize>(title: &str, columns: [&str; COLUMNS], rows: &[Row<COLUMNS>]) {

@@ -106,7 +106,7 @@ fn main() -> Result<()> {
         let others = translations.iter().filter(|it| it.name.starts_with("xquad-"));
         let others = others.filter(|it| it.name != original.name);
         let rows = others.map(|other| languages::across(original, other, &models));
-        let columns = ["English paragraphs", "One in five translated"];
+        let columns = ["English paragraphs", "Deeper", "One in five translated", "Deeper"];
         languages::print("Across languages", columns, &rows.collect::<Result<Vec<_>>>()?);
     }
     gate::print("in English", &english.gates, job.tune);

@@ -46,7 +46,7 @@ impl Cases {
 pub fn print(sets: &[Cases]) {
     let steps = || (1..=15u8).map(f32::from);
     let words = steps().map(|step| (step / 10.0, Blend { words: step / 10.0, second_pass: 0.0 }));
-    let second = steps().map(|step| (step / 100.0, Blend { second_pass: step / 100.0, ..BLEND }));
+    let second = steps().map(|step| (step / 50.0, Blend { second_pass: step / 50.0, ..BLEND }));
     print_held_out("words, in auto", &words.collect::<Vec<_>>(), sets);
     print_held_out("the second pass, in thorough", &second.collect::<Vec<_>>(), sets);
 }

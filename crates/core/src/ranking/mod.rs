@@ -10,6 +10,8 @@ mod query_shape;
 #[cfg(test)]
 mod tests;
 
+use std::ops::RangeInclusive;
+
 pub use calibration::Calibration;
 pub use language::{has_english_stop_word, is_foreign_text, looks_foreign};
 pub use likeness::Likeness;
@@ -33,6 +35,10 @@ pub const NAMED: f32 = 0.6;
 pub const EXACT: f32 = 0.5;
 /// The cross-encoder's lowest logit. Counting from it, the second pass only ever raises a score.
 const LOWEST_LOGIT: f32 = -12.0;
+/// One passage can hold about so many words of a query. A longer one is judged by that share.
+const PASSAGE_QUERY_WORDS: f32 = 20.0;
+/// See [`Evidence::spread`]. Near copies would have none, and a lone perfect match too much.
+const SPREADS: RangeInclusive<f32> = 0.15..=0.7;
 /// Two short texts are near more easily than a short and a long one.
 const TITLE_COSINE_WORTH: f32 = 0.75;
 /// Each title-only visit keeps this share of what the one before it kept, down to a half.
@@ -49,11 +55,11 @@ const RECENCY_HALVES_AFTER: Time = 30 * DAY;
 pub struct Blend {
     /// What the best word match adds, if it covers the whole query.
     pub words: f32,
-    /// What one unit of the cross-encoder's logit adds.
+    /// What one unit of the cross-encoder's logit adds, as a share of [`Evidence::spread`].
     pub second_pass: f32,
 }
 
-pub const BLEND: Blend = Blend { words: 0.5, second_pass: 0.07 };
+pub const BLEND: Blend = Blend { words: 0.5, second_pass: 0.14 };
 
 /// What is known of one item's match with a query.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -70,7 +76,11 @@ pub struct Evidence {
     pub chance: f32,
     /// Only one of the query and its passage is in English.
     pub is_across_languages: bool,
+    /// How many words the query has.
+    pub query_words: usize,
     pub logit: Option<f32>,
+    /// How far apart the hits that the second pass read had scored. See [`spread`].
+    pub spread: f32,
     /// From [`NAMED`] and [`EXACT`].
     pub bonus: f32,
     pub title_only: bool,
@@ -84,9 +94,20 @@ impl Evidence {
         let worth = if self.is_across_languages { worth * WORTH_ACROSS_LANGUAGES } else { worth };
         let meaning = (worth * self.cosine.unwrap_or(0.0)).max(self.presumed_cosine);
         // Being the best word match is worth little when that is one word of many.
-        let words = blend.words * self.words * self.coverage;
+        let words = blend.words * self.words * self.fair_coverage();
         let second = self.logit.map_or(0.0, |logit| (logit - LOWEST_LOGIT).max(0.0));
-        (meaning + words + blend.second_pass * second + self.bonus) * self.standing
+        // The cross-encoder learnt from short questions, and reads only the start of a long one.
+        let second = blend.second_pass * second * self.spread / self.query_length().sqrt();
+        (meaning + words + second + self.bonus) * self.standing
+    }
+
+    /// In passages' worth, and at least one.
+    fn query_length(&self) -> f32 {
+        (self.query_words as f32 / PASSAGE_QUERY_WORDS).max(1.0)
+    }
+
+    fn fair_coverage(&self) -> f32 {
+        (self.coverage * self.query_length()).min(1.0)
     }
 
     pub fn has_words(&self) -> bool {
@@ -95,7 +116,7 @@ impl Evidence {
 
     /// How far it stands above a chance match, with some credit for the query's words.
     pub fn lead(&self) -> Option<f32> {
-        Some(self.above_chance()? + COVERAGE_LEAD * self.coverage)
+        Some(self.above_chance()? + COVERAGE_LEAD * self.fair_coverage())
     }
 
     fn above_chance(&self) -> Option<f32> {
@@ -112,6 +133,16 @@ impl Evidence {
             && self.coverage < FAINT_COVERAGE
             && self.bonus == 0.0
     }
+}
+
+/// From the best of `depth` hits to the last, by words and meaning alone. Missing ones score 0.
+/// A vague query's hits lie close together, and a fixed weight would let the logits alone order them.
+pub fn spread(hits: impl Iterator<Item = Evidence>, depth: usize) -> f32 {
+    let score = |hit| Evidence { bonus: 0.0, standing: 1.0, ..hit }.score(BLEND);
+    let scores = Vec::from_iter(hits.map(score).chain(std::iter::repeat(0.0)).take(depth));
+    let best = scores.iter().copied().fold(0.0, f32::max);
+    let last = scores.iter().copied().fold(best, f32::min);
+    (best - last).clamp(*SPREADS.start(), *SPREADS.end())
 }
 
 /// Breaks near-ties in favour of what was seen lately or often.

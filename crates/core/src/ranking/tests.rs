@@ -22,6 +22,26 @@ fn one_word_of_five_does_not_beat_a_strong_likeness() {
 }
 
 #[test]
+fn a_long_description_is_not_expected_whole_in_one_passage() {
+    let beats_a_likeness = |query_words| {
+        let worded = Evidence { query_words, ..evidence(0.35, 1.0, 0.15) };
+        worded.score(BLEND) > evidence(0.5, 0.0, 0.0).score(BLEND)
+    };
+    assert_eq!([8, 80].map(beats_a_likeness), [false, true]);
+}
+
+#[test]
+fn the_second_pass_has_the_same_say_among_close_hits_as_among_far_ones() {
+    for step in [0.01, 0.03] {
+        let hits = Vec::from_iter((0..20u8).map(|n| evidence(0.7 - step * f32::from(n), 0.0, 0.0)));
+        let spread = spread(hits.iter().copied(), hits.len());
+        let score = |at: usize, logit| Evidence { logit, spread, ..hits[at] }.score(BLEND);
+        assert!(score(3, Some(2.0)) > score(0, Some(0.0)), "{step}");
+        assert!(score(10, Some(2.0)) < score(0, Some(0.0)), "{step}");
+    }
+}
+
+#[test]
 fn a_code_as_typed_beats_a_vague_likeness() {
     let holder = Evidence { bonus: EXACT, ..evidence(0.05, 0.5, 0.3) };
     assert!(holder.score(BLEND) > evidence(0.45, 0.0, 0.0).score(BLEND));
@@ -46,6 +66,7 @@ fn a_passage_is_foreign_by_its_prose_and_not_by_a_name_or_its_code() {
     let english = "The ferry to Владивосток does not sail in a strong wind, and the bus takes two \
         hours longer because it stops in every village.";
     let code = "let (tx, rx) = mpsc::channel::<u8>(); tx.send(1)?; rx.recv()?; vec.iter().map(f);";
+    assert!(is_foreign_text(&"В 1871, 1905 и 1917 годах (см. 2-4) ".repeat(5)));
     assert_eq!([dutch, "图书馆", english, code].map(is_foreign_text), [true, true, false, false]);
 }
 

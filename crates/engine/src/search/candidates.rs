@@ -134,6 +134,7 @@ impl Searcher {
         let by_words: FxHashMap<_, _> = words.hits.iter().map(|hit| (hit.id, hit)).collect();
         let best_words = words.hits.first().map_or(1.0, |hit| hit.score);
         let (catalog, now) = (self.archive.catalog.borrow(), self.archive.now());
+        let query_words = sought.query.meaning_text().split_whitespace().count();
         let mut candidates = Vec::with_capacity(ids.len());
         for (id, entry) in ids.into_iter().filter_map(|id| Some((id, catalog.get(id)?))) {
             let (words, coverage) = (by_words.get(&id))
@@ -156,7 +157,9 @@ impl Searcher {
                 } else {
                     0.0
                 },
+                query_words,
                 logit: None,
+                spread: 0.0,
                 bonus: bonuses.get(&id).copied().unwrap_or(0.0),
                 title_only: entry.kind == Kind::Visit,
                 standing: ranking::habit(now - entry.last_seen(), entry.visits)

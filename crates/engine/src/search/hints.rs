@@ -23,8 +23,6 @@ const MAX_LITERAL_HOLDERS: usize = 10;
 #[derive(Default)]
 pub struct Hints {
     pub period: Option<Period>,
-    /// The time as it was typed, in lower case.
-    time_words: Vec<String>,
     /// See [`Recollection::literal_phrases`].
     pub literal_phrases: Vec<String>,
     /// Unless both sides are said to have spoken.
@@ -64,26 +62,6 @@ impl Hints {
             * boosts.map(|boost| 1.0 + boost.worth).product::<f32>()
     }
 
-    /// The words of a time may be remembered from the text, as in `the cake I baked last weekend`.
-    /// A hit that says them gains, but not on a good one that was seen then.
-    pub fn hear_time(&self, found: &mut [Found]) {
-        let Some(period) = self.period.as_ref().filter(|_| !self.time_words.is_empty()) else {
-            return;
-        };
-        let fits = |one: &Found| one.item.seen.iter().any(|time| period.times.contains(time));
-        let is_explained = found.iter().any(|one| !one.weak && fits(one));
-        for one in found.iter_mut().filter(|one| !is_explained || fits(one)) {
-            let says_it = |&passage: &usize| {
-                let text = one.body.passage_text(passage).to_lowercase();
-                let words = Vec::from_iter(text::words(&text));
-                words.windows(self.time_words.len()).any(|run| run == self.time_words)
-            };
-            if one.passages.iter().any(says_it) {
-                one.revise(|evidence| evidence.standing *= 1.0 + TIME_WORTH);
-            }
-        }
-    }
-
     /// Shows what the remembered speaker said, or takes the boost back if they said none of it.
     pub fn hear_speaker(&self, found: &mut Found, words: &WordResults) {
         let Some(speaker) = self.speaker.filter(|_| !found.body.turns.is_empty()) else { return };
@@ -104,6 +82,16 @@ impl Hints {
             None => found.revise(|evidence| evidence.standing /= 1.0 + SPEAKER_WORTH),
         }
     }
+}
+
+/// In `which cake did I bake last weekend`, the time is that of the deed and not of any reading, so
+/// the text may well say it too.
+pub fn dates_a_deed(recollection: &Recollection) -> bool {
+    let is_doer = |word: &str| word.eq_ignore_ascii_case("i") || word.eq_ignore_ascii_case("we");
+    matches!(recollection.hints[..], [Hint { clue: Clue::Time(_), .. }])
+        && !recollection.recalls
+        && recollection.query.has_words()
+        && text::words(&recollection.subject).any(is_doer)
 }
 
 /// A query for any of these phrases.
@@ -135,11 +123,8 @@ pub fn chip(hint: &Hint, query: &str) -> Chip {
 }
 
 impl Searcher {
-    pub(super) async fn hints(&self, query: &str, recollection: &Recollection) -> Result<Hints> {
-        let time = recollection.hints.iter().find(|hint| matches!(hint.clue, Clue::Time(_)));
-        let time = time.map(|hint| hint.text(query).to_lowercase()).unwrap_or_default();
+    pub(super) async fn hints(&self, recollection: &Recollection) -> Result<Hints> {
         let mut hints = Hints {
-            time_words: text::words(&time).map(str::to_owned).collect(),
             period: recollection.period().cloned(),
             literal_phrases: recollection.literal_phrases.clone(),
             ..Hints::default()

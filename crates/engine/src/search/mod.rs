@@ -270,11 +270,14 @@ impl Searcher {
     }
 
     async fn sought(&self, search: &Search, recollection: Recollection) -> Result<Sought> {
-        let hints = self.hints(&search.query, &recollection).await?;
+        let hints = self.hints(&recollection).await?;
         let operators = Vec::from_iter(recollection.hints.iter().filter_map(|it| it.operators()));
         let chips =
             recollection.hints.iter().map(|hint| hints::chip(hint, &search.query)).collect();
-        let query = recollection.query;
+        let query = match hints::dates_a_deed(&recollection) {
+            true => query::parse(&search.query, &self.archive.calendar()),
+            false => recollection.query,
+        };
         let filter = search.filter.clone().unwrap_or_default();
         Ok(Sought {
             mode: search.mode.unwrap_or_default(),
@@ -348,7 +351,6 @@ impl Searcher {
                 found.push(one);
             }
         }
-        sought.hints.hear_time(&mut found);
         found.sort_by(|a, b| b.score.total_cmp(&a.score));
         found.truncate(wanted);
         Ok(found)

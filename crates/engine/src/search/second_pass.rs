@@ -1,6 +1,6 @@
 //! "Search deeper": the cross-encoder, which knows only English, reads the best hits closely.
 
-use retrace_core::ranking::is_foreign_text;
+use retrace_core::ranking::{self, is_foreign_text};
 use retrace_protocol::Result;
 
 use super::{Found, Searcher, Sought};
@@ -40,10 +40,11 @@ impl Searcher {
 
 /// A logit only raises a score, so the hits that were read stay ahead of the rest.
 fn reorder(found: &mut Vec<Found>, logits: &[Option<f32>]) {
+    let spread = ranking::spread(found.iter().map(|one| one.evidence), SECOND_PASS_ITEMS);
     let mut unread = Vec::new();
     for (place, &logit) in logits.iter().enumerate().rev() {
         match logit {
-            Some(_) => found[place].revise(|evidence| evidence.logit = logit),
+            Some(_) => found[place].revise(|it| (it.logit, it.spread) = (logit, spread)),
             None => unread.push((place, found.remove(place))),
         }
     }

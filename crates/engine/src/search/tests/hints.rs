@@ -107,16 +107,17 @@ fn the_literal_reading_competes() {
 }
 
 #[test]
-fn a_times_words_count_in_a_text_unless_something_good_was_seen_then() {
-    let mut items = vec![
+fn the_time_of_a_deed_is_searched_as_words_too() {
+    let (_, engine) = archive(&[
         ("a.example", "Said", "I baked a plum cake last weekend.", 200),
         ("b.example", "Shorter", "I baked a plum cake there.", 200),
-    ];
-    assert_eq!(titles(&archive(&items).1, "plum cake")[0], "Shorter");
-    assert_eq!(titles(&archive(&items).1, "plum cake last weekend")[0], "Said");
-    items[0].2 = "I baked a plum cake yesterday.";
-    items.push(("c.example", "Seen", "We baked a plum cake for six people.", 1));
-    assert_eq!(titles(&archive(&items).1, "plum cake yesterday")[0], "Seen");
+    ]);
+    let deed = "which cake did I bake last weekend";
+    assert_eq!(titles(&engine, deed)[0], "Said");
+    assert_eq!(results(&engine, deed).chips.len(), 1);
+    for query in ["plum cake last weekend", "the plum cake I read about last weekend"] {
+        assert_eq!(titles(&engine, query)[0], "Shorter", "{query}");
+    }
 }
 
 #[test]
