@@ -7,8 +7,8 @@ import { extensionDir, root } from "../support/paths.ts";
 import { thirdPartyLicences } from "./licences.ts";
 import { chromeManifest, firefoxManifest, type Manifest } from "./manifests.ts";
 
-/** Larger files are model weights, which deflate slowly and hardly shrink. */
-const DEFLATE_UP_TO_BYTES = 16e6;
+/** Larger files are model weights, which the quickest level shrinks by an eighth. */
+const LARGE_BYTES = 16e6;
 /** One date on every entry, so that the same build gives the same zip. */
 const ENTRY_DATE = new Date(2000, 0);
 /** The offscreen document, and the PDF reader that runs in it. */
@@ -19,10 +19,7 @@ function builtFiles(): Zippable {
   for (const path of readdirSync(extensionDir, { recursive: true, encoding: "utf8" }).sort()) {
     if (!statSync(join(extensionDir, path)).isFile()) continue;
     const bytes = readFileSync(join(extensionDir, path));
-    files[path.replaceAll(sep, "/")] = [
-      bytes,
-      { level: bytes.length > DEFLATE_UP_TO_BYTES ? 0 : 6 },
-    ];
+    files[path.replaceAll(sep, "/")] = [bytes, { level: bytes.length > LARGE_BYTES ? 1 : 6 }];
   }
   return files;
 }

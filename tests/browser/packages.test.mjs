@@ -2,7 +2,15 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, test } from "node:test";
@@ -37,6 +45,7 @@ const CHAT = {
 };
 
 function unzipped(browser) {
+  assert.ok(statSync(archives[browser]).size < 120e6, "the zip must stay under 120 MB");
   const folder = join(scratch, browser);
   for (const [name, bytes] of Object.entries(unzipSync(readFileSync(archives[browser])))) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
