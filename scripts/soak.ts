@@ -1,7 +1,7 @@
 // Kills the browser, the engine and the service worker under load, and counts what that costs.
 
 import { parseArgs } from "node:util";
-import { buildAll } from "./build/all.ts";
+import { buildExtension } from "./build/all.ts";
 import { Soak } from "./soak/rounds.ts";
 import { Retrace } from "./support/retrace.ts";
 import { say } from "./support/run.ts";
@@ -13,7 +13,7 @@ const [kills, seed] = [Number(values.kills), Number(values.seed)];
 if (!Number.isInteger(kills) || kills < 1) throw new Error("--kills takes a whole number above 0");
 if (!Number.isInteger(seed)) throw new Error("--seed takes a whole number");
 
-await buildAll();
+await buildExtension();
 const retrace = await Retrace.launch({ args: Soak.BROWSER_ARGS });
 try {
   const soak = await Soak.start(retrace, seed);

@@ -1,6 +1,6 @@
 // `npm start`: builds, then opens a browser, or runs the tour where there is no display.
 
-import { buildAll } from "./build/all.ts";
+import { buildExtension } from "./build/all.ts";
 import { openBrowser } from "./start/browser.ts";
 import { tour } from "./start/tour.ts";
 
@@ -9,5 +9,5 @@ const unknown = argv.slice(2).find((argument) => argument !== "--tour");
 if (unknown) throw new Error(`${unknown} is not an option. The only one is --tour.`);
 const hasDisplay = platform !== "linux" || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
 
-await buildAll();
+await buildExtension();
 await (argv.includes("--tour") || !hasDisplay ? tour() : openBrowser());

@@ -23,7 +23,9 @@ if (chosen.length === 0) {
   hasRclone();
   findFirefox();
   say("Rust tests");
-  run("cargo", ["test", "--quiet", "--workspace"]);
+  // The program is tested as it was built, in tests/cli.
+  const program = ["--exclude", "retrace-cli", "--exclude", "retrace-models"];
+  run("cargo", ["test", "--quiet", "--workspace", ...program]);
 }
 say("Differential and browser tests");
 const runner = ["--import", "tsx", "--test", "--test-reporter=spec", "--test-concurrency=2"];

@@ -4,6 +4,7 @@
 import type { Api, BrowserApi } from "../generated/protocol.ts";
 import type { Fields, Reply, RequestType } from "../shared/messages.ts";
 import { openPanel } from "../shared/panel.ts";
+import { askProgram } from "../shared/program.ts";
 import { deepSearch } from "./assist/deep-search.ts";
 import { removeKey, saveKey, syncKeys } from "./assist/keys.ts";
 import { receive, saveNow, siteSettings } from "./capture/index.ts";
@@ -58,4 +59,5 @@ export const ROUTES: { [T in keyof BrowserApi]: Route<T> } & { [T in keyof Api]?
 
   startSync,
   proveSyncFolder,
+  askProgram: ({ message }) => askProgram(message),
 };

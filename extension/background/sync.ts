@@ -5,6 +5,8 @@ import { onEngineEvent } from "../shared/events.ts";
 import { originsOf } from "../shared/hosts.ts";
 import { t } from "../shared/i18n.ts";
 import { codedError, RequestError } from "../shared/messages.ts";
+import { askProgram, carryJobs } from "../shared/program.ts";
+import { PROGRAM_CHANNEL } from "../shared/program-job.ts";
 import type { SyncState } from "../shared/sync-state.ts";
 import { engine } from "./engine.ts";
 import { tabsStayClosed, withTabsAside } from "./transfer/own-tabs.ts";
@@ -86,3 +88,5 @@ onEngineEvent(
   (event) => event.type === "sync" && !event.status?.progress && void note(event.status),
 );
 chrome.alarms.onAlarm.addListener(({ name }) => name === ALARM && void wakeSync());
+// In Firefox this page owns the engine's worker.
+if (!chrome.offscreen) carryJobs(PROGRAM_CHANNEL, askProgram);

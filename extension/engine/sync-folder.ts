@@ -3,6 +3,8 @@
 import type { SyncFolder, SyncFolders } from "../generated/engine/engine.js";
 import type { CodedError } from "../generated/protocol.ts";
 import { type Folder, ifMissing, usableFolder, writeFile } from "../shared/folders.ts";
+import { PROGRAM_FOLDER } from "../shared/program-job.ts";
+import { programFolder } from "./program-folder.ts";
 
 const FAILURES: Record<string, CodedError> = {
   NotAllowedError: {
@@ -29,6 +31,7 @@ async function get(folder: Folder, name: string): Promise<Uint8Array | undefined
 }
 
 function open(id: string): SyncFolder {
+  if (id === PROGRAM_FOLDER) return programFolder;
   const using = <T>(work: (folder: Folder) => Promise<T>): Promise<T> =>
     usableFolder(id)
       .then(work)

@@ -7,10 +7,11 @@ import { say } from "../support/run.ts";
 import { bundleExtension, bundleIndexModule } from "./bundle.ts";
 import { bundleModels } from "./models.ts";
 import { bundlePdf } from "./pdf.ts";
+import { buildProgram } from "./program.ts";
 import { ensureToolchain } from "./toolchain.ts";
 import { buildWasm } from "./wasm.ts";
 
-export async function buildAll(): Promise<void> {
+export async function buildExtension(): Promise<void> {
   ensureToolchain();
   buildWasm();
   say("Bundling the extension");
@@ -21,4 +22,10 @@ export async function buildAll(): Promise<void> {
   await bundleModels(extensionDir);
   await bundlePdf(extensionDir);
   say(`Built ${relative(root, extensionDir)} and dist/index`);
+}
+
+export async function buildAll(): Promise<void> {
+  await buildExtension();
+  await buildProgram();
+  say("Built dist/cli");
 }

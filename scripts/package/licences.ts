@@ -1,4 +1,4 @@
-// The licences of everything that is compiled or bundled into the extension, from the packages' own files.
+// The licences of everything that is compiled or bundled into a package, from the packages' own files.
 
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -23,11 +23,10 @@ interface CargoMetadata {
   };
 }
 
-function crates(): Dependency[] {
+function crates(shipped: string[], target: string): Dependency[] {
   const { packages, resolve }: CargoMetadata = JSON.parse(
-    output("cargo", ["metadata", "--format-version=1", `--filter-platform=${WASM_TARGET}`]),
+    output("cargo", ["metadata", "--format-version=1", `--filter-platform=${target}`]),
   );
-  const shipped = EXTENSION_PACKAGES.map(({ crate }) => crate);
   const reached = new Set(
     packages.filter(({ name }) => shipped.includes(name)).map(({ id }) => id),
   );
@@ -68,9 +67,9 @@ function licenceTexts({ name, license, folder }: Dependency): string[] {
 }
 
 /** Each distinct text once, under the names of the packages that carry it. */
-export function thirdPartyLicences(): string {
+function licencesOf(dependencies: Dependency[]): string {
   const carriers = new Map<string, string[]>();
-  for (const dependency of [...npmPackages(), ...crates()]) {
+  for (const dependency of dependencies) {
     const { name, version, license } = dependency;
     for (const text of licenceTexts(dependency)) {
       carriers.set(text, [...(carriers.get(text) ?? []), `${name} ${version} (${license})`]);
@@ -78,8 +77,18 @@ export function thirdPartyLicences(): string {
   }
   const sections = [...carriers].map(([text, names]) => `${names.join("\n")}\n\n${text}\n`);
   const opening =
-    "Retrace includes the software below. It also holds parts of Rust's standard library\n(MIT OR Apache-2.0). The models' licence is beside them, in models/.\n";
+    "Retrace includes the software below. It also holds parts of Rust's standard library\n(MIT OR Apache-2.0). The models' licence is in models/.\n";
   const dates =
     "The names of times and time zones are from the Unicode CLDR, under the Unicode-3.0 licence\nabove, and from the IANA time zone database, which is in the public domain.\n";
   return [opening, ...sections, dates].join(`\n${"=".repeat(80)}\n\n`);
+}
+
+export function thirdPartyLicences(): string {
+  const shipped = EXTENSION_PACKAGES.map(({ crate }) => crate);
+  return licencesOf([...npmPackages(), ...crates(shipped, WASM_TARGET)]);
+}
+
+/** SQLite, which one of these holds, is in the public domain. */
+export function programLicences(): string {
+  return licencesOf(crates(["retrace-cli"], output("rustc", ["--print", "host-tuple"]).trim()));
 }

@@ -5,6 +5,10 @@ import { join, resolve } from "node:path";
 
 export const root: string = resolve(import.meta.dirname, "../..");
 export const extensionDir: string = join(root, "dist/chrome");
+export const programPath: string = join(
+  root,
+  process.platform === "win32" ? "dist/cli/retrace.exe" : "dist/cli/retrace",
+);
 export const generatedDir: string = join(root, "extension/generated");
 export const screenshotDir: string = join(root, "dist/screenshots");
 

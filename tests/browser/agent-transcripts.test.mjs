@@ -53,7 +53,7 @@ test("each real transcript gives one conversation", { skip: samples.skip }, asyn
 
 test("a grown transcript updates its item, whose reader shows how to resume it", async () => {
   const key = `sk-ant-api03-${"aB3x".repeat(22)}`;
-  const asked = `Why does the kiln crack the glaze? Use ${key}`;
+  const asked = `Why does the kiln crack the glaze on the tall pots only? Use ${key}`;
   const rows = await importFiles(
     retrace,
     page,
@@ -67,7 +67,7 @@ test("a grown transcript updates its item, whose reader shows how to resume it",
   const item = await retrace.request("get", { url: "retrace:claude-code/s-1" });
   const later = item.turns.slice(1).map(({ text }) => text);
   assert.deepEqual([later, item.copies], [["Looking.\n\nIt cools too fast.", "Thanks"], undefined]);
-  assert.ok(!JSON.stringify(item).includes(key.slice(12, 40)));
+  assert.ok(!JSON.stringify(item).includes("aB3x"));
   const reader = await retrace.open(`app.html#item/${item.id}`);
   await reader.getByText("cd '/src/my kiln' && claude --resume s-1").waitFor();
   assert.equal(await reader.locator(".item-origin .row-site").innerText(), "Claude Code");

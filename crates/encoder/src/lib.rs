@@ -26,7 +26,7 @@ mod tokenizer;
 
 pub use format::{DIMENSIONS, MAX_TOKENS};
 pub use kernels::Kernel;
-pub use model::{Model, ModelError};
+pub use model::{Model, ModelError, TABLE_ROW_BYTES};
 #[cfg(not(target_arch = "wasm32"))]
 pub use on_disk::ModelOnDisk;
 pub use tokenizer::Tokenizer;

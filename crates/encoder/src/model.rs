@@ -1,6 +1,7 @@
 //! A loaded model, from text to a vector or a relevance score.
 
 use std::f32::consts::LOG2_E;
+use std::ops::Deref;
 
 use fst::raw::Fst;
 use spm_precompiled::Precompiled;
@@ -35,8 +36,24 @@ pub enum ModelError {
     Damaged,
 }
 
+pub(crate) enum Image {
+    Copied(Box<Weights>),
+    InPlace(&'static Weights),
+}
+
+impl Deref for Image {
+    type Target = Weights;
+
+    fn deref(&self) -> &Weights {
+        match self {
+            Self::Copied(weights) => weights,
+            Self::InPlace(weights) => weights,
+        }
+    }
+}
+
 pub struct Model {
-    pub(crate) weights: Box<Weights>,
+    pub(crate) weights: Image,
     kernel: Kernel,
     /// Only a unigram tokenizer has one.
     normaliser: Option<Precompiled>,
@@ -52,8 +69,19 @@ impl Model {
         Self::from_image(weights, bytes.len())
     }
 
+    /// Copies nothing. `bytes` are aligned to 64, and go on past a shorter file to the longest's size.
+    pub fn in_place(bytes: &'static [u8], file_size: usize) -> Result<Self, ModelError> {
+        let image = bytes.get(..size_of::<Weights>()).map(bytemuck::try_from_bytes);
+        let weights = image.and_then(Result::ok).ok_or(ModelError::NotAModel)?;
+        Self::checked(Image::InPlace(weights), file_size)
+    }
+
     /// Checks an image that was filled from a file of `file_size` bytes.
     pub(crate) fn from_image(weights: Box<Weights>, file_size: usize) -> Result<Self, ModelError> {
+        Self::checked(Image::Copied(weights), file_size)
+    }
+
+    fn checked(weights: Image, file_size: usize) -> Result<Self, ModelError> {
         if weights.magic != MAGIC {
             return Err(ModelError::NotAModel);
         } else if weights.version != VERSION {

@@ -16,6 +16,7 @@ mod lanes;
 mod library;
 pub mod platform;
 mod privacy;
+mod program;
 mod recovery_key;
 mod reply;
 mod requests;

@@ -63,6 +63,10 @@ impl Upkeep {
         }
     }
 
+    pub fn take_as_lull(&self) {
+        self.changed_at.set(self.archive.now() - LULL);
+    }
+
     /// True to be called again at once.
     pub async fn step(&self, is_searching: bool) -> Result<bool> {
         // At once, since a busy archive may fill the disk before its first lull.

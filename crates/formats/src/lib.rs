@@ -16,7 +16,7 @@ pub mod page_markdown;
 mod problem;
 
 pub use import::{Import, OwnedChat, Record, UtcOffset};
-pub use input::{SeekableInput, seek_within};
+pub use input::{SeekableInput, seek_within, why_closed};
 pub use markdown_zip::MarkdownZip;
 pub use names::day;
 pub use problem::Problem;

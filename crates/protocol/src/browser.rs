@@ -1,6 +1,7 @@
 //! Requests that the service worker answers itself, because they need the browser's own functions.
 
 use crate::capture::{PageState, SiteSettings};
+use crate::program::{ProgramReply, ProgramRequest};
 use crate::search::PassageAt;
 use crate::{ItemId, Kind, Time};
 
@@ -22,6 +23,7 @@ requests! {
         "backUpNow" => BackUpNow -> (): Once, REMOTE, [Page];
         "proveBackups" => ProveBackups -> (): Once, REMOTE, [Page];
         "proveSyncFolder" => ProveSyncFolder -> (): Once, REMOTE, [Page];
+        "askProgram" => AskProgram -> ProgramReply: Repeatable, LONG, [Page];
         "startedAt" => GetStartedAt -> f64: Reads, QUICK, [Page];
     }
 }
@@ -82,6 +84,9 @@ wire! {
 
     /// Syncs while Retrace's tabs step aside, to see whether access to the folder lasts.
     pub struct ProveSyncFolder {}
+
+    /// From the offscreen document, which has no native messaging of its own.
+    pub struct AskProgram { pub message: ProgramRequest }
 
     /// When this life of the service worker began.
     pub struct GetStartedAt {}

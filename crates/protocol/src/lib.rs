@@ -19,6 +19,7 @@ pub mod library;
 pub mod paragraph;
 pub mod privacy;
 pub mod private_page;
+pub mod program;
 mod request;
 pub mod rotation;
 mod saved_exchange;

@@ -93,6 +93,7 @@ pub fn module() -> String {
     let _ = writeln!(module, "export const CHAT_ROUTES = {};", serde_json::json!(routes));
     let agents = BTreeMap::from(Agent::ALL.map(|agent| (agent.prefix(), agent.name())));
     let _ = writeln!(module, "export const AGENT_NAMES = {};", serde_json::json!(agents));
+    let _ = writeln!(module, "export const PROGRAM_HOST = {:?};", program::PROGRAM_HOST);
     let signs = serde_json::json!(crate::ROUTE_SIGNS);
     let _ = writeln!(module, "export const ROUTE_SIGNS = {signs};");
     let defaults = serde_json::json!(Settings::default());

@@ -11,6 +11,7 @@ import {
   RulesSettings,
   StorageSettings,
 } from "../privacy/index.tsx";
+import { ProgramSettings } from "../program/program-settings.tsx";
 import { SyncSettings } from "../sync/index.ts";
 import { BackupSettings } from "../transfer/index.tsx";
 import { ShortcutSettings } from "./shortcuts.tsx";
@@ -23,6 +24,7 @@ const SECTIONS = new Map<string, ComponentType<{ settings: Settings }>[]>([
   ["providers", [ProviderSettings]],
   ["retention", [RetentionSettings]],
   ["sync", [SyncSettings]],
+  ["terminal", [ProgramSettings]],
   ["backup", [BackupSettings]],
   ["storage", [StorageSettings]],
 ]);

@@ -5,6 +5,7 @@ import type { SyncStatus } from "../../generated/protocol.ts";
 import { READ_WRITE, readFolder } from "../../shared/folders.ts";
 import { t } from "../../shared/i18n.ts";
 import { request } from "../../shared/messages.ts";
+import { PROGRAM_FOLDER } from "../../shared/program-job.ts";
 import { useSyncState } from "../hooks/index.ts";
 import { Action, Banner, formatDateTime, Progress, plural, SettingRow } from "../kit/index.ts";
 
@@ -41,7 +42,7 @@ async function allowAgain(id: string): Promise<void> {
 /** The browser offers lasting access to a folder only once it has withdrawn the first. */
 export function FolderStep({ status: { place, problem } }: { status: SyncStatus }): VNode | null {
   const { syncFolderProven } = useSyncState();
-  if (!("folder" in place)) return null;
+  if (!("folder" in place) || place.folder === PROGRAM_FOLDER) return null;
   const hasLapsed = problem?.code === "forbidden";
   if (!hasLapsed && syncFolderProven === place.folder) return null;
   const name = hasLapsed ? "syncAllow" : "syncProve";

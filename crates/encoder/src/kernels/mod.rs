@@ -1,5 +1,7 @@
 //! The matrix product of a linear layer. Kernels differ only in how they reach the same integers.
 
+#[cfg(target_arch = "aarch64")]
+mod arm;
 #[cfg(all(target_arch = "wasm32", feature = "relaxed"))]
 mod relaxed;
 #[cfg(target_arch = "wasm32")]
@@ -28,6 +30,8 @@ impl Kernel {
         kernels.extend(relaxed::kernels());
         #[cfg(target_arch = "wasm32")]
         kernels.push(simd::KERNEL);
+        #[cfg(target_arch = "aarch64")]
+        kernels.extend(arm::kernels());
         #[cfg(target_arch = "x86_64")]
         kernels.extend(x86::kernels());
         kernels.extend([Self { name: "scalar", multiply: |panel| panel.multiply(scalar_sums) }]);

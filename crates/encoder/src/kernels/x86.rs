@@ -1,4 +1,4 @@
-//! Native kernels, so that evaluating the ranking takes minutes and not hours.
+//! Native kernels for x86-64.
 
 use std::arch::x86_64::*;
 

@@ -114,6 +114,18 @@ impl Archive {
         Self::with(store, meta, files, host).await
     }
 
+    /// For a process that reads while another may write. What this one commits stays in memory.
+    pub async fn open_to_read(
+        store: Rc<dyn Store>,
+        files: Rc<dyn Files>,
+        host: Rc<dyn Host>,
+    ) -> Result<Self> {
+        let store = Rc::new(ReservedStore::open(store, files.clone()).await?);
+        store.write_only_to_memory();
+        let meta = Meta::load(&*store, &*host, false).await?;
+        Self::with(store, meta, files, host).await
+    }
+
     /// For a backup of an archive that cannot open. Whatever this one writes stays in memory.
     pub async fn open_copy(
         store: Rc<dyn Store>,

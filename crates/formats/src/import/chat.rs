@@ -1,5 +1,6 @@
 //! What the chat exports have in common.
 
+use retrace_core::privacy::mask_secrets;
 use retrace_protocol::{NewItem, Notice, Role, Time, Turn};
 use url::form_urlencoded::byte_serialize;
 use xxhash_rust::xxh3::xxh3_64;
@@ -65,7 +66,8 @@ pub fn item<const N: usize>(
 ) -> NewItem {
     let opening = turns.first().and_then(|turn| turn.text.trim().lines().next()).unwrap_or("");
     let title = match title.map(str::trim) {
-        None | Some("") => opening.chars().take(MAX_DERIVED_TITLE_CHARS).collect(),
+        // Masked first, since a secret that has been cut short may not be recognised.
+        None | Some("") => mask_secrets(opening).chars().take(MAX_DERIVED_TITLE_CHARS).collect(),
         Some(title) => title.to_owned(),
     };
     let mut seen: Vec<_> = turns.iter().map(|turn| turn.time).chain(times).flatten().collect();

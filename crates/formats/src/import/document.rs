@@ -47,7 +47,7 @@ impl Document {
             [b'[' | b'{', ..] => {
                 let (start, text) = look_ahead(text, BUFFER_BYTES as u64);
                 let text = Box::new(BufReader::with_capacity(BUFFER_BYTES, text));
-                match agents::recognise(start.trim_ascii_start()) {
+                match agents::recognise(start.trim_ascii_start())? {
                     Some(agent) => {
                         let document = AgentDocument::new(agent, path, text);
                         survey.format = Some(document.format());

@@ -63,7 +63,7 @@ pub fn holds_conversations(path: &str) -> bool {
     stem.to_lowercase().starts_with("conversations") && is_in("json zip", &extension)
 }
 
-/// Why a file in a zip is not opened, if it is not.
+/// Why a file in a zip or a folder is not opened, if it is not.
 pub fn why_closed(path: &str) -> Option<Problem> {
     let (stem, extension) = stem_and_extension(path);
     let has = |list, name| words(name).iter().any(|word| is_in(list, word));
@@ -71,7 +71,7 @@ pub fn why_closed(path: &str) -> Option<Problem> {
     // An upload to ChatGPT, named by its id, may itself be somebody's export.
     let id = stem.strip_prefix("file-").or(stem.strip_prefix("file_")).unwrap_or_default();
     let is_upload = id.bytes().take_while(u8::is_ascii_alphanumeric).count() >= 20;
-    if file_name(path).starts_with('.') {
+    if file_name(path).starts_with('.') || (folder == "subagents" && extension == "jsonl") {
         Some(Problem::Unknown)
     } else if is_upload || is_in(MEDIA_EXTENSIONS, &extension) {
         Some(Problem::Attachment)

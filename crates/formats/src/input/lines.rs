@@ -37,7 +37,7 @@ impl Lines {
             self.record.clear();
         }
         let buffer = self.input.fill_buf()?;
-        let (is_last, line_end) = (buffer.is_empty(), memchr::memchr(b'\n', buffer));
+        let (is_last, line_end) = (buffer.is_empty(), memchr::memchr2(b'\n', b'\r', buffer));
         let used = line_end.map_or(buffer.len(), |at| at + 1);
         if self.record.len() + used > MAX_RECORD_BYTES {
             (self.record, self.is_too_large) = (Vec::new(), true);
@@ -46,8 +46,8 @@ impl Lines {
         self.input.consume(used);
 
         let record = self.record.as_slice();
-        let is_laid_out = record.starts_with(b"{\n") || record.starts_with(b"{\r\n");
-        let is_closed = record.ends_with(b"\n}\n") || record.ends_with(b"\n}\r\n");
+        let is_laid_out = matches!(record, [b'{', b'\n' | b'\r', ..]);
+        let is_closed = matches!(record.trim_ascii_end(), [.., b'\n' | b'\r', b'}']);
         if !is_last && (line_end.is_none() || (is_laid_out && !is_closed)) {
             return Ok(LineStep::NothingYet);
         }
@@ -58,7 +58,7 @@ impl Lines {
             _ if std::mem::take(&mut self.is_too_large) => LineStep::TooLarge,
             "" if is_last => LineStep::End,
             "" => LineStep::NothingYet,
-            _ if is_last && is_laid_out && !json.ends_with("\n}") => return Err(Problem::CutOff),
+            _ if is_last && is_laid_out && !is_closed => return Err(Problem::CutOff),
             _ => LineStep::Record { json, is_last },
         })
     }

@@ -10,6 +10,6 @@ mod unpack;
 mod walk;
 pub mod zstd;
 
-pub use entry_names::holds_conversations;
+pub use entry_names::{holds_conversations, why_closed};
 pub use section::{Section, SeekableInput, seek_within};
 pub use walk::{Walk, WalkStep};

@@ -212,6 +212,7 @@ proptest! {
             for saved in [
                 marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
                 marked.into_bytes(),
+                file.replace('\n', "\r").into_bytes(),
                 file.lines().map(laid_out).collect::<String>().into_bytes(),
                 packed(file.as_bytes()),
                 [packed(head), packed(tail)].concat(),

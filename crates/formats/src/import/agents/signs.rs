@@ -6,22 +6,31 @@ use std::io::Cursor;
 use retrace_protocol::Agent;
 
 use super::object::Object;
+use crate::Problem;
 use crate::input::json::{JsonStep, Records};
 
 /// A transcript may start with records of a type that is not known yet.
 const RECORDS_TRIED: usize = 16;
 
-/// `start` may end anywhere.
-pub fn recognise(mut start: &[u8]) -> Option<Agent> {
-    for _ in 0..RECORDS_TRIED {
+/// `start` may end anywhere. `None` for what is not JSON Lines, and an error for anybody else's.
+pub fn recognise(mut start: &[u8]) -> Result<Option<Agent>, Problem> {
+    for tried in 0..RECORDS_TRIED {
         if let Some(agent) = writer_of(start) {
-            return Some(agent);
+            return Ok(Some(agent));
         }
-        let (line, rest) = start.split_at(memchr::memchr(b'\n', start)?);
-        Object::parse(str::from_utf8(line).ok()?)?;
-        start = rest.trim_ascii_start();
+        match after_line(start) {
+            Some(rest) if rest.starts_with(b"{") => start = rest,
+            _ if tried == 0 => return Ok(None),
+            _ => break,
+        }
     }
-    None
+    Err(Problem::Unknown)
+}
+
+/// What follows a first line that is a whole object.
+fn after_line(start: &[u8]) -> Option<&[u8]> {
+    let (line, rest) = start.split_at(memchr::memchr(b'\n', start)?);
+    Object::parse(str::from_utf8(line).ok()?).map(|_| rest.trim_ascii_start())
 }
 
 fn writer_of(start: &[u8]) -> Option<Agent> {
