@@ -42,14 +42,17 @@ export function SetUp(): VNode {
   const [device, setDevice] = useState("");
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
-  const fresh = useRequest("newRecoveryKey", {}, () => false).value?.key;
+  const offered = useRequest("newRecoveryKey", {}, () => false).value?.key;
   const former = useRequest("recoveryKey", {}).value?.key;
   const modes = [false, true].map((value) => ({
     value,
     label: t(value ? "syncModeJoin" : "syncModeNew"),
   }));
-  // Backups may be encrypted with the key from before, so it is not replaced.
-  const offered = former ?? fresh;
+
+  function chooseMode(joins: boolean): void {
+    setJoining(joins);
+    setTyped(joins ? (former ?? "") : "");
+  }
 
   async function submit(event: Event): Promise<void> {
     event.preventDefault();
@@ -79,7 +82,7 @@ export function SetUp(): VNode {
             label={t("syncMode")}
             value={isJoining}
             options={modes}
-            onChange={setJoining}
+            onChange={chooseMode}
           />
         </div>
         <div class="stack">
@@ -89,6 +92,7 @@ export function SetUp(): VNode {
         <div class="stack">
           <h3>{t("syncKey")}</h3>
           {!isJoining && <p class="muted small">{t("syncKeyHint")}</p>}
+          {!isJoining && former && <p class="muted small">{t("syncKeyReplaces")}</p>}
           {!isJoining && <RecoveryKey text={offered ?? ""} />}
           <KeyField
             label={t(isJoining ? "syncKeyEnter" : "syncKeyAgain")}

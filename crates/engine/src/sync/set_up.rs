@@ -3,7 +3,6 @@
 use retrace_protocol::sync::{StartSync, SyncPlace};
 use retrace_protocol::trash::TrashReason;
 use retrace_protocol::{Error, ErrorCode, Result};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::Syncer;
 use super::ledger::{PREFIX, Queue};
@@ -91,7 +90,7 @@ impl Syncer {
             None => {
                 self.clear(&mut transaction).await?;
                 self.note_tombstones(&mut transaction).await?;
-                State::new(location, xxh3_64(archive.host.random_id().as_bytes()) as u32)
+                State::new(location, transaction.meta.device)
             }
         };
         let name = device.map(|it| tidy_name(&it)).unwrap_or_default();

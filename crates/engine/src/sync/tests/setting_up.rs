@@ -95,6 +95,7 @@ fn what_was_brought_back_stays_when_a_device_joins_again() {
     b.start(json!({"key": b.ask("recoveryKey", json!({}))["key"]})).unwrap();
     meet(devices);
     assert_eq!((a.status(), b.status()), ((12, 0), (12, 0)));
+    assert_eq!(a.ask("syncStatus", json!({}))["devices"].as_array().unwrap().len(), 2);
 }
 
 fn backup(device: &Device) -> Vec<u8> {
