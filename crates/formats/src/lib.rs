@@ -12,6 +12,7 @@ pub mod locus;
 pub mod markdown;
 mod markdown_zip;
 mod names;
+mod outlet;
 pub mod page_markdown;
 mod problem;
 
@@ -19,4 +20,5 @@ pub use import::{Import, OwnedChat, Record, UtcOffset};
 pub use input::{SeekableInput, seek_within, why_closed};
 pub use markdown_zip::MarkdownZip;
 pub use names::day;
+pub use outlet::Outlet;
 pub use problem::Problem;

@@ -1,9 +1,7 @@
 //! A zip of one Markdown file an item, written front to back so that it can be streamed.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 use std::io::{self, Write};
-use std::rc::Rc;
 
 use chrono::{DateTime, Datelike, SecondsFormat, Timelike};
 use retrace_protocol::library::{Project, Room};
@@ -13,7 +11,7 @@ use zip::{CompressionMethod, ZipWriter};
 
 use crate::backup::Item;
 use crate::locus::{self, LocusFile};
-use crate::{front_matter, markdown, names, page_markdown};
+use crate::{Outlet, front_matter, markdown, names, page_markdown};
 
 pub struct MarkdownZip {
     zip: ZipWriter<StreamWriter<Outlet>>,
@@ -22,20 +20,6 @@ pub struct MarkdownZip {
     rooms: Vec<Room>,
     /// How often each stem has been used.
     stems: HashMap<(Kind, String), u32>,
-}
-
-/// Lets bytes be taken while the zip writer still owns its output.
-#[derive(Clone, Default)]
-struct Outlet(Rc<RefCell<Vec<u8>>>);
-
-impl Write for Outlet {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.borrow_mut().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }
 
 impl MarkdownZip {
@@ -66,12 +50,12 @@ impl MarkdownZip {
 
     /// What has been written since the last call.
     pub fn take(&mut self) -> Vec<u8> {
-        self.outlet.0.take()
+        self.outlet.take()
     }
 
     pub fn finish(self) -> io::Result<Vec<u8>> {
         self.zip.finish()?;
-        Ok(self.outlet.0.take())
+        Ok(self.outlet.take())
     }
 
     fn unused_stem(&mut self, item: &Item, utc_offset_ms: i64) -> String {

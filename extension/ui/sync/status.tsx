@@ -7,7 +7,7 @@ import { t } from "../../shared/i18n.ts";
 import { request } from "../../shared/messages.ts";
 import { PROGRAM_FOLDER } from "../../shared/program-job.ts";
 import { useSyncState } from "../hooks/index.ts";
-import { Action, Banner, formatDateTime, Progress, plural, SettingRow } from "../kit/index.ts";
+import { Action, formatDateTime, Progress, plural, SettingRow, SetUpStep } from "../kit/index.ts";
 
 export function LastSync({ status }: { status: SyncStatus }): VNode {
   const { progress, syncedAt, problem, unreadable } = status;
@@ -48,15 +48,5 @@ export function FolderStep({ status: { place, problem } }: { status: SyncStatus 
   const name = hasLapsed ? "syncAllow" : "syncProve";
   const run = (): Promise<unknown> =>
     hasLapsed ? allowAgain(place.folder) : request("proveSyncFolder", {});
-  return (
-    <Banner tone="warning">
-      <div class="backup-step">
-        <strong>{t(`${name}Title`)}</strong>
-        <p>{t(`${name}Detail`)}</p>
-        <Action key={name} variant="primary" run={run}>
-          {t(name)}
-        </Action>
-      </div>
-    </Banner>
-  );
+  return <SetUpStep name={name} run={run} />;
 }

@@ -19,6 +19,7 @@ import {
   Select,
   SettingRow,
   SettingsSection,
+  SetUpStep,
 } from "../kit/index.ts";
 import { pickFolder } from "./pick-folder.ts";
 import { useBackupState } from "./use-backup-state.ts";
@@ -56,15 +57,7 @@ async function allowAgain(): Promise<void> {
 /** The step of set-up that is left, or the proof that none is. */
 function NextStep({ lapsed, provenAt, failure }: BackupState): VNode | null {
   const step = (name: string, run: () => Promise<unknown>): VNode => (
-    <Banner tone="warning">
-      <div class="backup-step">
-        <strong>{t(`${name}Title`)}</strong>
-        <p>{t(`${name}Detail`)}</p>
-        <Action key={name} variant="primary" run={run}>
-          {t(name)}
-        </Action>
-      </div>
-    </Banner>
+    <SetUpStep name={name} run={run} />
   );
   if (usesDownloads()) return lapsed ? step("backupAllowDownloads", allowAgain) : null;
   if (lapsed) return step("backupAllow", allowAgain);

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use age::DecryptError;
 use age::stream::{StreamReader, StreamWriter};
+use retrace_formats::Outlet;
 use retrace_protocol::{Error, ErrorCode, Result, Time};
 
 use super::source::{Blocks, ImportFile};
@@ -14,23 +15,10 @@ use crate::recovery_key::RecoveryKey;
 
 const SIGNATURE: &[u8] = b"age-encryption.org/v1\n";
 
-#[derive(Clone, Default)]
-struct Output(Rc<RefCell<Vec<u8>>>);
-
-impl Write for Output {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.borrow_mut().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 /// Encrypts a backup a chunk at a time.
 pub struct Sealer {
-    writer: StreamWriter<Output>,
-    output: Output,
+    writer: StreamWriter<Outlet>,
+    output: Outlet,
 }
 
 impl Sealer {
@@ -39,18 +27,18 @@ impl Sealer {
                        more. Set up sync again, or turn off encryption in Settings.";
         let key = RecoveryKey::stored(archive).await?;
         let key = key.ok_or_else(|| Error::new(ErrorCode::WrongKey, message))?;
-        let output = Output::default();
+        let output = Outlet::default();
         Ok(Self { writer: key.encrypt(output.clone()).expect("memory takes any write"), output })
     }
 
     pub fn seal(&mut self, bytes: &[u8]) -> Vec<u8> {
         self.writer.write_all(bytes).expect("memory takes any write");
-        self.output.0.take()
+        self.output.take()
     }
 
     pub fn finish(mut self, bytes: &[u8]) -> Vec<u8> {
         let sealed = self.seal(bytes);
-        [sealed, self.writer.finish().expect("memory takes any write").0.take()].concat()
+        [sealed, self.writer.finish().expect("memory takes any write").take()].concat()
     }
 }
 
