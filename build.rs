@@ -3,10 +3,10 @@
 use std::error::Error;
 use std::fs;
 
+use retrace_protocol::typescript;
+
 fn main() -> Result<(), Box<dyn Error>> {
-    const TYPES: &str = "extension/generated/protocol.ts";
     println!("cargo::rerun-if-changed=manifest.json");
-    println!("cargo::rerun-if-changed={TYPES}");
 
     let manifest: serde_json::Value = serde_json::from_slice(&fs::read("manifest.json")?)?;
     let (listed, built) = (&manifest["version"], env!("CARGO_PKG_VERSION"));
@@ -14,11 +14,17 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err(format!("manifest.json is version {listed}, Cargo.toml is {built}").into());
     }
 
-    let types = retrace_protocol::typescript::module();
-    // Rewriting an unchanged file would make this script run at every build.
-    if fs::read_to_string(TYPES).ok().as_ref() != Some(&types) {
-        fs::create_dir_all("extension/generated")?;
-        fs::write(TYPES, types)?;
+    let modules = [
+        ("extension/generated/protocol.ts", typescript::module()),
+        ("extension/generated/chat-markup.ts", typescript::chat_markup_module()),
+    ];
+    for (path, module) in modules {
+        println!("cargo::rerun-if-changed={path}");
+        // Rewriting an unchanged file would make this script run at every build.
+        if fs::read_to_string(path).ok().as_ref() != Some(&module) {
+            fs::create_dir_all("extension/generated")?;
+            fs::write(path, module)?;
+        }
     }
     Ok(())
 }

@@ -13,9 +13,7 @@ type AnyRoute = (message: unknown, sender: Sender) => unknown;
 function callerOf(sender: Sender): Caller {
   if (sender.origin !== location.origin) return "content";
   const framed = Boolean(sender.frameId);
-  return framed || sender.url?.startsWith(chrome.runtime.getURL("overlay.html"))
-    ? "stranger"
-    : "page";
+  return framed || sender.url?.startsWith(`${location.origin}/overlay.html`) ? "stranger" : "page";
 }
 
 /** For a route that stalls in the browser's own functions. The link answers for the engine. */

@@ -35,6 +35,7 @@ export const ROUTES: { [T in keyof BrowserApi]: Route<T> } & { [T in keyof Api]?
   siteSettings: (_, sender) => siteSettings(sender),
   capturePage: (fields, sender) => receive({ kind: "page", fields }, sender),
   captureChat: (fields, sender) => receive({ kind: "chat", fields }, sender),
+  captureResponse: (fields, sender) => receive({ kind: "response", fields }, sender),
   capturePdf: (fields, sender) => receive({ kind: "pdf", fields }, sender),
   leftByItself,
   saveNow: ({ tabId }) => saveNow(tabId),

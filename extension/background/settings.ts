@@ -94,6 +94,11 @@ chrome.alarms.onAlarm.addListener(async ({ name }) => {
     await configure({ pausedUntil: null });
 });
 
+// The optional chat sites are followed wherever the browser allows it.
+for (const change of [chrome.permissions.onAdded, chrome.permissions.onRemoved]) {
+  change.addListener(() => void inTurn(async () => applySources(await readSettings())));
+}
+
 chrome.permissions.onRemoved.addListener(async () => {
   const { pages, besideWebSearch } = await readSettings();
   if (pages && !(await chrome.permissions.contains(ALL_SITES))) await configure({ pages: false });

@@ -4,7 +4,7 @@ import type { PageState } from "../generated/protocol.ts";
 import { READ_NOW, type Reading } from "../shared/capture.ts";
 import { type Fields, type Reply, request } from "../shared/messages.ts";
 
-type CaptureType = "capturePage" | "captureChat" | "capturePdf";
+type CaptureType = "capturePage" | "captureChat" | "captureResponse" | "capturePdf";
 
 const life = new AbortController();
 const runtime = chrome.runtime;

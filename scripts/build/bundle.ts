@@ -15,7 +15,7 @@ const BACKGROUND: Record<string, string> = {
   "engine-worker": "engine/engine-worker.ts",
   "encoder-worker": "engine/encoder/worker.ts",
 };
-const CONTENT_SCRIPTS = ["page", "chat", "overlay", "beside"];
+const CONTENT_SCRIPTS = ["page", "chat", "responses", "overlay", "beside"];
 
 const common: BuildOptions = {
   absWorkingDir: source,
@@ -62,10 +62,9 @@ function mergedMessages(): Record<string, { message: string }> {
 
 /** Fills in the lists of sites. The protocol, with the chat sites, exists once Rust is compiled. */
 async function manifest(): Promise<string> {
-  const { CHAT_HOSTS } = await import("../../extension/generated/protocol.ts");
-  const patterns = Object.values(CHAT_HOSTS).flatMap((hosts) =>
-    hosts.map((host) => `https://${host}/*`),
-  );
+  const { CHAT_SITES } = await import("../../extension/generated/protocol.ts");
+  const { patternsOf } = await import("../../extension/shared/chat-sites.ts");
+  const patterns = patternsOf(CHAT_SITES.filter(({ isOptional }) => !isOptional));
   const lists = new Map([
     ["<chat sites>", patterns],
     ["<search engines>", SEARCH_ENGINES.origins],

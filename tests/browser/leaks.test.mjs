@@ -4,7 +4,6 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { SITES } from "../../extension/content/chat/sites.ts";
 import { TERMS } from "../../extension/generated/protocol.ts";
 import { extensionDir, root } from "../../scripts/support/paths.ts";
 import { launch, until } from "../support/browser.mjs";
@@ -47,22 +46,23 @@ async function open(t, url) {
   return page;
 }
 
+/** By the address that changes at each start, as if the page had learnt it. */
 async function embed(page, path) {
-  const handle = await page.evaluateHandle(async (src) => {
-    const frame = Object.assign(document.createElement("iframe"), { src });
-    document.body.append(frame);
-    await new Promise((loaded) => frame.addEventListener("load", loaded));
-    return frame;
-  }, retrace.url(path));
+  const handle = await page.evaluateHandle(
+    async (src) => {
+      const frame = Object.assign(document.createElement("iframe"), { src });
+      document.body.append(frame);
+      await new Promise((loaded) => frame.addEventListener("load", loaded));
+      return frame;
+    },
+    await retrace.control.evaluate((file) => chrome.runtime.getURL(file), path),
+  );
   return handle.contentFrame();
 }
 
-test("a web page has no line to the extension, and reaches no file but the overlay", async (t) => {
+test("a web page has no line to the extension, and reaches none of its files", async (t) => {
   const files = readdirSync(extensionDir).filter((name) => name.includes("."));
-  for (const [url, reachable] of [
-    [OTHER_PAGE, []],
-    [CHAT_PAGE, ["overlay.html"]],
-  ]) {
+  for (const url of [OTHER_PAGE, CHAT_PAGE]) {
     const page = await open(t, url);
     assert.equal(await page.evaluate(() => typeof globalThis.chrome?.runtime), "undefined");
     const fetched = await page.evaluate(
@@ -77,7 +77,7 @@ test("a web page has no line to the extension, and reaches no file but the overl
         ),
       [retrace.url(""), files],
     );
-    assert.deepEqual(fetched.filter(Boolean), reachable);
+    assert.deepEqual(fetched.filter(Boolean), []);
     assert.match((await embed(page, "app.html")).url(), /^chrome-error:/);
   }
 });
@@ -89,6 +89,7 @@ test("a content script can capture and little else", async (t) => {
     "captureChat",
     "capturePage",
     "capturePdf",
+    "captureResponse",
     "leftByItself",
     "openOfferedCopy",
     "openPanel",
@@ -252,7 +253,5 @@ test("the manifest asks for nothing unused, and the store text gives a reason fo
   }
   const explained = namesIn(read(root, "docs/store-listing.md"), /^\| `(\w+)` \|/gm);
   assert.deepEqual(explained, manifest.permissions);
-  const chatSites = SITES.flatMap(({ hosts }) => hosts.map((host) => `https://${host}/*`));
-  assert.deepEqual(manifest.host_permissions.toSorted(), chatSites.sort());
   assert.equal(manifest.externally_connectable, undefined);
 });

@@ -16,6 +16,7 @@ mod outlet;
 pub mod page_markdown;
 mod problem;
 
+pub use import::fetched::FetchedChat;
 pub use import::{Import, OwnedChat, Record, UtcOffset};
 pub use input::{SeekableInput, seek_within, why_closed};
 pub use markdown_zip::MarkdownZip;

@@ -5,10 +5,14 @@ use crate::privacy::Rule;
 use crate::private_page::{PageSigns, PrivatePlace};
 use crate::{Item, Notice, Shortcut, Time, Turn};
 
+/// A longer response is left to the markup. It also bounds all that one capture carries.
+pub const MAX_RESPONSE_CHARS: usize = 16_000_000;
+
 requests! {
     CaptureRequest {
         "capturePage" => CapturePage -> PageState: Repeatable, WRITE, [Content];
         "captureChat" => CaptureChat -> PageState: Repeatable, WRITE, [Content];
+        "captureResponse" => CaptureResponse -> PageState: Repeatable, WRITE, [Content];
         "pageState" => GetPageState -> PageState: Reads, STEPWISE, [Page];
     }
 }
@@ -71,6 +75,22 @@ wire! {
         pub unnamed: Option<bool>,
         /// The route or some of the markup is not as the selector table has it.
         pub unrecognised: Option<bool>,
+    }
+
+    /// What a chat site answered when its page asked for the conversation. The page could have
+    /// made up any of it, as it could its markup.
+    #[ts(optional_fields)]
+    pub struct CaptureResponse {
+        pub url: String,
+        pub body: String,
+        /// The cursor of a request for older messages, or empty.
+        pub before: String,
+        /// Responses that came just before it. They only say where it joins on, and its title.
+        pub earlier: Vec<String>,
+        pub opened_at: Time,
+        /// When the chat was first both open and loaded.
+        pub arrived_at: Time,
+        pub manual: Option<bool>,
     }
 
     pub struct GetPageState { pub url: String }

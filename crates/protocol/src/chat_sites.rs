@@ -1,102 +1,115 @@
 //! The one registry of chat sites. The manifest's lists, and the hosts and routes that the engine
 //! and the content script go by, come from it. Its patterns suit both Rust and JavaScript.
+//!
+//! A site is a row here, and a file of its name in `extension/content/chat/sites`.
 
 use serde::Serialize;
+use ts_rs::TS;
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ChatSite {
+    /// It is part of a stored chat's key, so it never changes.
+    pub name: &'static str,
+    pub assistant: &'static str,
+    /// The present one first. None, for software that people run on a host of their own.
+    #[ts(as = "Vec<String>")]
+    pub hosts: &'static [&'static str],
+    /// Its permission is asked for later. A new one at install would disable an update.
+    pub is_optional: bool,
+    pub routes: Routes,
+    /// For the path and query of the requests by which the page loads a conversation.
+    pub responses: Option<&'static str>,
+}
 
 /// Patterns for one site's paths.
-#[derive(Serialize)]
+#[derive(Debug, Serialize, TS)]
 pub struct Routes {
     /// A saved chat. One of its groups captures the id.
     pub chat: &'static str,
     /// A chat that has no id yet, or only a provisional one; or the list of chats.
     pub blank: &'static str,
+    /// What is read as any page is: a shared chat, an article.
+    pub public: &'static str,
 }
 
-/// Patterns for every chat site, which also judge the routes that [`Routes`] lacks.
-#[derive(Serialize)]
-pub struct RouteSigns {
-    /// For a whole segment of the path, or the name of a parameter.
-    pub temporary: &'static str,
-    pub blank: &'static str,
-    /// A path of the site's own pages.
-    pub page: &'static str,
-    /// A path that ends in an id too long to be shared by chance. It captures the id.
-    pub id: &'static str,
-    /// For the path, `?` and the query: an address that can name one chat among many.
-    pub named: &'static str,
-}
+pub const CHAT_SITES: &[ChatSite] = &[
+    site("claude", "Claude", &["claude.ai"], r"^/(?:chat/([\w-]+)|cowork/(cse_[\w-]+))/?$")
+        .blank("^/(?:cowork|code|recents)/?$")
+        .at_install(r"^/api/organizations/[^/]+/chat_conversations/[\w-]*\d[\w-]*/?(?:\?|$)"),
+    site(
+        "chatgpt",
+        "ChatGPT",
+        &["chatgpt.com", "chat.openai.com"],
+        r"^(?:/g/[^/]+(?:/shared)?)?/u?c/([\w-]+)/?$",
+    )
+    .blank("^/g/[^/]+/?$|/u?c/[^/]*(?::|%3[Aa])")
+    .at_install(r"^/backend-api/conversations?/[\w-]*\d[\w-]*(?:/messages)?/?(?:\?|$)"),
+    site(
+        "gemini",
+        "Gemini",
+        &["gemini.google.com"],
+        r"^(?:/u/\d+)?/(?:app|gem/[^/]+|spark/chat)/([\w-]+)/?$",
+    )
+    .blank(r"^(?:/u/\d+)?/(?:app|gem/[^/]+|spark(?:/chat)?)/?$")
+    .at_install(r"/data/batchexecute\?(?:.*&)?rpcids=[^&]*(?:hNvQHb|MaZiqc)"),
+    site(
+        "aistudio",
+        "AI Studio",
+        &["aistudio.google.com"],
+        r"^(?:/u/\d+)?(?:/app)?/prompts/([\w-]+)/?$",
+    )
+    .blank(r"/prompts/new_\w+/?$")
+    .public("^/(?:docs|learn|case-studies|models)/"),
+    site("copilot", "Copilot", &["copilot.microsoft.com"], r"^/chats/([\w-]+)/?$"),
+    site("deepseek", "DeepSeek", &["chat.deepseek.com"], r"^/a/chat/s/([\w-]+)/?$")
+        .blank("^/a/chat/?$"),
+    site("grok", "Grok", &["grok.com"], r"^/(?:c|chat)/([\w-]+)/?$"),
+    site("kimi", "Kimi", &["www.kimi.com", "kimi.com"], r"^(?:/[a-z]{2})?/chat/([\w-]+)/?$")
+        .blank("/chat/(?:history|empty)/?$|^/[a-z]{2}/?$")
+        .public("^(?:/[a-z]{2})?/(?:share|blog|help|resources)/"),
+    site("mistral", "Mistral", &["chat.mistral.ai"], r"^/(?:chat|work)/([\w-]*\d[\w-]*)/?$")
+        .blank("^/work/?$"),
+    site("openwebui", "Open WebUI", &[], "^/c/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/?$")
+        .blank("^/c/(?:local|temporary)")
+        .public("^/s/"),
+    site(
+        "perplexity",
+        "Perplexity",
+        &["www.perplexity.ai", "perplexity.ai"],
+        "^/(?:search|session)/([^/]+)/?$",
+    )
+    .blank("^/(?:search|session)(?:/new(?:/.*)?|/)?$")
+    .public("^(?:/[a-z]{2})?/(?:page|discover|hub|help-center|finance|changelog)(?:/|$)"),
+    site("qwen", "Qwen", &["chat.qwen.ai"], r"^/c/([\w-]+)/?$")
+        .blank("^/c/(?:guest|local|new-chat)")
+        .public("^/s/"),
+];
 
-pub const ROUTE_SIGNS: RouteSigns = RouteSigns {
-    temporary: "^(?:temporary|incognito|ephemeral)(?:[-_]?(?:[Cc]hat|[Mm]ode))?$",
-    blank: r"^(?:/u/\d+)?(?:/chats?|/c)?/?$|/new(?:-chat)?/?$",
-    page: concat!(
-        r"/(?:[a-z]+-)?(?:settings?|preferences|customize|accounts?|profile|admin|billing|invoices?",
-        "|checkout|payments?|upgrade|usage|members|keys|auth|oauth|login|logout|invite|legal|help",
-        "|share|public)(?:/|$)",
-        // These may come to have chats under them.
-        "|/(?:projects?|gpts|gems|apps|skills|connectors|plugins|library)(?:/[^/]*)?/?$",
-    ),
-    id: r"/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?:[a-z]+_)?[0-9A-Za-z]{16,})/?$",
-    named: concat!(
-        r"^(?:/u/\d+/[^/?]+|/(?:[^u/?][^/?]*|u[^/?]+))/[^/?]",
-        r"|[?&](?:id|c|(?:chat|conversation|thread)(?:_id|Id)?)=[^&]",
-    ),
-};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ChatSite {
-    Claude,
-    ChatGpt,
-    Gemini,
+const fn site(
+    name: &'static str,
+    assistant: &'static str,
+    hosts: &'static [&'static str],
+    chat: &'static str,
+) -> ChatSite {
+    let routes = Routes { chat, blank: "^/$", public: r"^(?:/u/\d+)?/shares?/" };
+    ChatSite { name, assistant, hosts, is_optional: true, routes, responses: None }
 }
 
 impl ChatSite {
-    pub const ALL: [Self; 3] = [Self::Claude, Self::ChatGpt, Self::Gemini];
-
-    /// It is part of a stored chat's key, so it never changes.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Claude => "claude",
-            Self::ChatGpt => "chatgpt",
-            Self::Gemini => "gemini",
-        }
+    const fn blank(self, blank: &'static str) -> Self {
+        Self { routes: Routes { blank, ..self.routes }, ..self }
     }
 
-    pub fn assistant(self) -> &'static str {
-        match self {
-            Self::Claude => "Claude",
-            Self::ChatGpt => "ChatGPT",
-            Self::Gemini => "Gemini",
-        }
+    const fn public(self, public: &'static str) -> Self {
+        Self { routes: Routes { public, ..self.routes }, ..self }
     }
 
-    /// The present one first.
-    pub fn hosts(self) -> &'static [&'static str] {
-        match self {
-            Self::Claude => &["claude.ai"],
-            Self::ChatGpt => &["chatgpt.com", "chat.openai.com"],
-            Self::Gemini => &["gemini.google.com"],
-        }
+    const fn at_install(self, responses: &'static str) -> Self {
+        Self { is_optional: false, responses: Some(responses), ..self }
     }
 
-    pub fn routes(self) -> Routes {
-        match self {
-            Self::Claude => Routes {
-                chat: r"^/(?:chat/([\w-]+)|cowork/(cse_[\w-]+))/?$",
-                blank: "^/(?:cowork|code|recents)/?$",
-            },
-            Self::ChatGpt => Routes {
-                chat: r"^(?:/g/[^/]+(?:/shared)?)?/u?c/([\w-]+)/?$",
-                blank: "^/g/[^/]+/?$|/u?c/[^/]*(?::|%3[Aa])",
-            },
-            Self::Gemini => Routes {
-                chat: r"^(?:/u/\d+)?/(?:app|gem/[^/]+|spark/chat)/([\w-]+)/?$",
-                blank: r"^(?:/u/\d+)?/(?:app|gem/[^/]+|spark(?:/chat)?)/?$",
-            },
-        }
-    }
-
-    pub fn at(host: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|site| site.hosts().contains(&host))
+    pub fn at(host: &str) -> Option<&'static Self> {
+        CHAT_SITES.iter().find(|site| site.hosts.contains(&host))
     }
 }

@@ -12,6 +12,7 @@ pub const DEVICE_ONLY_SETTINGS: &[&str] = &[
     "pages",
     "chats",
     "history",
+    "openWebUi",
     "captureMode",
     "pausedUntil",
     "followDeletions",
@@ -33,6 +34,8 @@ wire! {
         pub pages: bool,
         pub chats: bool,
         pub history: bool,
+        /// The origins at which the person runs Open WebUI.
+        pub open_web_ui: Vec<String>,
         pub capture_mode: CaptureMode,
         pub paused_until: Option<Time>,
         /// Deleting from the browser's history forgets here too.
@@ -85,6 +88,7 @@ impl Default for Settings {
             pages: false,
             chats: false,
             history: false,
+            open_web_ui: Vec::new(),
             capture_mode: CaptureMode::Automatic,
             paused_until: None,
             follow_deletions: true,
@@ -105,6 +109,12 @@ impl Default for Settings {
     }
 }
 
+fn is_origin(text: &str) -> bool {
+    let is_plain = |c: char| matches!(c, 'a'..='z' | '0'..='9' | '.' | '-' | '_' | ':' | '[' | ']');
+    let host = text.strip_prefix("https://").or(text.strip_prefix("http://"));
+    host.is_some_and(|host| !host.is_empty() && host.chars().all(is_plain))
+}
+
 impl Settings {
     /// Replaces the top-level fields that `changes` names.
     pub fn with(&self, changes: &Map<String, Value>) -> Result<Self> {
@@ -117,6 +127,10 @@ impl Settings {
             .map_err(|error| Error::new(error.code, format!("settings.{}", error.message)))?;
         if settings.max_age_days == Some(0) {
             return Err(Error::bad_field("settings.maxAgeDays", "must be at least 1, or null"));
+        }
+        if !settings.open_web_ui.iter().all(|origin| is_origin(origin)) {
+            let expected = "expected origins, such as http://localhost:3000";
+            return Err(Error::bad_field("settings.openWebUi", expected));
         }
         if !changes.contains_key("onboarded") {
             settings.onboarded |=

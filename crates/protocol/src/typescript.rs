@@ -7,6 +7,8 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::*;
 
+const HEADER: &str = "// Generated from crates/protocol by build.rs. Do not edit.\n\n";
+
 /// Collects the requests and every type that they reach.
 pub struct Api {
     config: Config,
@@ -68,10 +70,10 @@ pub fn module() -> String {
     api.visit::<Terms>();
     api.visit::<Error>();
     api.visit::<Event>();
+    api.visit::<ChatSite>();
     api.visit::<library::RecentItems>();
 
-    let mut module =
-        String::from("// Generated from crates/protocol by build.rs. Do not edit.\n\n");
+    let mut module = String::from(HEADER);
     for (_, declaration) in api.declarations.values() {
         let _ = writeln!(module, "{declaration}\n");
     }
@@ -87,10 +89,9 @@ pub fn module() -> String {
         "stoppedInWrite": Error::stopped_in_write(),
     });
     let _ = writeln!(module, "export const UNANSWERED = {errors} as const;");
-    let hosts = BTreeMap::from(ChatSite::ALL.map(|site| (site.name(), site.hosts())));
-    let _ = writeln!(module, "export const CHAT_HOSTS = {};", serde_json::json!(hosts));
-    let routes = BTreeMap::from(ChatSite::ALL.map(|site| (site.name(), site.routes())));
-    let _ = writeln!(module, "export const CHAT_ROUTES = {};", serde_json::json!(routes));
+    let sites = serde_json::json!(CHAT_SITES);
+    let _ = writeln!(module, "export const CHAT_SITES: ChatSite[] = {sites};");
+    let _ = writeln!(module, "export const MAX_RESPONSE_CHARS = {};", capture::MAX_RESPONSE_CHARS);
     let agents = BTreeMap::from(Agent::ALL.map(|agent| (agent.prefix(), agent.name())));
     let _ = writeln!(module, "export const AGENT_NAMES = {};", serde_json::json!(agents));
     let _ = writeln!(module, "export const PROGRAM_HOST = {:?};", program::PROGRAM_HOST);
@@ -105,4 +106,15 @@ pub fn module() -> String {
     let _ = writeln!(module, "export const UNTIL_RESUMED = {UNTIL_RESUMED};");
     let _ = writeln!(module, "export const UNDO_TIME = {};", undo::UNDO_TIME);
     module
+}
+
+/// Imports the file that each row of the registry names, so that no list of them is kept by hand.
+pub fn chat_markup_module() -> String {
+    let mut module = String::from(HEADER);
+    for ChatSite { name, .. } in CHAT_SITES {
+        let path = format!("../content/chat/sites/{name}.ts");
+        let _ = writeln!(module, "import {{ markup as {name} }} from {path:?};");
+    }
+    let names = Vec::from_iter(CHAT_SITES.iter().map(|site| site.name)).join(", ");
+    module + &format!("\n/** In the order of `CHAT_SITES`. */\nexport const MARKUP = [{names}];\n")
 }

@@ -1,26 +1,35 @@
 // Receives captures from content scripts, and from "Save now".
 
 import type { CapturePage, PageState, SiteSettings } from "../../generated/protocol.ts";
-import type { Reading } from "../../shared/capture.ts";
+import type { Reading, Shown } from "../../shared/capture.ts";
+import { chatSiteAt } from "../../shared/chat-sites.ts";
 import { t } from "../../shared/i18n.ts";
 import { RequestError } from "../../shared/messages.ts";
 import { readSettings } from "../../shared/settings.ts";
 import { showPageState, showWarning } from "../badge.ts";
 import { engine } from "../engine.ts";
 import { capturePdf } from "./pdf.ts";
-import { applySources, followAgain, isChatSite, readTab } from "./scripts.ts";
+import { applySources, followAgain, readTab } from "./scripts.ts";
 
 type Sender = chrome.runtime.MessageSender;
 
 const NEVER_KEPT: PageState = { item: null, skipped: { reason: "neverKept" } };
 
-async function store(tabId: number, reading: Reading, manual: boolean): Promise<PageState> {
-  if (reading.kind === "temporaryChat") return NEVER_KEPT;
-  const state = await (reading.kind === "page"
-    ? engine("capturePage", { ...reading.fields, manual })
-    : reading.kind === "chat"
-      ? engine("captureChat", { ...reading.fields, manual })
-      : capturePdf(reading.fields, manual));
+function capture({ kind, fields }: Shown, manual: boolean): Promise<PageState> {
+  switch (kind) {
+    case "page":
+      return engine("capturePage", { ...fields, manual });
+    case "chat":
+      return engine("captureChat", { ...fields, manual });
+    case "response":
+      return engine("captureResponse", { ...fields, manual });
+    case "pdf":
+      return capturePdf(fields, manual);
+  }
+}
+
+async function store(tabId: number, reading: Shown, manual: boolean): Promise<PageState> {
+  const state = await capture(reading, manual);
   const isUnplaced =
     reading.kind === "chat" && reading.fields.unnamed && reading.fields.unrecognised;
   await (isUnplaced
@@ -36,10 +45,7 @@ function checkOrigin(url: unknown, origin: string | undefined): void {
 }
 
 /** `sender.url` is stale after `pushState`, so the script names its address and we check it. */
-export async function receive(
-  reading: Exclude<Reading, { kind: "temporaryChat" }>,
-  sender: Sender,
-): Promise<PageState> {
+export async function receive(reading: Shown, sender: Sender): Promise<PageState> {
   if (sender.tab?.id === undefined || sender.frameId !== 0) {
     throw new RequestError("forbidden", "type: only the top frame of a tab may capture");
   }
@@ -52,7 +58,9 @@ export async function receive(
 
 export async function siteSettings({ tab, origin }: Sender): Promise<SiteSettings> {
   const settings = await readSettings();
-  const sourceOn = isChatSite(origin) ? settings.chats : settings.pages;
+  const site = chatSiteAt(origin, settings);
+  const isChat = site && !URL.parse(tab?.url ?? "")?.pathname.match(site.routes.public);
+  const sourceOn = isChat ? settings.chats : settings.pages;
   const automatic = settings.captureMode !== "manual";
   return { capture: sourceOn && automatic && !tab?.incognito, overlayKey: settings.overlayKey };
 }
@@ -67,10 +75,14 @@ export async function saveNow(tabId: number): Promise<PageState> {
   if (incognito || !url.startsWith("http")) return NEVER_KEPT;
   // Browsers keep scripts out of a few pages, such as their own store.
   const titleOnly: CapturePage = { url, title: title ?? "", text: "", openedAt: Date.now() };
-  const reading = (await readTab(tabId, url)) ?? { kind: "page", fields: titleOnly };
-  if (reading.kind !== "temporaryChat") checkOrigin(reading.fields.url, new URL(url).origin);
+  const reading: Reading = (await readTab(tabId, url)) ?? { kind: "page", fields: titleOnly };
+  if (reading.kind === "temporaryChat") return NEVER_KEPT;
+  for (const fields of [reading.fields, ...(reading.responses ?? [])])
+    checkOrigin(fields.url, new URL(url).origin);
+  // The markup goes last, since it shows the branch that the chat is on now.
+  for (const fields of reading.responses ?? []) await capture({ kind: "response", fields }, true);
   const state = await store(tabId, reading, true);
-  if (reading.kind === "page" && !state.skipped) followAgain(tabId, url);
+  if (reading.kind === "page" && !state.skipped) await followAgain(tabId, url);
   return state;
 }
 

@@ -1,58 +1,84 @@
 // Gets the capture scripts into tabs: future ones by registration, open ones by injection.
 
-import type { Settings } from "../../generated/protocol.ts";
+import { CHAT_SITES, type Settings } from "../../generated/protocol.ts";
 import { READ_NOW, type Reading } from "../../shared/capture.ts";
-import { ALL_SITES } from "../../shared/settings.ts";
+import { chatPatterns, chatSiteAt, optionalPatterns, patternsOf } from "../../shared/chat-sites.ts";
+import { ALL_SITES, readSettings } from "../../shared/settings.ts";
+
+type Script = chrome.scripting.RegisteredContentScript;
 
 const PAGE_SCRIPT = "content-page.js";
 const CHAT_SCRIPT = "content-chat.js";
-const CHAT_SITES: string[] = chrome.runtime.getManifest().content_scripts?.[0]?.matches ?? [];
+const OVERLAY_SCRIPT = "content-overlay.js";
 
-/** Which sources the open tabs have scripts for. Cleared by an update, which orphans them. */
-type Injected = { injected?: Pick<Settings, "pages" | "chats"> };
+/** What the open tabs have scripts for. Cleared by an update, which orphans them. */
+type Injected = { injected?: Pick<Settings, "pages" | "chats"> & { optional: string[] } };
 
 let lastChange: Promise<void> = Promise.resolve();
 
-export function isChatSite(origin: string | undefined): boolean {
-  return CHAT_SITES.includes(`${origin}/*`);
+function scriptFor(url: string, settings: Settings): string {
+  return chatSiteAt(url, settings) ? CHAT_SCRIPT : PAGE_SCRIPT;
 }
 
-function scriptFor(url: string): string {
-  return isChatSite(new URL(url).origin) ? CHAT_SCRIPT : PAGE_SCRIPT;
+function inject(tabId: number, ...files: string[]): Promise<unknown> {
+  return chrome.scripting.executeScript({ target: { tabId }, files });
 }
 
-function inject(tabId: number, script: string): Promise<unknown> {
-  return chrome.scripting.executeScript({ target: { tabId }, files: [script] });
-}
-
-async function injectIntoOpenTabs(script: string): Promise<void> {
-  const tabs = await chrome.tabs.query({ url: ALL_SITES.origins, discarded: false });
+async function injectIntoOpenTabs(
+  patterns: string[] | undefined,
+  files: string[],
+  settings: Settings,
+): Promise<void> {
+  const tabs = await chrome.tabs.query({ url: patterns, discarded: false });
   for (const { id, url, incognito } of tabs) {
-    if (id === undefined || !url || incognito || scriptFor(url) !== script) continue;
+    if (id === undefined || !url || incognito || !files.includes(scriptFor(url, settings)))
+      continue;
     // Not awaited, since a frozen tab never answers. Error pages and the store refuse.
-    inject(id, script).catch(() => {});
+    inject(id, ...files).catch(() => {});
   }
 }
 
-async function registerPageScript(wanted: boolean): Promise<void> {
-  const id = "page";
-  const registered = await chrome.scripting.getRegisteredContentScripts({ ids: [id] });
-  if (wanted === registered.length > 0) return;
-  if (!wanted) return chrome.scripting.unregisterContentScripts({ ids: [id] });
-  const where = { matches: ALL_SITES.origins, excludeMatches: CHAT_SITES };
-  // From the start, so as to see a page send the user on while it loads.
-  await chrome.scripting.registerContentScripts([
-    { id, js: [PAGE_SCRIPT], runAt: "document_start", ...where },
-  ]);
+/** From the start, so as to see a page send the user on, or fetch its chat, while it loads. */
+async function register(script: Script, wanted: boolean): Promise<void> {
+  const ids = [script.id];
+  const [before] = await chrome.scripting.getRegisteredContentScripts({ ids });
+  const where = ({ matches = [], excludeMatches = [] }: Script): string =>
+    [...matches, ...excludeMatches].sort().join();
+  const scripts: Script[] = [{ ...script, runAt: "document_start" }];
+  if (!before) return wanted ? chrome.scripting.registerContentScripts(scripts) : undefined;
+  if (!wanted) return chrome.scripting.unregisterContentScripts({ ids });
+  if (where(before) !== where(script)) await chrome.scripting.updateContentScripts(scripts);
 }
 
-async function apply({ chats, pages: pagesChosen }: Settings): Promise<void> {
-  const pages = pagesChosen && (await chrome.permissions.contains(ALL_SITES));
-  await registerPageScript(pages);
+async function permitted(patterns: string[]): Promise<string[]> {
+  const has = await Promise.all(
+    patterns.map((it) => chrome.permissions.contains({ origins: [it] })),
+  );
+  return patterns.filter((_, at) => has[at]);
+}
+
+async function apply(settings: Settings): Promise<void> {
+  const { chats } = settings;
+  const pages = settings.pages && (await chrome.permissions.contains(ALL_SITES));
+  const optional = await permitted(optionalPatterns(settings));
+  const elsewhere = { matches: ALL_SITES.origins, excludeMatches: chatPatterns(settings) };
+  const chatScripts = [OVERLAY_SCRIPT, CHAT_SCRIPT];
+  const fetching = patternsOf(CHAT_SITES.filter(({ responses }) => responses));
+  await register({ id: "page", js: [PAGE_SCRIPT], ...elsewhere }, pages);
+  await register({ id: "chats", js: chatScripts, matches: optional }, optional.length > 0);
+  await register(
+    { id: "responses", js: ["content-responses.js"], matches: fetching, world: "MAIN" },
+    chats,
+  );
+
   const { injected } = await chrome.storage.session.get<Injected>("injected");
-  if (pages && !injected?.pages) await injectIntoOpenTabs(PAGE_SCRIPT);
-  if (chats && !injected?.chats) await injectIntoOpenTabs(CHAT_SCRIPT);
-  await chrome.storage.session.set<Injected>({ injected: { pages, chats } });
+  const added = optional.filter((pattern) => !injected?.optional.includes(pattern));
+  if (pages && !injected?.pages)
+    await injectIntoOpenTabs(ALL_SITES.origins, [PAGE_SCRIPT], settings);
+  if (chats && !injected?.chats)
+    await injectIntoOpenTabs(ALL_SITES.origins, [CHAT_SCRIPT], settings);
+  if (added.length > 0) await injectIntoOpenTabs(added, chatScripts, settings);
+  await chrome.storage.session.set<Injected>({ injected: { pages, chats, optional } });
 }
 
 export function applySources(settings: Settings): Promise<void> {
@@ -62,15 +88,14 @@ export function applySources(settings: Settings): Promise<void> {
 }
 
 /** What a tab shows now, or nothing if no script can run there. */
-export function readTab(tabId: number, url: string): Promise<Reading | undefined> {
+export async function readTab(tabId: number, url: string): Promise<Reading | undefined> {
   const ask = async (): Promise<Reading | undefined> =>
     chrome.tabs.sendMessage(tabId, { type: READ_NOW }, { frameId: 0 }).catch(() => undefined);
-  return ask().then(
-    (reading) => reading ?? inject(tabId, scriptFor(url)).then(ask, () => undefined),
-  );
+  const script = scriptFor(url, await readSettings());
+  return (await ask()) ?? inject(tabId, script).then(ask, () => undefined);
 }
 
 /** A page's script stops at its first refusal, so one that is allowed after all needs a new one. */
-export function followAgain(tabId: number, url: string): void {
-  if (scriptFor(url) === PAGE_SCRIPT) inject(tabId, PAGE_SCRIPT).catch(() => {});
+export async function followAgain(tabId: number, url: string): Promise<void> {
+  if (!chatSiteAt(url, await readSettings())) inject(tabId, PAGE_SCRIPT).catch(() => {});
 }

@@ -1,5 +1,7 @@
 // Finds the tabs of chat sites, and talks to their content scripts.
 
+import { chatPatterns } from "../../shared/chat-sites.ts";
+import { readSettings } from "../../shared/settings.ts";
 import type { TabMessage } from "../../shared/tab-messages.ts";
 
 type ChatTab = chrome.tabs.Tab & { id: number };
@@ -13,6 +15,6 @@ export function tellTab(tabId: number, message: TabMessage): Promise<boolean> {
 }
 
 export async function chatTabs(): Promise<ChatTab[]> {
-  const url = chrome.runtime.getManifest().content_scripts?.flatMap(({ matches = [] }) => matches);
+  const url = chatPatterns(await readSettings());
   return (await chrome.tabs.query({ url })).filter((tab): tab is ChatTab => tab.id !== undefined);
 }

@@ -1,8 +1,8 @@
 // Finds things in a chat page by the selector table. Importing this has no side effects.
 
-import type { Role } from "../../generated/protocol.ts";
+import { MARKUP } from "../../generated/chat-markup.ts";
+import { CHAT_SITES, type Role } from "../../generated/protocol.ts";
 import type { Layout, Site } from "./site.ts";
-import { SITES } from "./sites.ts";
 
 export interface Message {
   role: Role;
@@ -24,8 +24,12 @@ export interface Mounted {
 export const BESIDE_CHAT = `nav, aside, header, footer, form, dialog, [role="navigation"],
   [role="complementary"], [role="banner"], [role="dialog"], [role="menu"]`;
 
+/** On a host that the registry lacks, the script runs only because the person named it. */
 export function currentSite(): Site | undefined {
-  return SITES.find(({ hosts }) => hosts.includes(location.hostname));
+  const listed = CHAT_SITES.findIndex(({ hosts }) => hosts.includes(location.hostname));
+  const at = listed >= 0 ? listed : CHAT_SITES.findIndex(({ hosts }) => hosts.length === 0);
+  const [site, markup] = [CHAT_SITES[at], MARKUP[at]];
+  return site && markup && { ...site, ...markup };
 }
 
 /** Drops those that lie inside an earlier one. Takes elements in document order. */

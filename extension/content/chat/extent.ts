@@ -32,6 +32,7 @@ function scrolledBy(scroller: Element): number {
 }
 
 function follows(row: Element, previous: Element, layout: Layout): boolean {
+  if (layout.isLoose) return true;
   const [at, before] = [positionOf(row, layout), positionOf(previous, layout)];
   if (at !== undefined && before !== undefined) return at <= before + 1;
   const [box, boxBefore] = [row.getBoundingClientRect(), previous.getBoundingClientRect()];

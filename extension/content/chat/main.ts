@@ -1,6 +1,6 @@
 // The content script for the chat sites.
 
-import type { Reading } from "../../shared/capture.ts";
+import type { Reading, Shown } from "../../shared/capture.ts";
 import { isRetired, retired, takeOver } from "../link.ts";
 import { followPage } from "../page/follow.ts";
 import { type ReadOptions, readPageNow } from "../page/reading.ts";
@@ -10,6 +10,7 @@ import { chatTitle, currentSite, findMounted } from "./dom.ts";
 import { Fallback } from "./fallback.ts";
 import { Ownership } from "./ownership.ts";
 import { captureOf, Recorder, SO_FAR_EVERY_MS } from "./recorder.ts";
+import { Responses } from "./responses.ts";
 import { isTemporary, routeOf } from "./routes.ts";
 import type { Site } from "./site.ts";
 import { withStrays } from "./strays.ts";
@@ -24,6 +25,7 @@ const LOAD_MS = 4000;
 class ChatWatcher {
   private readonly ownership: Ownership;
   private readonly fallback: Fallback;
+  private readonly responses: Responses;
   private readonly streams = new StreamWatch();
   private recorder: Recorder | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -37,6 +39,7 @@ class ChatWatcher {
   constructor(private readonly site: Site) {
     this.ownership = new Ownership(site);
     this.fallback = new Fallback(site);
+    this.responses = new Responses(site);
     const options = { signal: retired };
     const observer = new MutationObserver(() => this.readSoon());
     // The end of a stream is only an attribute changing.
@@ -61,6 +64,7 @@ class ChatWatcher {
     const stage = !chat ? "unnamed" : this.hadDraft ? "new" : "old";
     this.recorder = kind === "shared" ? undefined : new Recorder(visit, stage);
     this.hasLoaded = false;
+    this.responses.offer();
     this.readSoon();
     if (kind === "shared") followPage(visit);
     if (!chat) return;
@@ -74,6 +78,10 @@ class ChatWatcher {
 
   async readNow(): Promise<Reading> {
     if (isTemporary(this.site)) return { kind: "temporaryChat" };
+    return { ...(await this.readMarkup()), responses: this.responses.all() };
+  }
+
+  private async readMarkup(): Promise<Shown> {
     if (this.showsNoMessage()) return { kind: "page", fields: await readPageNow(this.asPage()) };
     const { kind, chat } = routeOf(this.site);
     const window = chat ? this.ownWindow(false) : undefined;
@@ -157,7 +165,7 @@ class ChatWatcher {
     window.unrecognised ||=
       kind === "unlisted" ||
       kind === "page" ||
-      this.streams.isUnmarked ||
+      (this.streams.isUnmarked && !!(found.layout.streaming ?? found.layout.pageBusy)) ||
       lacksPart(mounted, window);
     return window;
   }

@@ -86,12 +86,18 @@ function languageOf(block: Element, listing: Element): string {
   return /^[\w+#.-]{1,24}$/.test(name) ? name.toLowerCase() : "";
 }
 
+/** CodeMirror and Monaco have an element for each line. Monaco's are in order only on screen. */
+function editorLines(block: Element): string[] {
+  const top = ({ style }: HTMLElement): number => Number.parseFloat(style.top) || 0;
+  return [...block.querySelectorAll<HTMLElement>(".cm-line, .cm-gap, .view-line")]
+    .sort((one, other) => top(one) - top(other))
+    .map((line) => (line.matches(".cm-gap") ? ELISION : line.textContent.replaceAll("\xa0", " ")));
+}
+
 function codeBlock(block: Element): string {
-  const listing = block.querySelector("code") ?? block.querySelector(".cm-content, pre") ?? block;
-  // CodeMirror has an element for each line, and no newline characters.
-  const lines = [...block.querySelectorAll(".cm-line, .cm-gap")].map((line) =>
-    line.matches(".cm-gap") ? ELISION : line.textContent,
-  );
+  const listing =
+    block.querySelector("code") ?? block.querySelector(".cm-content, .view-lines, pre") ?? block;
+  const lines = editorLines(block);
   const code = (lines.length > 0 ? lines.join("\n") : linesOf(listing)).trimEnd();
   const fence = fenceFor(code, 3);
   return code && `${fence}${languageOf(block, listing)}\n${code}\n${fence}`;
@@ -110,7 +116,9 @@ class Converter {
     private readonly site: Site,
     private readonly typed: boolean,
   ) {
-    this.stripped = [CONTROLS, site.strip, ...(typed ? [DRAFT] : [])].join();
+    const { strip, wordsInControl } = site;
+    const controls = wordsInControl ? `:is(${CONTROLS}):not(${wordsInControl})` : CONTROLS;
+    this.stripped = [controls, strip, ...(typed ? [DRAFT] : [])].join();
   }
 
   piecesOf(node: Node): Text[] {

@@ -95,7 +95,7 @@ export class Ownership {
   }
 
   private chatNamedBy({ element }: Message): string | undefined {
-    const { chatId: names } = this.site;
+    const { chatId: names = [] } = this.site;
     const around = names.map((name) => element.closest(`[${name}]`)?.getAttribute(name));
     const id = around.find((value) => value) ?? attributeOf(element, names);
     // A provisional id, with its colon, can stay in the page after the chat has its real one.

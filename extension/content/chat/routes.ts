@@ -14,23 +14,34 @@ export interface Route {
   hasId?: boolean;
 }
 
-export function routeOf({ routes }: Site, { pathname, search }: Address = location): Route {
+export function routeOf({ routes, hosts }: Site, { pathname, search }: Address = location): Route {
   if (pathname.match(routes.blank)) return { kind: "blank" };
   const listed = pathname.match(routes.chat)?.slice(1).find(Boolean);
   if (listed) return { kind: "chat", chat: listed, hasId: true };
   if (pathname.match(ROUTE_SIGNS.blank)) return { kind: "blank" };
-  if (/^(\/u\/\d+)?\/share\//.test(pathname)) return { kind: "shared" };
+  if (pathname.match(routes.public)) return { kind: "shared" };
   if (pathname.match(ROUTE_SIGNS.page)) return { kind: "page" };
+  // The engine takes chats from a named host on the listed route alone.
+  if (hosts.length === 0) return { kind: "page" };
   const id = pathname.match(ROUTE_SIGNS.id)?.[1];
   if (id) return { kind: "unlisted", chat: id, hasId: true };
   const address = `${pathname}?${search.slice(1)}`;
   return address.match(ROUTE_SIGNS.named) ? { kind: "unlisted", chat: address } : { kind: "page" };
 }
 
-export function isTemporary({ temporaryMarker }: Site): boolean {
+/** The chats that the site's own responses call temporary, though their addresses look lasting. */
+export const temporaryChats = new Set<string | undefined>();
+
+export function isTemporary(site: Site): boolean {
+  const { temporaryMarker } = site;
   const set = [...new URLSearchParams(location.search)].filter(([, value]) => value !== "false");
-  const words = [...location.pathname.split("/"), ...set.map(([name]) => name)];
+  const words = [
+    ...location.pathname.split("/"),
+    location.hash.slice(1),
+    ...set.map(([name]) => name),
+  ];
   return (
+    temporaryChats.has(routeOf(site).chat) ||
     words.some((word) => word.match(ROUTE_SIGNS.temporary)) ||
     (!!temporaryMarker && !!document.querySelector(temporaryMarker))
   );

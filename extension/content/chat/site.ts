@@ -1,9 +1,16 @@
-// The columns of the selector table in sites.ts. Plain strings are CSS selectors.
+// The columns of the selector table, which has a file in sites/ for each site. Plain strings are
+// CSS selectors. docs/internals/development.md says how to update it.
 
-export interface Site {
-  hosts: string[];
-  /** Patterns for the paths of a saved chat, and of one that has no address yet. */
-  routes: { chat: string; blank: string };
+import type { ChatSite } from "../../generated/protocol.ts";
+
+export type Site = ChatSite & Markup;
+
+/** The usual `titleNoise`: the site's name after a chat's, or alone, or before a slogan. */
+export function titledBy(name: string): RegExp {
+  return new RegExp(`\\s[-–—|·] ${name}$|^${name}(\\s[-–—|·] .*)?$`);
+}
+
+export interface Markup {
   /** An element whose presence means that the chat is temporary, where the address does not say. */
   temporaryMarker?: string;
   /** What to remove from the document's title to leave the chat's name. */
@@ -11,13 +18,15 @@ export interface Site {
   /** Holds the name when the document's title does not. */
   title?: string;
   /** Attributes, in or around a message, that name the chat it belongs to. */
-  chatId: string[];
+  chatId?: string[];
   /** Holds earlier chats that stay mounted out of sight. */
   inactive?: string;
   /** The first that matches. */
   promptBox: string[];
   /** Labels and controls inside messages, besides those that every site has. */
   strip: string;
+  /** Looks like a control, but is part of the sentence. */
+  wordsInControl?: string;
   /** Wraps a listing together with its language label. */
   codeBlock: string;
   inlineCode?: string;
@@ -34,6 +43,8 @@ export interface Layout {
   /** What the site mounts and unmounts: a message, or a prompt with its reply. */
   row: string;
   pairs?: boolean;
+  /** Nothing wraps a reply, so it can be several rows, with sources and the like between them. */
+  isLoose?: boolean;
   /** What the rows scroll in, where the layout always names it. */
   scroller?: string;
   /** Attributes of a row that end in its number, and the first row's number. */

@@ -35,6 +35,7 @@ export function withStrays(site: Site, mounted: Mounted, foreign: Message[]): Mo
   const missing = (["user", "assistant"] as const).find((role) =>
     messages.every((message) => message.role !== role),
   );
+  if (layout.isLoose && !missing) return mounted;
   const known = new Map(messages.map((message, at) => [message.element, at]));
   const knownRows = new Set(messages.map(({ row }) => row));
   const foreignParts = new Set(foreign.flatMap(({ row, element }) => [row, element]));

@@ -70,14 +70,16 @@ function stillnessNeeded(
 }
 
 /** One reply can be several messages, around a tool call or across rows. */
-function groupReplies(messages: Message[]): [Message, ...Message[]][] {
+function groupReplies({ layout, messages }: Mounted): [Message, ...Message[]][] {
   const groups: [Message, ...Message[]][] = [];
   for (const message of messages) {
     const group = groups.at(-1);
     const last = group?.at(-1);
     const bothReplies = last?.role === "assistant" && message.role === "assistant";
     const continues =
-      last?.row === message.row || (!!last?.id && (message.id ?? last.id) === last.id);
+      layout.isLoose ||
+      last?.row === message.row ||
+      (!!last?.id && (message.id ?? last.id) === last.id);
     // Strays have no ids, and a row of their own each where the rows are not found either.
     const adjoins = last?.role === message.role && (last.isStray || message.isStray);
     if (group && ((bothReplies && continues) || adjoins)) group.push(message);
@@ -133,7 +135,7 @@ export function readWindow(site: Site, mounted: Mounted, patient: boolean): Chat
 
   let gapBefore = false;
   let heldBack = false;
-  for (const group of groupReplies(messages)) {
+  for (const group of groupReplies(mounted)) {
     const [first] = group;
     gapBefore ||= afterGap.delete(first.row);
     const wait = Math.max(...group.map(waitFor));

@@ -22,7 +22,8 @@ const STYLE = `
 `;
 
 export class OverlayFrame {
-  readonly secret = crypto.randomUUID();
+  /** `randomUUID` is missing on a host that is served over plain HTTP. */
+  readonly secret = crypto.getRandomValues(new Uint32Array(4)).join("-");
   readonly waitingRoom = new WaitingRoom((edit) => this.send(edit));
   readonly #dialog = document.createElement("dialog");
   readonly #iframe = document.createElement("iframe");
@@ -31,12 +32,13 @@ export class OverlayFrame {
   #loads = 0;
 
   constructor(onMessage: (message: FromFrame) => void) {
-    const address = chrome.runtime.getURL("overlay.html");
-    this.#iframe.src = address;
+    this.#iframe.src = chrome.runtime.getURL("overlay.html");
     this.#iframe.title = this.#dialog.ariaLabel = this.waitingRoom.box.ariaLabel = "Retrace";
     this.#iframe.addEventListener("load", () => {
       if (++this.#loads > 1) return;
-      this.#iframe.contentWindow?.postMessage(this.secret, address, [this.#channel.port2]);
+      this.#iframe.contentWindow?.postMessage(this.secret, chrome.runtime.getURL(""), [
+        this.#channel.port2,
+      ]);
     });
     this.#channel.port1.onmessage = ({ data }: MessageEvent<FromFrame>) => onMessage(data);
 

@@ -21,7 +21,7 @@ let current: AbortController | undefined;
 function showsChat(url: string): boolean {
   const site = currentSite();
   const address = new URL(url);
-  if (!site?.hosts.includes(address.hostname)) return false;
+  if (!site || ![location.hostname, ...site.hosts].includes(address.hostname)) return false;
   const { chat } = routeOf(site);
   return chat !== undefined && chat === routeOf(site, address).chat;
 }

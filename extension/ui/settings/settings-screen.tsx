@@ -14,11 +14,15 @@ import {
 import { ProgramSettings } from "../program/program-settings.tsx";
 import { SyncSettings } from "../sync/index.ts";
 import { BackupSettings } from "../transfer/index.tsx";
+import { ChatSiteSettings } from "./chat-sites.tsx";
 import { ShortcutSettings } from "./shortcuts.tsx";
 import { MeaningSettings, SourceSettings } from "./sources.tsx";
 
 const SECTIONS = new Map<string, ComponentType<{ settings: Settings }>[]>([
-  ["sources", [SourceSettings, CaptureSettings, MeaningSettings, WebSearchSettings]],
+  [
+    "sources",
+    [SourceSettings, ChatSiteSettings, CaptureSettings, MeaningSettings, WebSearchSettings],
+  ],
   ["rules", [RulesSettings]],
   ["shortcuts", [ShortcutSettings]],
   ["providers", [ProviderSettings]],

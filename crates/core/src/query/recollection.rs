@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use retrace_protocol::ChatSite;
+use retrace_protocol::{CHAT_SITES, ChatSite};
 
 use super::Query;
 use super::calendar::{Calendar, Period};
@@ -41,7 +41,7 @@ pub struct Recollection {
 
 impl Recollection {
     /// `hosts_named` gives the archive's sites that people call by a name, which is in lower case
-    /// without accents. The chat sites are known without it.
+    /// without accents. The three main chat sites are known without it.
     pub fn read(
         text: &str,
         calendar: &Calendar,
@@ -51,7 +51,8 @@ impl Recollection {
         let words = Vec::from_iter(stretches.into_iter().flat_map(|it| words_in(text, it)));
         let words = if words.len() > MAX_WORDS { &[] } else { &words[..] };
         let site_named = |name: &str| {
-            let known = assistant_named(name).map(|hosts| Site { hosts, is_assistant: true });
+            let known = assistant_named(name, || !hosts_named(name).is_empty())
+                .map(|hosts| Site { hosts, is_assistant: true });
             let site =
                 known.unwrap_or_else(|| Site { hosts: hosts_named(name), is_assistant: false });
             (!site.hosts.is_empty()).then_some(site)
@@ -143,11 +144,13 @@ impl Recollection {
     }
 }
 
-fn assistant_named(name: &str) -> Option<Vec<String>> {
+/// "Perplexity" and "mistral" are also plain words, so they name a site only to one who uses it.
+fn assistant_named(name: &str, is_used: impl Fn() -> bool) -> Option<Vec<String>> {
     let name = name.replace(' ', "");
-    let is_named = |site: &ChatSite| site.name() == name || site.hosts().contains(&name.as_str());
-    let site = ChatSite::ALL.into_iter().find(is_named)?;
-    Some(site.hosts().iter().map(|&host| host.to_owned()).collect())
+    let is_named = |site: &&ChatSite| site.name == name || site.hosts.contains(&name.as_str());
+    let site = CHAT_SITES.iter().find(is_named)?;
+    let is_meant = !site.is_optional || is_used();
+    is_meant.then(|| site.hosts.iter().map(|&host| host.to_owned()).collect())
 }
 
 /// For each term, whether it is left out of the subject: the sure anchors, and the filler beside them.

@@ -1,5 +1,6 @@
 //! The keys that 0.1.0 gave. What it forgot is known only by their hashes, which cannot be remade.
 
+use retrace_protocol::ChatSite;
 use url::{Position, Url};
 
 use super::parameters::{self, SESSION, TRACKING, TRACKING_FAMILIES};
@@ -40,7 +41,11 @@ pub fn former_key(spelling: &str) -> Option<String> {
 /// Those of `spelling` and of its `address`'s key, with either scheme, `www.` and closing slash.
 pub fn former_keys(spelling: &str, address: &Address) -> Vec<String> {
     let mut keys = Vec::new();
-    let is_page = |_: &&str| address.key.starts_with("https:");
+    // It kept the chats of the optional sites as pages.
+    let was_chat = address.chat_id().is_some()
+        && ChatSite::at(&address.site).is_some_and(|it| !it.is_optional);
+    let is_page =
+        |url: &&str| !was_chat && !url.starts_with("chat:") && !url.starts_with("retrace:");
     for url in [spelling, &address.key].into_iter().filter(is_page).flat_map(Url::parse) {
         let host = &url[Position::BeforeHost..Position::BeforePath];
         let (host, ending) = (host.strip_prefix("www.").unwrap_or(host), ending(&url));

@@ -35,6 +35,11 @@ impl Address {
         self.key.starts_with("retrace:locus/")
     }
 
+    /// The site's name and the chat's id, where the key is made of them.
+    pub fn chat_id(&self) -> Option<(&str, &str)> {
+        self.key.strip_prefix("chat:")?.split_once(':')
+    }
+
     /// What it is if its fragment changes the view, and does not just scroll.
     pub fn view(&self) -> Option<Self> {
         let fragment = self.fragment.as_ref()?;
@@ -103,16 +108,27 @@ pub fn parse(spelling: &str) -> Result<Url, Refusal> {
 }
 
 pub fn identify(spelling: &str) -> Result<Address, Refusal> {
+    identify_by(spelling, chats::recognise)
+}
+
+/// For what is stored already. Before a site was known for its chats, its front page was a page.
+pub fn identify_stored(spelling: &str) -> Result<Address, Refusal> {
+    identify(spelling).or_else(|_| identify_by(spelling, |_| Chat::None))
+}
+
+fn identify_by(spelling: &str, recognise: fn(&Url) -> Chat) -> Result<Address, Refusal> {
     let mut url = parse(spelling)?;
     if url.scheme() == OWN_SCHEME {
         let url = String::from(url);
-        return Ok(Address { key: url.clone(), url, ..Address::default() });
+        let id = url.strip_prefix("retrace:conversation/open-webui/");
+        let key = id.and_then(|id| chats::self_hosted_key(&format!("/c/{id}")));
+        return Ok(Address { key: key.unwrap_or_else(|| url.clone()), url, ..Address::default() });
     }
     if !matches!(url.scheme(), "http" | "https") || engines::is_results_or_redirect(&url) {
         return Err(Refusal::NeverKept);
     }
-    let chat = chats::recognise(&url);
-    let is_chat = !matches!(chat, Chat::None);
+    let chat = recognise(&url);
+    let is_chat = !matches!(chat, Chat::None | Chat::SelfHosted { .. });
     let chat_key = match chat {
         Chat::Temporary => return Err(Refusal::NeverKept),
         Chat::Saved { key, host } => {
@@ -121,6 +137,7 @@ pub fn identify(spelling: &str) -> Result<Address, Refusal> {
             url.set_fragment(None);
             Some(key)
         }
+        Chat::SelfHosted { key } => Some(key),
         Chat::None | Chat::Possible => None,
     };
     let video_key = videos::key_of(&url);

@@ -4,7 +4,9 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use retrace_core::exclusion::tombstone_key;
-use retrace_core::{page_text, urls};
+use retrace_core::page_text;
+use retrace_core::urls::{self, Address};
+use retrace_formats::FetchedChat;
 use retrace_protocol::capture::*;
 use retrace_protocol::privacy::RuleLevel;
 use retrace_protocol::{Error, Event, NewItem, Notice, Result, Time};
@@ -48,6 +50,9 @@ impl Ingest {
             CaptureRequest::CaptureChat(call) => {
                 answer(call, async |call| self.capture_chat(call).await).await
             }
+            CaptureRequest::CaptureResponse(call) => {
+                answer(call, async |call| self.capture_response(call).await).await
+            }
             CaptureRequest::GetPageState(call) => {
                 answer(call, async |call| self.page_state(&call.url).await).await
             }
@@ -77,7 +82,7 @@ impl Ingest {
     async fn capture_chat(&self, chat: CaptureChat) -> Result<PageState> {
         let CaptureChat { url, title, turns, reaches_end, live, .. } = chat;
         let arrivals = chat.arrivals.unwrap_or_default();
-        if !urls::identify(&url).is_ok_and(|address| address.is_chat) {
+        if !self.identify(&url).is_ok_and(|address| address.is_chat) {
             if chat.unnamed == Some(true) {
                 self.note_unnamed(&turns, &arrivals).await?;
             }
@@ -96,6 +101,34 @@ impl Ingest {
         let notices = (chat.unrecognised == Some(true)).then(|| vec![Notice::LayoutNotRecognised]);
         let item = NewItem { url, title, turns: Some(turns), notices, ..NewItem::default() };
         self.capture(Incoming { arrivals, ..item.into() }, origin).await
+    }
+
+    /// A response that cannot be read changes nothing, and the markup is then the only witness.
+    async fn capture_response(&self, response: CaptureResponse) -> Result<PageState> {
+        let bodies = response.earlier.iter().chain([&response.body]);
+        if bodies.map(|body| body.chars().count()).sum::<usize>() > MAX_RESPONSE_CHARS {
+            let limit = format!("with `earlier`, is over {MAX_RESPONSE_CHARS} characters");
+            return Err(Error::bad_field("body", &limit));
+        }
+        let address = self.identify(&response.url).ok().filter(|address| address.is_chat);
+        let chat = address.as_ref().and_then(Address::chat_id);
+        let Some(FetchedChat { title, turns, omits, reaches_end }) =
+            chat.and_then(|(site, id)| FetchedChat::read(site, id, &response))
+        else {
+            return self.page_state(&response.url).await;
+        };
+        let CaptureResponse { url, opened_at, arrived_at, manual, .. } = response;
+        let origin = Origin::Chat {
+            opened_at: opened_at.clamp(0, self.archive.now()),
+            manual: manual == Some(true),
+            reaches_end,
+            live: false,
+            unfinished: false,
+        };
+        let arrivals = vec![Arrival(arrived_at, arrived_at); turns.len()];
+        let notices = omits.then(|| vec![Notice::PartsOmitted]);
+        let item = NewItem { url, title, turns: Some(turns), notices, ..NewItem::default() };
+        self.capture(Incoming { arrivals, is_fetched: true, ..item.into() }, origin).await
     }
 
     async fn capture(&self, new: Incoming, origin: Origin) -> Result<PageState> {
@@ -126,7 +159,7 @@ impl Ingest {
     }
 
     async fn page_state(&self, url: &str) -> Result<PageState> {
-        let Ok(address) = urls::identify(url) else {
+        let Ok(address) = self.identify(url) else {
             return Ok(PageState { item: None, skipped: Some(Skip::NeverKept) });
         };
         let key = &address.key;

@@ -274,7 +274,19 @@ impl<'a> Gate<'a> {
     ) -> Result<(), Skip> {
         let count = new.item.turns.as_ref().map_or(0, Vec::len);
         let times = arrivals(new, count, Span::at(self.host.now()));
-        let sifted = self.sift(new, self.shut_each(&times, known), known);
+        let mut reasons = self.shut_each(&times, known);
+        // No tab may have shown these, so they are judged by when they were written too.
+        let fetched = new.item.turns.iter().flatten().filter(|_| new.is_fetched);
+        for (reason, turn) in reasons.iter_mut().zip(fetched) {
+            match turn.time.map(Span::at) {
+                Some(when) if self.meta.ledger.was_paused(when) => *reason = Some(Skip::Paused),
+                Some(when) if known.tombstone.covers(when) && reason.is_none() => {
+                    *reason = Some(Skip::Forgotten)
+                }
+                _ => {}
+            }
+        }
+        let sifted = self.sift(new, reasons, known);
         match sifted {
             _ if self.is_paused() => Err(Skip::Paused),
             _ if self.meta.erased_at > 0 && opened_at <= self.meta.erased_at => {
@@ -330,7 +342,7 @@ impl<'a> Gate<'a> {
             Some(_) => Verdict::Skip,
         }));
         let stored = known.record.map_or(&[][..], |record| &record.body.turns);
-        let is_export = !matches!(self.origin, Origin::Chat { .. });
+        let is_export = new.is_fetched || !matches!(self.origin, Origin::Chat { .. });
         let salt = self.host.random_id();
         let any_went = sift_turns(turns, &verdicts, stored, withheld, is_export, &salt);
         if turns.is_empty() {

@@ -79,6 +79,8 @@ pub struct Incoming {
     pub is_backdated: bool,
     /// The places of turns that were written in a pause, before their chat had an address.
     pub paused_turns: Range<usize>,
+    /// The turns are from the site's own response, with the times at which they were written.
+    pub is_fetched: bool,
     /// Made from `frames`.
     pub framed: Framed,
     /// Set by the gate.
@@ -147,6 +149,17 @@ impl Ingest {
         Self { archive: archive.clone(), opened_while_off: OpenedWhileOff::default() }
     }
 
+    /// Also knows the chats on the hosts that the person has named.
+    fn identify(&self, url: &str) -> Result<Address, Refusal> {
+        let mut address = urls::identify(url)?;
+        let serves = |origin: &String| {
+            address.url.strip_prefix(origin).is_some_and(|path| path.starts_with('/'))
+        };
+        let is_named = || self.archive.settings.borrow().open_web_ui.iter().any(serves);
+        address.is_chat |= address.chat_id().is_some() && is_named();
+        Ok(address)
+    }
+
     /// Stages the items and gives an outcome for each. Call it once a transaction.
     pub(crate) async fn stage(
         &self,
@@ -154,8 +167,11 @@ impl Ingest {
         incoming: Vec<Incoming>,
         origin: Origin,
     ) -> Result<Vec<Outcome>> {
-        let mut addresses =
-            Vec::from_iter(incoming.iter().map(|new| urls::identify(&new.item.url)));
+        let identify = |new: &Incoming| match origin {
+            Origin::Backup => urls::identify_stored(&new.item.url),
+            _ => self.identify(&new.item.url),
+        };
+        let mut addresses = Vec::from_iter(incoming.iter().map(identify));
         if let ([new], [Ok(address)]) = (&incoming[..], &mut addresses[..])
             && new.item.turns.is_none()
             && new.item.notices.iter().flatten().any(|it| *it == Notice::LayoutNotRecognised)

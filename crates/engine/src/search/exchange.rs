@@ -44,6 +44,6 @@ impl Exchange {
 pub fn speaker_name(item: &Item, role: Role) -> &'static str {
     match role {
         Role::User => "You",
-        Role::Assistant => ChatSite::at(&item.site).map_or("Assistant", ChatSite::assistant),
+        Role::Assistant => ChatSite::at(&item.site).map_or("Assistant", |site| site.assistant),
     }
 }

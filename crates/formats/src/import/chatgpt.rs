@@ -1,15 +1,16 @@
-//! ChatGPT's `conversations.json`: each conversation is a tree of messages.
+//! ChatGPT's conversations, in an export or as its page fetches them: each is a tree of messages.
 
 use std::collections::BTreeMap;
 
+use retrace_core::transcript::attach;
 use retrace_protocol::Role;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::branch::{self, Parent};
 use super::chat::{self, Transcript};
 use super::chatgpt_marks::without_marks;
+use super::fetched::Stretch;
 use super::fields::{Moment, Text, parse, text};
 use super::record::Parsed;
 
@@ -44,6 +45,30 @@ struct Conversation<'a> {
 }
 
 #[derive(Deserialize)]
+struct Fetched<'a> {
+    conversation_id: Option<Text>,
+    id: Option<Text>,
+    title: Option<Text>,
+    is_temporary_chat: Option<bool>,
+    #[serde(borrow)]
+    messages: Option<Vec<Message<'a>>>,
+    page_info: Option<PageInfo>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct PageInfo {
+    start_cursor: Option<Text>,
+    has_previous_page: bool,
+    has_next_page: bool,
+}
+
+#[derive(Deserialize)]
+struct Attachment {
+    name: Text,
+}
+
+#[derive(Deserialize)]
 struct Node<'a> {
     parent: Option<String>,
     #[serde(borrow)]
@@ -71,7 +96,8 @@ struct Author {
 #[derive(Deserialize)]
 struct Metadata<'a> {
     is_visually_hidden_from_conversation: Option<bool>,
-    attachments: Option<Vec<IgnoredAny>>,
+    #[serde(borrow)]
+    attachments: Option<Vec<&'a RawValue>>,
     #[serde(borrow)]
     chatgpt_sdk: Option<&'a RawValue>,
 }
@@ -109,21 +135,12 @@ struct Widget<'a> {
 
 pub fn conversation(json: &str) -> Result<Parsed, String> {
     let conversation: Conversation = parse(json)?;
-    let (ids, nodes): (Vec<_>, Vec<_>) = conversation.mapping.into_iter().unzip();
-    let place = |id: &String| ids.binary_search(id).ok();
-    let link = |node: &Node| match (&node.parent, &node.message) {
-        (Some(id), Some(message)) => (Parent::named(id, place(id)), message.create_time.0),
-        (Some(id), None) => (place(id).map_or(Parent::None, Parent::At), None),
-        (None, message) => (Parent::None, message.as_ref().and_then(|it| it.create_time.0)),
-    };
-    let leaf = conversation.current_node.as_ref().and_then(place);
     let mut transcript = Transcript::default();
-    for (at, gap) in branch::shown(&Vec::from_iter(nodes.iter().map(link)), leaf) {
+    for (message, gap) in shown_messages(&conversation) {
         transcript.gap |= gap;
-        if let Some(message) = &nodes[at].message
-            && let Some((role, words)) = message.shown(&mut transcript.omits)
+        if let Some(message) = message
+            && let Some((role, words)) = message.said(&mut transcript.omits)
         {
-            let words = if role == Role::Assistant { without_marks(&words) } else { words };
             transcript.push(role, &words, text(&message.id), message.create_time.0);
         }
     }
@@ -132,7 +149,62 @@ pub fn conversation(json: &str) -> Result<Parsed, String> {
     chat::whole((ADDRESS, text(&id)), text(&conversation.title), transcript, times)
 }
 
+/// What the site sends to its page: the tree, or the messages before the one named `before`.
+pub(super) fn fetched(json: &str, before: &str) -> Option<Stretch> {
+    let Fetched { conversation_id, id, title, is_temporary_chat, messages, page_info } =
+        parse(json).ok()?;
+    let tree = if messages.is_none() { Some(parse::<Conversation>(json).ok()?) } else { None };
+    let PageInfo { start_cursor, has_previous_page, has_next_page } = page_info.unwrap_or_default();
+    let mut transcript = Transcript { gap: has_previous_page, ..Transcript::default() };
+    let flat = messages.iter().flatten().map(|message| (Some(message), false));
+    for (message, gap) in tree.iter().flat_map(shown_messages).chain(flat) {
+        transcript.gap |= gap;
+        message.inspect(|message| message.add_as_on_page(&mut transcript));
+    }
+    Some(Stretch {
+        id: conversation_id.or(id).unwrap_or_default().0,
+        title: title.unwrap_or_default().0,
+        transcript,
+        is_temporary: is_temporary_chat == Some(true),
+        start: start_cursor.unwrap_or_default().0,
+        end: before.to_owned(),
+        has_newer: has_next_page || !before.is_empty(),
+    })
+}
+
+/// Those of the shown branch, each with whether something is missing before it.
+fn shown_messages<'a>(conversation: &'a Conversation) -> Vec<(Option<&'a Message<'a>>, bool)> {
+    let (ids, nodes): (Vec<_>, Vec<_>) = conversation.mapping.iter().unzip();
+    let place = |id: &String| ids.binary_search(&id).ok();
+    let link = |node: &&Node| match (&node.parent, &node.message) {
+        (Some(id), Some(message)) => (Parent::named(id, place(id)), message.create_time.0),
+        (Some(id), None) => (place(id).map_or(Parent::None, Parent::At), None),
+        (None, message) => (Parent::None, message.as_ref().and_then(|it| it.create_time.0)),
+    };
+    let leaf = conversation.current_node.as_ref().and_then(place);
+    let shown = branch::shown(&Vec::from_iter(nodes.iter().map(link)), leaf);
+    shown.into_iter().map(|(at, gap)| (nodes[at].message.as_ref(), gap)).collect()
+}
+
 impl Message<'_> {
+    fn said(&self, omits: &mut bool) -> Option<(Role, String)> {
+        let (role, words) = self.shown(omits)?;
+        Some((role, if role == Role::Assistant { without_marks(&words) } else { words }))
+    }
+
+    /// The page names a prompt's files, and knows a reply by the id of its last message.
+    fn add_as_on_page(&self, transcript: &mut Transcript) {
+        let Some((role, mut words)) = self.said(&mut transcript.omits) else { return };
+        let files = self.metadata.iter().flat_map(|it| it.attachments.iter().flatten());
+        for file in files.filter_map(|file| parse::<Attachment>(file.get()).ok()) {
+            attach(&mut words, &file.name.0, "");
+        }
+        transcript.push(role, &words, text(&self.id), self.create_time.0);
+        if let Some(turn) = transcript.turns.last_mut().filter(|_| !words.trim().is_empty()) {
+            turn.id = self.id.as_ref().map(|id| id.0.clone());
+        }
+    }
+
     /// Sets `omits` if the page showed something that is not in the text.
     fn shown(&self, omits: &mut bool) -> Option<(Role, String)> {
         if let Some(metadata) = &self.metadata {

@@ -10,6 +10,7 @@ use serde_json::{Map, Value};
 
 use super::branch::{self, Parent};
 use super::chat::{self, Transcript};
+use super::fetched::Stretch;
 use super::fields::{Moment, Text, parse, text};
 use super::record::{OwnedChat, Parsed};
 use crate::Problem;
@@ -32,6 +33,7 @@ struct Conversation<'a> {
     #[serde(default)]
     updated_at: Moment,
     current_leaf_message_uuid: Option<Text>,
+    is_temporary: Option<bool>,
     #[serde(borrow)]
     chat_messages: Vec<Message<'a>>,
 }
@@ -96,8 +98,26 @@ pub fn owner(json: &str) -> Option<OwnedChat> {
 
 pub fn conversation(json: &str) -> Result<Parsed, String> {
     let mut conversation: Conversation = parse(json)?;
+    let transcript = transcript(&mut conversation);
+    let times = [conversation.created_at.0, conversation.updated_at.0];
+    chat::whole((ADDRESS, text(&conversation.uuid)), text(&conversation.name), transcript, times)
+}
+
+/// The site sends its page the whole chat, in the export's shape.
+pub(super) fn fetched(json: &str) -> Option<Stretch> {
+    let mut conversation: Conversation = parse(json).ok()?;
+    Some(Stretch {
+        transcript: transcript(&mut conversation),
+        id: conversation.uuid.unwrap_or_default().0,
+        title: conversation.name.unwrap_or_default().0,
+        is_temporary: conversation.is_temporary == Some(true),
+        ..Stretch::default()
+    })
+}
+
+fn transcript(conversation: &mut Conversation) -> Transcript {
     let mut transcript = Transcript::default();
-    for (at, gap) in shown_messages(&conversation) {
+    for (at, gap) in shown_messages(conversation) {
         transcript.gap |= gap;
         let message = &mut conversation.chat_messages[at];
         let words = message.words(&mut transcript.omits);
@@ -111,8 +131,7 @@ pub fn conversation(json: &str) -> Result<Parsed, String> {
         };
         transcript.push(role, &words, text(&message.uuid), message.created_at.0);
     }
-    let times = [conversation.created_at.0, conversation.updated_at.0];
-    chat::whole((ADDRESS, text(&conversation.uuid)), text(&conversation.name), transcript, times)
+    transcript
 }
 
 /// An export does not say which branch was last seen, so there it is the newest.

@@ -12,6 +12,7 @@ mod chatgpt_marks;
 mod chrome_history;
 mod claude;
 mod document;
+pub mod fetched;
 mod fields;
 mod gather;
 mod gemini;
