@@ -12,6 +12,8 @@ function clippy(...args: string[]): void {
 }
 
 ensureToolchain();
+// The type checker needs the modules' declarations.
+const built = buildWasm();
 say("rustfmt and clippy");
 run("rustup", ["--quiet", "component", "add", "rustfmt", "clippy"]);
 run("cargo", ["fmt", "--all", "--check"]);
@@ -25,6 +27,6 @@ clippy("--package=retrace-encoder", "--features=relaxed", ...forWasm);
 say("Biome");
 run("biome", ["ci", "--error-on-warnings", "."]);
 say("TypeScript");
-buildWasm();
+await built;
 pdfLibrary();
 run("tsc", []);

@@ -13,7 +13,7 @@ import { buildWasm } from "./wasm.ts";
 
 export async function buildExtension(): Promise<void> {
   ensureToolchain();
-  buildWasm();
+  await buildWasm();
   say("Bundling the extension");
   rmSync(extensionDir, { recursive: true, force: true });
   mkdirSync(extensionDir, { recursive: true });

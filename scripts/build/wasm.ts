@@ -3,7 +3,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { generatedDir, root } from "../support/paths.ts";
-import { run, say } from "../support/run.ts";
+import { run, runAside, say } from "../support/run.ts";
 import { WASM_TARGET } from "./toolchain.ts";
 
 export interface WasmPackage {
@@ -24,23 +24,40 @@ const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
 /** A panic names its source file, and a package should not carry the builder's home folder. */
 const REMAP = JSON.stringify([`--remap-path-prefix=${cargoHome}=cargo`]);
 
-export function buildPackage({ name, crate, feature }: WasmPackage): void {
-  // Two variants of a crate have one file name, so in one folder each would outdate the other.
-  const targetDir = join(root, "target", feature ?? "");
-  run("cargo", [
-    ...["build", "--quiet", "--lib", "--package", crate, "--profile", PROFILE],
-    ...["--target", WASM_TARGET, "--target-dir", targetDir],
+/** Two variants of a crate have one file name, so in one folder each would outdate the other. */
+const targetDir = (feature = ""): string => join(root, "target", feature);
+
+function cargoBuild(packages: WasmPackage[], feature?: string): string[] {
+  return [
+    ...["build", "--quiet", "--lib", "--profile", PROFILE],
+    ...packages.flatMap(({ crate }) => ["--package", crate]),
+    ...["--target", WASM_TARGET, "--target-dir", targetDir(feature)],
     ...["--config", `target.${WASM_TARGET}.rustflags=${REMAP}`],
     ...(feature ? ["--features", feature] : []),
-  ]);
-  const module = join(targetDir, WASM_TARGET, PROFILE, `${crate.replaceAll("-", "_")}.wasm`);
+  ];
+}
+
+function bind({ name, crate, feature }: WasmPackage): void {
+  const file = `${crate.replaceAll("-", "_")}.wasm`;
   const output = ["--out-dir", join(generatedDir, name), "--out-name", name];
+  const module = join(targetDir(feature), WASM_TARGET, PROFILE, file);
   run("wasm-bindgen", [module, "--target", "web", ...output]);
 }
 
-export function buildWasm(): void {
+export function buildPackage(wasmPackage: WasmPackage): void {
+  run("cargo", cargoBuild([wasmPackage], wasmPackage.feature));
+  bind(wasmPackage);
+}
+
+/** The engine keeps one core busy for minutes, so a caller can use the others before it awaits. */
+export async function buildWasm(): Promise<void> {
   say("Compiling the Rust modules");
+  const all = [...EXTENSION_PACKAGES, INDEX_PACKAGE];
+  const plain = all.filter(({ feature }) => !feature);
+  const compiled = runAside("cargo", cargoBuild(plain));
   // The root package's build script writes the types.
   run("cargo", ["check", "--quiet", "--package", "retrace"]);
-  for (const wasmPackage of [...EXTENSION_PACKAGES, INDEX_PACKAGE]) buildPackage(wasmPackage);
+  for (const variant of all.filter(({ feature }) => feature)) buildPackage(variant);
+  await compiled;
+  for (const wasmPackage of plain) bind(wasmPackage);
 }

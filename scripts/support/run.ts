@@ -1,6 +1,7 @@
 // Finds, installs and runs other programs.
 
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { accessSync, constants } from "node:fs";
 import { delimiter, join } from "node:path";
 import { cacheDir, root } from "./paths.ts";
@@ -23,6 +24,14 @@ export function run(command: string, args: string[], extraEnv: NodeJS.ProcessEnv
   const options = { cwd: root, env: { ...env, ...extraEnv }, stdio: "inherit" } as const;
   const { status, error } = spawnSync(command, args, options);
   if (status !== 0) throw new Error(`${command} ${args.join(" ")} failed`, { cause: error });
+}
+
+/** Like `run`, while this script goes on. The program ends with the script. */
+export async function runAside(command: string, args: string[]): Promise<void> {
+  const child = spawn(command, args, { cwd: root, env, stdio: "inherit" });
+  process.once("exit", () => child.kill());
+  const [status] = await once(child, "exit");
+  if (status !== 0) throw new Error(`${command} ${args.join(" ")} failed`);
 }
 
 export function output(command: string, args: string[]): string {
