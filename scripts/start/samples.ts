@@ -66,8 +66,8 @@ function documentOf(title: string, body: string): string {
 function turnOf(text: string, index: number): string {
   const message =
     index % 2 === 0
-      ? `<div data-testid="user-message"><p>${text}</p></div>`
-      : `<div data-testid="assistant-message" data-is-streaming="false">
+      ? `<div data-testid="user-message" data-turn-key="t${index}"><p>${text}</p></div>`
+      : `<div data-testid="assistant-message" data-turn-key="t${index}" data-is-streaming="false">
            <div class="standard-markdown"><p>${text}</p></div></div>`;
   return `<div data-testid="transcript-row" data-index="${index}">${message}</div>`;
 }
