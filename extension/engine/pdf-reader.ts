@@ -1,4 +1,4 @@
-// Fetches a PDF from its own address and reads its text with pdf.js. A bundle of its own.
+// Reads a PDF's text with pdf.js, from its own address or from a file. A bundle of its own.
 
 import {
   GlobalWorkerOptions,
@@ -6,7 +6,7 @@ import {
   type PDFDocumentProxy,
   type PDFPageProxy,
 } from "pdfjs-dist/legacy/build/pdf.mjs";
-import { MAX_TEXT_CHARS } from "../generated/protocol.ts";
+import { MAX_TEXT_CHARS, type PdfReading } from "../generated/protocol.ts";
 import { PDF_TIME_LIMIT_MS, type PdfText } from "../shared/pdf-job.ts";
 
 const MAX_PDF_BYTES = 64 * 2 ** 20;
@@ -64,10 +64,9 @@ async function readPages(pdf: PDFDocumentProxy): Promise<PdfText> {
   };
 }
 
-export async function readPdf(url: string): Promise<PdfText> {
-  const timeLimit = AbortSignal.timeout(PDF_TIME_LIMIT_MS);
+async function read(data: ArrayBuffer, timeLimit: AbortSignal): Promise<PdfText> {
   const task = getDocument({
-    data: await download(url, timeLimit),
+    data,
     cMapUrl: chrome.runtime.getURL("pdf/cmaps/"),
     verbosity: 0,
   });
@@ -76,5 +75,21 @@ export async function readPdf(url: string): Promise<PdfText> {
     return await readPages(await task.promise);
   } finally {
     await task.destroy();
+  }
+}
+
+export async function readPdf(url: string): Promise<PdfText> {
+  const timeLimit = AbortSignal.timeout(PDF_TIME_LIMIT_MS);
+  return read(await download(url, timeLimit), timeLimit);
+}
+
+export async function readPdfFile(file: File): Promise<PdfReading> {
+  if (file.size > MAX_PDF_BYTES) return { type: "tooLarge" };
+  const timeLimit = AbortSignal.timeout(PDF_TIME_LIMIT_MS);
+  try {
+    return { type: "read", ...(await read(await file.arrayBuffer(), timeLimit)) };
+  } catch (error) {
+    if (timeLimit.aborted) return { type: "tooSlow" };
+    return { type: (error as Error).name === "PasswordException" ? "locked" : "damaged" };
   }
 }

@@ -18,7 +18,7 @@ mod problem;
 
 pub use import::fetched::FetchedChat;
 pub use import::{Import, OwnedChat, Record, UtcOffset};
-pub use input::{SeekableInput, seek_within, why_closed};
+pub use input::{SeekableInput, companion, seek_within, why_closed};
 pub use markdown_zip::MarkdownZip;
 pub use names::day;
 pub use outlet::Outlet;

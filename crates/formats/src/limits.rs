@@ -10,10 +10,12 @@ pub const MAX_PACKING_RATIO: u64 = 500;
 pub const PACKING_RATIO_FROM_BYTES: u64 = 256 * MB;
 /// Zips within one another, counting the outermost.
 pub const MAX_ZIP_DEPTH: usize = 3;
-/// One conversation, activity entry, bookmark or locus.
+/// One conversation, activity entry, bookmark, row, locus or saved page.
 pub const MAX_RECORD_BYTES: usize = 64 * MB as usize;
 /// Arrays and objects within one record.
 pub const MAX_JSON_DEPTH: usize = 128;
+/// The cells of a row that are looked at.
+pub const MAX_COLUMNS: usize = 1_024;
 /// Items whose parts are scattered through a file, held until their last part is read.
 pub const MAX_GATHERED_BYTES: usize = 128 * MB as usize;
 /// A backup's projects, rooms, rules and settings together.

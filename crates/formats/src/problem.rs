@@ -17,8 +17,8 @@ pub enum Problem {
     #[error("The file could not be read: {0}.")]
     Unreadable(String),
     #[error(
-        "This is not a file that Retrace can import. Choose a ChatGPT, Claude or Google Takeout \
-         export, a coding agent’s transcript, a bookmarks file, a backup or a note."
+        "This is not a file that Retrace can import. Choose an export of chats, links or history, \
+         a coding agent’s transcript, a saved page, a Markdown file or a backup."
     )]
     Unknown,
     #[error("The file holds no chats, history, bookmarks or notes.")]
@@ -29,7 +29,7 @@ pub enum Problem {
     Attachment,
     #[error(
         "The file’s text encoding is not UTF-8, and it does not say which it is. Import the \
-         original file, or save it again as UTF-8."
+         original file, or save it again as UTF-8 (in a spreadsheet, as “CSV UTF-8”)."
     )]
     Encoding,
     #[error(
@@ -46,6 +46,40 @@ pub enum Problem {
     NoSuchChat,
     #[error("This is a .tgz or .gz archive. Export it as a zip, or unpack it first.")]
     Gzip,
+    #[error("This is a 7z archive. Unpack it and choose its files.")]
+    SevenZip,
+    #[error("This is a spreadsheet’s own file. Save it as “CSV UTF-8”, and import that.")]
+    Workbook,
+    #[error(
+        "The table lacks the columns of a known export. Links need “url” with “time_added”, \
+         “Selection”, “created” or “Saved date”, and Copilot’s chats need “Conversation”, “Time”, \
+         “Author” and “Message”."
+    )]
+    UnknownColumns,
+    #[error("Not opened: a table may hold passwords. To import it, choose it by itself.")]
+    ClosedTable,
+    #[error(
+        "Row {0} opens a quotation mark that is never closed, so the file is cut off or damaged."
+    )]
+    OpenQuote(u64),
+    #[error(
+        "The date “{date}” in row {row} could have its day or its month first. Import the original \
+         file, or format that column as year-month-day and save it again."
+    )]
+    AmbiguousDate { row: u64, date: String },
+    #[error("The file has no text to keep.")]
+    NoText,
+    #[error("Taken for a part of the export. To import it as a page, choose it by itself.")]
+    BesideExport,
+    #[error(
+        "A PDF is read only when it is chosen by itself on the extension’s Import screen, not in a \
+         zip or by the retrace program."
+    )]
+    Pdf,
+    #[error("The PDF has no text, as a scan has none.")]
+    ScannedPdf,
+    #[error("The PDF is locked with a password. Save a copy without one, and import that.")]
+    LockedPdf,
     #[error("The zip is encrypted or packed in an unusual way. Unpack it and choose its files.")]
     UnusualZip,
     #[error(
@@ -72,6 +106,10 @@ pub enum Problem {
         MAX_GATHERED_BYTES >> 20
     )]
     TooScattered,
+    #[error("The file is larger than the limit of {} MB for one page.", MAX_RECORD_BYTES >> 20)]
+    FileTooLarge,
+    #[error("Its links and highlights exceed the limit of {} MB.", MAX_GATHERED_BYTES >> 20)]
+    LibraryTooLarge,
     #[error("Its projects, rooms and rules exceed the limit of {} MB.", MAX_HEADER_BYTES >> 20)]
     HeaderTooLarge,
 }
@@ -93,7 +131,7 @@ impl From<Problem> for Error {
         let code = match problem {
             NewerBackup(_) => ErrorCode::NewerFormat,
             UnpacksTooLarge | PackedTooTightly | NestedTooDeep | RecordTooLarge | TooScattered
-            | HeaderTooLarge => ErrorCode::TooLarge,
+            | HeaderTooLarge | FileTooLarge | LibraryTooLarge => ErrorCode::TooLarge,
             _ => ErrorCode::BadFile,
         };
         Error::new(code, problem.to_string())

@@ -41,6 +41,9 @@ wire! {
     pub enum ImportFormat {
         Chatgpt, Claude, Gemini, ChromeHistory, Bookmarks, Backup, Locus,
         ClaudeCode, Codex, GeminiCli, Cursor,
+        Deepseek, Grok, Perplexity, Mistral, Copilot, AiStudio, OpenWebui,
+        Pocket, Instapaper, Raindrop, Readwise, Omnivore, Hister, SafariHistory,
+        SavedPage, Markdown, Pdf,
     }
 
     #[derive(Copy, Eq, Default)]
@@ -89,7 +92,33 @@ wire! {
         pub named: Vec<SkippedRecord>,
         /// The files in a zip that gave nothing.
         pub unread: Vec<UnreadFiles>,
+        /// What else the person should know, in whole sentences.
+        pub remarks: Vec<String>,
         pub problem: Option<Error>,
+    }
+
+    /// The file that the Import screen makes of the browser's own bookmarks.
+    pub struct BookmarksFile { pub retrace_bookmarks: Vec<BrowserBookmark> }
+
+    pub struct BrowserBookmark {
+        pub url: String,
+        pub title: String,
+        #[serde(default, deserialize_with = "crate::item::whole_time")]
+        pub added: Option<Time>,
+        /// Without the browser's own.
+        pub folders: Vec<String>,
+    }
+
+    /// The file that the Import screen puts in a PDF's place, since only a page can run pdf.js.
+    pub struct PdfFile { pub retrace_pdf: PdfReading }
+
+    #[serde(tag = "type")]
+    pub enum PdfReading {
+        Read { title: String, text: String, cut: bool },
+        Locked,
+        TooLarge,
+        TooSlow,
+        Damaged,
     }
 
     #[derive(Eq)]

@@ -67,6 +67,8 @@ pub fn module() -> String {
     sync::SyncRequest::describe(&mut api);
     let engine_requests = std::mem::take(&mut api.requests);
     browser::BrowserRequest::describe(&mut api);
+    api.visit::<transfer::BookmarksFile>();
+    api.visit::<transfer::PdfFile>();
     api.visit::<Terms>();
     api.visit::<Error>();
     api.visit::<Event>();

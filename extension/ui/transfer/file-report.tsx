@@ -85,15 +85,15 @@ function Unread({ groups }: { groups: UnreadFiles[] }): VNode {
 function FileRow({ file, index }: { file: FileReport; index: number }): VNode {
   const { name, stage, problem } = file;
   const formats = file.formats.map((format) => t(`importFormat_${format}`));
+  // The engine has only a PDF's text, and so not its size.
+  const size = /\.pdf$/i.test(name) ? [] : [formatBytes(file.size)];
   return (
     <li class="import-file" data-stage={stage}>
       <div class="import-file-head">
         <bdi class="truncate field-label" title={name}>
           {name}
         </bdi>
-        <span class="muted small grow truncate">
-          {[...formats, formatBytes(file.size)].join(" · ")}
-        </span>
+        <span class="muted small grow truncate">{[...formats, ...size].join(" · ")}</span>
         <Badge tone={TONES[stage]}>{t(`importStage_${stage}`)}</Badge>
       </div>
       {isActive(file) && stage !== "waiting" && (
@@ -105,6 +105,9 @@ function FileRow({ file, index }: { file: FileReport; index: number }): VNode {
           {problem.message}
         </p>
       )}
+      {file.remarks.map((remark) => (
+        <p key={remark}>{remark}</p>
+      ))}
       <FileQuestion file={file} />
       {stage === "interrupted" && <p class="muted">{t("importResume")}</p>}
       {file.skipped > 0 && <Skipped file={file} />}

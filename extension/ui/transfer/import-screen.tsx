@@ -4,10 +4,12 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { FileReport } from "../../generated/protocol.ts";
 import { t } from "../../shared/i18n.ts";
-import { Button, Icon, SettingsSection } from "../kit/index.ts";
+import { Button, Icon, plural, SettingsSection, useObservable } from "../kit/index.ts";
+import { importBrowserBookmarks } from "./browser-bookmarks.ts";
 import { FileButton } from "./file-button.tsx";
 import { FileList } from "./file-report.tsx";
 import { cancelImport, isActive, startImport, useImportReport } from "./imports.ts";
+import { pdfsToRead } from "./pdf-files.ts";
 
 /** Where each chat site takes the request for an export. */
 export const EXPORT_PAGES: Record<string, string> = {
@@ -19,8 +21,12 @@ export const EXPORT_PAGES: Record<string, string> = {
 /** Each source's steps, and the page where they start. */
 const GUIDES: [name: string, start?: string][] = [
   ...Object.entries(EXPORT_PAGES),
+  ["otherChats"],
   ["agents"],
+  ["readLater"],
+  ["savedFiles"],
   ["chromeHistory", "https://takeout.google.com/"],
+  ["safariHistory"],
   ["bookmarks"],
   ["backup"],
 ];
@@ -90,6 +96,7 @@ function Guides(): VNode {
 export function ImportScreen(): VNode {
   const files = useImportReport();
   const over = useDrop();
+  const pdfs = useObservable(pdfsToRead);
   return (
     <>
       <div class="drop-zone" data-over={over || undefined}>
@@ -98,15 +105,27 @@ export function ImportScreen(): VNode {
         </span>
         <p class="empty-title">{t("importDrop")}</p>
         <p class="muted">{t("importDropHint")}</p>
-        {/* Offered once the engine is up, so that it counts a file as pending from the first. */}
-        {files ? (
-          <FileButton multiple variant="primary" label={t("importChoose")} onChoose={startImport} />
-        ) : (
-          <Button busy variant="primary">
-            {t("importChoose")}
+        <div class="cluster">
+          {/* Offered once the engine is up, so that it counts a file as pending from the first. */}
+          {files ? (
+            <FileButton
+              multiple
+              variant="primary"
+              label={t("importChoose")}
+              onChoose={startImport}
+            />
+          ) : (
+            <Button busy variant="primary">
+              {t("importChoose")}
+            </Button>
+          )}
+          <Button disabled={!files} onClick={importBrowserBookmarks}>
+            {t("importBookmarks")}
           </Button>
-        )}
-        <p class="muted small">{t("importPrivate")}</p>
+        </div>
+        <p class="muted small" role="status">
+          {pdfs > 0 ? plural("importReadingPdfs", pdfs) : t("importPrivate")}
+        </p>
       </div>
       {files?.length ? <Report files={files} /> : null}
       <Guides />

@@ -6,6 +6,7 @@ import { callEngine } from "../../shared/call-engine.ts";
 import { codedError, isPassing, request } from "../../shared/messages.ts";
 import { useEngineEvent } from "../hooks/index.ts";
 import { Observable, showError, useObservable } from "../kit/index.ts";
+import { withPdfsRead } from "./pdf-files.ts";
 
 const REFRESH_MS = 200;
 /** A file that stops the engine every time must not be retried for ever. */
@@ -23,8 +24,9 @@ export function isActive({ stage }: FileReport): boolean {
   return stage === "waiting" || stage === "checking" || stage === "importing";
 }
 
-export async function startImport(files: File[]): Promise<void> {
-  if (files.length === 0) return;
+export async function startImport(picked: File[]): Promise<void> {
+  if (picked.length === 0) return;
+  const files = await withPdfsRead(picked);
   for (const file of files) chosen.set(file, (chosen.get(file) ?? -1) + 1);
   const said: ImportFiles = Object.assign({}, ...files.map((file) => answers.get(file)));
   await callEngine("importFiles", said, { files });

@@ -1,6 +1,6 @@
 //! `import`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use retrace_engine::Lane;
 use retrace_engine::platform::ImportFile;
-use retrace_formats::{Problem, why_closed};
+use retrace_formats::{Problem, companion, why_closed};
 use retrace_protocol::transfer::{FileReport, GetImportReport, ImportFiles, ImportStage};
 use retrace_protocol::{Error, Time};
 use serde::Serialize;
@@ -27,7 +27,7 @@ type Imported = BTreeMap<String, (u64, Time)>;
 const IMPORTED_NAME: &str = concat!("transcripts-", env!("CARGO_PKG_VERSION"), ".json");
 
 /// What is no fault in a file that merely lies in a folder.
-const NOT_MEANT: [Problem; 7] = [
+const NOT_MEANT: [Problem; 9] = [
     Problem::Unknown,
     Problem::Empty,
     Problem::NothingInside,
@@ -35,6 +35,8 @@ const NOT_MEANT: [Problem; 7] = [
     Problem::OwnMarkdown,
     Problem::Encoding,
     Problem::Gzip,
+    Problem::NoText,
+    Problem::UnknownColumns,
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -111,6 +113,22 @@ pub fn import(folder: &DataFolder, asked: Import) -> Result<Exit> {
     Ok(if totals.failed_files > 0 { Exit::BadFile } else { Exit::Done })
 }
 
+/// Files are imported one at a time, so these would become pages with no address. Gives how many.
+fn leave_out_omnivores_text(files: &mut Vec<(PathBuf, Found)>) -> usize {
+    let is_list = |path: &&PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        name.starts_with("metadata_") && name.ends_with(".json")
+    };
+    let lists = files.iter().map(|(path, _)| path).filter(is_list);
+    let exports = BTreeSet::from_iter(lists.filter_map(|path| path.parent().map(PathBuf::from)));
+    let before = files.len();
+    files.retain(|(path, _)| {
+        let is_in_export = path.ancestors().nth(2).is_some_and(|folder| exports.contains(folder));
+        !(is_in_export && companion(&path.to_string_lossy()).is_some())
+    });
+    before - files.len()
+}
+
 impl Run {
     fn say(&self, path: &Path, what: &str) {
         self.bar.suspend(|| warn(&format!("{}: {what}", path.display())));
@@ -128,7 +146,7 @@ impl Run {
         }
         let is_ours = |path: &Path| std::path::absolute(path).is_ok_and(|it| it == data.path());
         let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
-        let mut files = Vec::new();
+        let (mut files, mut reasons) = (Vec::new(), Vec::new());
         for entry in walk.filter_entry(|it| it.file_name() != ".git" && !is_ours(it.path())) {
             match entry {
                 Err(error) if error.loop_ancestor().is_some() => {}
@@ -136,12 +154,26 @@ impl Run {
                 Ok(entry) if entry.file_type().is_file() => {
                     let within = entry.path().strip_prefix(root).unwrap_or(entry.path());
                     match why_closed(&within.to_string_lossy()) {
-                        Some(_) => self.totals.other_files += 1,
+                        Some(why) => {
+                            self.totals.other_files += 1;
+                            reasons.extend(Some(why).filter(|why| !reasons.contains(why)));
+                        }
                         None => files.push((entry.into_path(), Found::InFolder)),
                     }
                 }
                 Ok(_) => {}
             }
+        }
+        for why in reasons.iter().filter(|why| matches!(why, Problem::Pdf | Problem::ClosedTable)) {
+            self.say(root, &why.to_string());
+        }
+        let left_out = leave_out_omnivores_text(&mut files);
+        if left_out > 0 {
+            self.totals.other_files += left_out as u32;
+            self.say(
+                root,
+                "Only Omnivore’s links are taken from a folder. For their text, import its zip.",
+            );
         }
         files
     }
@@ -189,6 +221,10 @@ impl Run {
     fn count(&mut self, path: &Path, report: &FileReport) {
         for record in &report.named {
             self.say(path, &format!("{} was skipped. {}", record.name, record.reason));
+        }
+        report.remarks.iter().for_each(|remark| self.say(path, remark));
+        if report.unread.iter().any(|files| files.reason == Problem::Pdf.to_string()) {
+            self.say(path, &Problem::Pdf.to_string());
         }
         let totals = &mut self.totals;
         totals.files += 1;

@@ -91,6 +91,19 @@ impl Versions {
         self.settle();
     }
 
+    /// Takes a saved copy of the page, or a bookmark's note. It never takes the place of what was
+    /// read there, nor of imported text that is far longer.
+    pub fn take_imported(&mut self, new: Version) {
+        let was_read = !self.main.turns.is_empty() || self.main.time() > 0;
+        let is_a_copy = self.copies.iter().any(|copy| copy.text == new.text);
+        if was_read || is_a_copy || new.is_wall_for(&self.main) {
+            self.copies.push(new);
+            self.settle();
+        } else {
+            self.supersede(new);
+        }
+    }
+
     /// Makes `merged`, which was made from the main turns and `incoming`, the main turns. What it
     /// lacks of the old becomes a copy.
     pub fn take_turns(&mut self, merged: Vec<Turn>, incoming: &Version) {

@@ -75,8 +75,8 @@ impl Record {
         let (mut versions, title) = (self.versions(), &new.item.title);
         let is_locus = self.stored.item.kind == Kind::Locus;
         let whole = |text: String| {
-            // Only a capture gives forms, so what looks like a mark here is none.
-            let is_plain = is_locus || !page_text::has_marks(&text);
+            // Only a capture or a saved page gives forms. Elsewhere, what looks like a mark is none.
+            let is_plain = is_locus || new.has_forms || !page_text::has_marks(&text);
             let text = if is_plain { text } else { page_text::marked(&text, &[]) };
             Version::new(title, text, Vec::new(), Read::at(time))
         };
@@ -89,13 +89,15 @@ impl Record {
                 versions.replace(whole(text));
                 true
             }
-            // A bookmark's note never takes the place of what was read there.
             Origin::Import if !new.item.url.starts_with("retrace:locus/") => {
-                let note = Version::new("", whole(text).text, Vec::new(), Read::IMPORTED);
-                match versions.main.turns.is_empty() && versions.main.time() == 0 {
-                    true => versions.supersede(note),
-                    false => versions.absorb(Versions { main: note, copies: Vec::new() }),
+                let imported = Version::new("", whole(text).text, Vec::new(), Read::IMPORTED);
+                // An item with no web address is only what its file says.
+                match new.item.url.starts_with("retrace:") && versions.main.turns.is_empty() {
+                    true => versions.supersede(imported),
+                    false => versions.take_imported(imported),
                 }
+                let is_cut = new.item.notices.iter().flatten().any(|it| *it == Notice::Cut);
+                self.stored.item.notices.extend(is_cut.then_some(Notice::Cut));
                 false
             }
             _ if !versions.main.turns.is_empty() => return,

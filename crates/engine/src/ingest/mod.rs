@@ -68,6 +68,8 @@ pub struct Incoming {
     pub places: Vec<Place>,
     /// See [`retrace_protocol::Item::imported`].
     pub imported: bool,
+    /// Its text was marked by an importer, as a capture's is.
+    pub has_forms: bool,
     /// These six are as a tab reported them: see [`retrace_protocol::capture::CapturePage`].
     pub arrivals: Vec<Arrival>,
     pub rewritten: Vec<String>,

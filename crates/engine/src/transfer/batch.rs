@@ -80,6 +80,9 @@ impl Transfer {
             self.archive.give_way().await;
             let (mut new, rows) = match record {
                 Record::Item(item) => (Incoming { imported: true, ..item.into() }, vec![]),
+                Record::Page(item) => {
+                    (Incoming { imported: true, has_forms: true, ..item.into() }, vec![])
+                }
                 Record::Locus(file) => (super::loci::incoming(file), vec![]),
                 Record::BackupItem(item) => {
                     let (url, title, rows) = (item.url.clone(), item.title.clone(), item.vectors());
@@ -91,6 +94,11 @@ impl Transfer {
                 }
                 Record::Skipped(record) => {
                     skip(&mut report, record);
+                    continue;
+                }
+                Record::Remark(remark) => {
+                    let has_room = report.remarks.len() < MAX_NAMED;
+                    report.remarks.extend(has_room.then(|| mask_secrets(&remark).into_owned()));
                     continue;
                 }
                 Record::BackupHeader(_) | Record::Tombstone(_) | Record::Question(_) => continue,

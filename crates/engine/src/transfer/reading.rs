@@ -100,7 +100,8 @@ impl Reading {
                 let blocks = Blocks::new(self.source.clone());
                 let host = host.clone();
                 let utc_offset = Rc::new(move |at| host.utc_offset(at));
-                unopened.insert(Import::new(&self.source.name(), blocks, utc_offset)?)
+                let import = Import::new(&self.source.name(), blocks, utc_offset)?;
+                unopened.insert(import.modified_at(self.source.modified()))
             }
         };
         let (started, mut bytes, mut records) = (host.now(), 0, Vec::new());
@@ -151,7 +152,7 @@ fn company_of(record: &Record) -> Option<Company> {
 
 fn bytes_in(record: &Record) -> usize {
     match record {
-        Record::Item(item) => text_bytes(&item.text, &item.turns),
+        Record::Item(item) | Record::Page(item) => text_bytes(&item.text, &item.turns),
         Record::BackupItem(item) => {
             let copies = item.more.copies.iter().flat_map(|copy| copy.parts()).map(str::len);
             let secondary = item.secondary.as_ref().map_or(0, String::len);

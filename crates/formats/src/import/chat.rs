@@ -31,6 +31,30 @@ pub fn joined(parts: impl IntoIterator<Item = Text>) -> String {
     parts.reduce(|text, part| text + "\n\n" + &part).unwrap_or_default()
 }
 
+/// `text` without each stretch from `open` to `close`. One that is never closed stays.
+pub fn without(mut text: &str, open: &str, close: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    while let Some((before, rest)) = text.split_once(open)
+        && let Some((_, after)) = rest.split_once(close)
+    {
+        kept.push_str(before);
+        text = after;
+    }
+    kept + text
+}
+
+/// Sorts messages that were listed oldest or newest first. A prompt and its reply often share a
+/// time, and only the direction of the list says which came first.
+pub fn put_in_order(turns: &mut [Turn]) {
+    let rank = |turn: &Turn| (turn.time, !is_prompt(turn));
+    if turns.first().map(rank) > turns.last().map(rank) {
+        turns.reverse();
+    }
+    if turns.iter().all(|turn| turn.time.is_some()) {
+        turns.sort_by_key(|turn| turn.time);
+    }
+}
+
 #[derive(Default)]
 pub struct Transcript {
     pub turns: Vec<Turn>,

@@ -1,12 +1,14 @@
-//! Joins records that share an address: a Gemini chat's exchanges, a page's visits, or a bookmark
+//! Joins records that share an address: a chat's messages, a page's visits, or a bookmark
 //! kept in several folders. The survey counts them, so each item leaves with its last part.
 
 use std::collections::HashMap;
 
+use retrace_protocol::transfer::ImportFormat;
 use retrace_protocol::{NewItem, Time, Turn};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::chat::{self, Transcript};
+use super::{copilot, mistral};
 use crate::Problem;
 use crate::limits::MAX_GATHERED_BYTES;
 
@@ -23,7 +25,11 @@ impl Gatherer {
         *self.parts_to_come.entry(xxh3_64(part.url.as_bytes())).or_default() += 1;
     }
 
-    pub fn add(&mut self, part: NewItem) -> Result<Option<NewItem>, Problem> {
+    pub fn add(
+        &mut self,
+        part: NewItem,
+        format: Option<ImportFormat>,
+    ) -> Result<Option<NewItem>, Problem> {
         let key = xxh3_64(part.url.as_bytes());
         let turns = part.turns.iter().flatten();
         let mut bytes = size_of::<Time>()
@@ -46,7 +52,7 @@ impl Gatherer {
         // Visits need not wait when memory is short: the archive joins them too, less exactly.
         let is_full = self.waiting_bytes + bytes > MAX_GATHERED_BYTES;
         if *to_come == 0 || (is_full && item.turns.is_none()) {
-            return Ok(Some(finish(*item)));
+            return Ok(Some(finish(*item, format)));
         }
         self.waiting.insert(key, (item, bytes));
         self.waiting_bytes += bytes;
@@ -60,7 +66,7 @@ fn join(item: &mut NewItem, part: NewItem) {
     }
     item.also_seen.get_or_insert_default().extend(item.time.min(part.time));
     item.time = item.time.max(part.time);
-    item.visits = item.visits.map(|visits| visits + 1);
+    item.visits = item.visits.map(|visits| visits.saturating_add(part.visits.unwrap_or(1)));
     item.notices = item.notices.take().or(part.notices);
     match (&mut item.text, part.text) {
         (Some(text), Some(more)) if !text.contains(&more) => text.extend(["\n\n", &more]),
@@ -75,12 +81,20 @@ fn join(item: &mut NewItem, part: NewItem) {
     }
 }
 
-fn finish(mut item: NewItem) -> NewItem {
+fn finish(mut item: NewItem, format: Option<ImportFormat>) -> NewItem {
     if let Some(tags) = &mut item.tags {
         tags.sort();
         tags.dedup();
     }
     let Some(turns) = item.turns.take() else { return item };
+    match format {
+        Some(ImportFormat::Copilot) => copilot::chat(item, turns),
+        Some(ImportFormat::Mistral) => mistral::chat(item, turns),
+        _ => takeout_chat(item, turns),
+    }
+}
+
+fn takeout_chat(item: NewItem, turns: Vec<Turn>) -> NewItem {
     // Takeout lists the newest exchange first, which decides between equal times.
     let is_reply = |turn: &Turn, next: &Turn| !chat::is_prompt(next) && next.time == turn.time;
     let mut exchanges: Vec<_> = turns.chunk_by(is_reply).rev().collect();

@@ -100,12 +100,19 @@ fn is_anothers(survey: &Survey, json: &str) -> bool {
 
 fn recognise(member: &str, json: &str) -> Option<JsonLayout> {
     let fields: HashMap<String, Option<IgnoredAny>> = parse(json).unwrap_or_default();
+    let has = |name: &&str| fields.get(*name).is_some_and(Option::is_some);
     importers::JSON.iter().find_map(|importer| {
         let is_listed = match importer.sign {
             Sign::Field(name) if name == member && !fields.is_empty() => {
                 return Some(JsonLayout { importer, list: None });
             }
-            Sign::Field(name) => fields.get(name).is_some_and(Option::is_some),
+            Sign::Member(name, passes) => {
+                return (name == member && passes(json))
+                    .then_some(JsonLayout { importer, list: None });
+            }
+            Sign::Field(name) => has(&name),
+            Sign::Fields(names) => names.iter().all(has),
+            Sign::Within(list, names) => list == member && names.iter().all(has),
             Sign::List(name) => name == member,
             Sign::Test(passes) => member.is_empty() && passes(json),
         };
@@ -118,6 +125,7 @@ fn recognise(member: &str, json: &str) -> Option<JsonLayout> {
 struct Names {
     title: Option<Text>,
     name: Option<Text>,
+    context_title: Option<Text>,
 }
 
 fn parse_record(survey: &Survey, member: &str, json: Result<&str, String>) -> Step {
@@ -132,7 +140,9 @@ fn parse_record(survey: &Survey, member: &str, json: Result<&str, String>) -> St
     };
     Step::Record(json.clone().and_then(read).unwrap_or_else(|reason| {
         let names = json.and_then(parse::<Names>).ok();
-        let title = names.and_then(|names| names.title.or(names.name)).map(|title| title.0);
+        let title = names
+            .and_then(|names| names.title.or(names.name).or(names.context_title))
+            .map(|title| title.0);
         Parsed::Bad { title, reason }
     }))
 }

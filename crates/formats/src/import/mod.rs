@@ -4,13 +4,17 @@
 //! giving out nothing, so a wrong or cut-off document never reaches the archive.
 
 mod agents;
+mod ai_studio;
 mod bookmarks;
 mod branch;
+mod browser_bookmarks;
 mod chat;
 mod chatgpt;
 mod chatgpt_marks;
 mod chrome_history;
 mod claude;
+mod copilot;
+mod deepseek;
 mod document;
 pub mod fetched;
 mod fields;
@@ -18,21 +22,41 @@ mod gather;
 mod gemini;
 mod gemini_html;
 mod gemini_workspace;
+mod grok;
+mod hister;
 mod html_document;
 mod html_text;
 mod importers;
+mod instapaper;
 mod json_document;
+mod link;
+mod link_list;
+mod mistral;
+mod omnivore;
+mod open_webui;
+mod perplexity;
+mod pocket;
+mod raindrop;
+mod readwise;
 mod record;
+mod safari_history;
+mod saved;
 mod survey;
+mod table_document;
+mod table_row;
 mod takeout_date;
 mod unread;
+mod whole_document;
+mod written_date;
 
 use std::collections::VecDeque;
 use std::io::Read;
 
+use retrace_protocol::Time;
 use retrace_protocol::transfer::{ImportFormat, SkippedRecord, UnreadFiles};
 
 use self::document::Document;
+use self::omnivore::Library;
 use self::record::Step;
 pub use self::record::{OwnedChat, Record, UtcOffset};
 use self::survey::Survey;
@@ -57,6 +81,8 @@ pub struct Import {
     /// One document holds the chats of several accounts.
     is_teams: bool,
     account: Option<String>,
+    library: Library,
+    modified: Option<Time>,
 }
 
 impl Import {
@@ -84,7 +110,14 @@ impl Import {
             owned: Vec::new(),
             is_teams: false,
             account: None,
+            library: Library::default(),
+            modified: None,
         })
+    }
+
+    /// When the file was last written, which dates a saved page that does not say when it was saved.
+    pub fn modified_at(self, time: Time) -> Self {
+        Self { modified: Some(time).filter(|&time| time > 0), ..self }
     }
 
     /// What the survey has recognised so far.
@@ -131,6 +164,7 @@ impl Import {
             return self.read(records);
         }
         if !self.survey()? {
+            self.settle_files();
             if self.formats.is_empty() {
                 return Err(self.take_cause());
             }
@@ -145,7 +179,7 @@ impl Import {
 
     fn survey(&mut self) -> Result<bool, Problem> {
         if let Some((path, mut document)) = self.open.take() {
-            match document.survey() {
+            match document.survey(&mut self.library) {
                 Ok(None) => self.open = Some((path, document)),
                 Ok(Some(survey)) => self.accept(survey),
                 Err(problem) => self.reject(path, problem, document.format().is_some()),
@@ -181,8 +215,27 @@ impl Import {
         self.is_teams |= survey.owned.windows(2).any(|pair| pair[0].account != pair[1].account);
         self.owned.append(&mut survey.owned);
         self.records += survey.records;
-        self.formats.extend(survey.format.filter(|format| !self.formats.contains(format)));
+        let format = survey.format.filter(|_| survey.file.is_none());
+        self.formats.extend(format.filter(|format| !self.formats.contains(format)));
         self.surveys.push_back(Some(survey));
+    }
+
+    /// An export's zip may hold its own notes and viewers, which look like saved files.
+    fn settle_files(&mut self) {
+        let is_export = self.formats.iter().any(|format| *format != ImportFormat::Locus);
+        for slot in &mut self.surveys {
+            let Some(Survey { file: Some(file), format, .. }) = slot else { continue };
+            if self.library.holds(&file.path) {
+                continue;
+            }
+            if is_export && file.names_no_address {
+                unread::add(&mut self.unread, &file.path, &Problem::BesideExport);
+                self.records -= 1;
+                *slot = None;
+            } else {
+                self.formats.extend(format.filter(|format| !self.formats.contains(format)));
+            }
+        }
     }
 
     fn reject(&mut self, path: String, problem: Problem, recognised: bool) {
@@ -205,8 +258,14 @@ impl Import {
 
     fn read(&mut self, records: &mut Vec<Record>) -> Result<bool, Problem> {
         if let Some((path, document)) = &mut self.open {
-            match document.read(path, records)? {
-                Step::Record(()) => self.records_read += 1,
+            let is_lone_page = path.is_empty() && document.is_one_page();
+            match document.read(path, &self.library, records)? {
+                Step::Record(()) => {
+                    self.records_read += 1;
+                    if let Some(Record::Page(page)) = records.last_mut().filter(|_| is_lone_page) {
+                        page.time = page.time.or(self.modified);
+                    }
+                }
                 Step::NothingYet => {}
                 Step::End => self.open = None,
             }

@@ -15,6 +15,8 @@ pub type UtcOffset = Rc<dyn Fn(Time) -> Time>;
 #[derive(Debug, PartialEq)]
 pub enum Record {
     Item(NewItem),
+    /// Its text is marked with forms: see [`retrace_core::page_text`].
+    Page(NewItem),
     Locus(LocusFile),
     /// Comes before the rest of its backup.
     BackupHeader(Box<backup::Header>),
@@ -23,6 +25,8 @@ pub enum Record {
     Question(backup::Question),
     /// A bad record, or a bad file in a zip that also has good ones.
     Skipped(SkippedRecord),
+    /// Something that the person should know about what was imported.
+    Remark(String),
 }
 
 pub enum Step<T = Parsed> {
@@ -45,6 +49,13 @@ pub enum Parsed {
     Whole(Record),
     /// One of perhaps several records with the same address.
     Part(NewItem),
+    /// The page that the whole document is. Its text is marked.
+    File(NewItem),
+    /// A link whose text may be in other files of its zip, named by `slug`.
+    Listed {
+        slug: String,
+        link: NewItem,
+    },
     Bad {
         title: Option<String>,
         reason: String,

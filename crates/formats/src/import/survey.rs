@@ -18,6 +18,16 @@ pub struct Survey {
     pub owned: Vec<OwnedChat>,
     /// In a team's export, the account whose chats are read.
     pub account: Option<String>,
+    /// A table has dates that can be read only that way round.
+    pub has_day_first: bool,
+    pub has_month_first: bool,
+    /// The document is one page.
+    pub file: Option<SavedFile>,
+}
+
+pub struct SavedFile {
+    pub path: String,
+    pub names_no_address: bool,
 }
 
 pub struct JsonLayout {

@@ -1,11 +1,10 @@
 //! Streams the tags and text of an HTML document, and notices when it is cut off.
 
-use std::cell::Cell;
-use std::io::{self, Read};
-use std::rc::Rc;
+use std::io::Read;
 
 use html5gum::{DefaultEmitter, IoReader, Token, Tokenizer};
 
+use super::metered::{Allowance, Metered};
 use crate::Problem;
 
 pub enum Node {
@@ -13,16 +12,22 @@ pub enum Node {
     Close(String),
     Text(String),
     Doctype(String),
+    Comment(String),
     Other,
 }
 
 pub struct Tag {
     /// In lower case, as attribute names are.
     pub name: String,
+    pub is_self_closing: bool,
     attributes: Vec<(String, String)>,
 }
 
 impl Tag {
+    pub fn named(name: String) -> Self {
+        Self { name, is_self_closing: false, attributes: Vec::new() }
+    }
+
     pub fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
@@ -41,6 +46,7 @@ fn node(token: Token) -> Result<Node, Problem> {
     Ok(match token {
         Token::StartTag(tag) => Node::Open(Tag {
             name: text(&tag.name)?,
+            is_self_closing: tag.self_closing,
             attributes: (tag.attributes.iter())
                 .map(|(name, value)| Ok((text(name)?, text(value)?)))
                 .collect::<Result<_, Problem>>()?,
@@ -48,6 +54,7 @@ fn node(token: Token) -> Result<Node, Problem> {
         Token::EndTag(tag) => Node::Close(text(&tag.name)?),
         Token::String(string) => Node::Text(text(&string)?),
         Token::Doctype(doctype) => Node::Doctype(text(&doctype.name)?),
+        Token::Comment(comment) => Node::Comment(text(&comment)?),
         _ => Node::Other,
     })
 }
@@ -65,7 +72,7 @@ pub fn fragment(html: &str) -> impl Iterator<Item = Node> {
 pub struct Nodes {
     tokens: Tokenizer<IoReader<Metered>>,
     limit: usize,
-    bytes_left: Rc<Cell<usize>>,
+    bytes_left: Allowance,
     /// Of the elements that exports always close.
     open_elements: usize,
 }
@@ -73,9 +80,8 @@ pub struct Nodes {
 impl Nodes {
     /// Fails once it has read more than `limit` bytes.
     pub fn new(input: Box<dyn Read>, limit: usize) -> Self {
-        let bytes_left = Rc::new(Cell::new(limit));
-        let input = IoReader::new(Metered { input, bytes_left: bytes_left.clone() });
-        let tokens = Tokenizer::new_with_emitter(input, emitter());
+        let (input, bytes_left) = Metered::new(input, limit);
+        let tokens = Tokenizer::new_with_emitter(IoReader::new(input), emitter());
         Self { tokens, limit, bytes_left, open_elements: 0 }
     }
 
@@ -89,10 +95,13 @@ impl Nodes {
         self.bytes_left.set(limit);
     }
 
+    /// An export that ends here has been cut off.
+    pub fn is_unfinished(&self) -> bool {
+        self.open_elements > 0
+    }
+
     pub fn step(&mut self) -> Result<Option<Node>, Problem> {
-        let Some(token) = self.tokens.next().transpose()? else {
-            return if self.open_elements == 0 { Ok(None) } else { Err(Problem::CutOff) };
-        };
+        let Some(token) = self.tokens.next().transpose()? else { return Ok(None) };
         let node = node(token)?;
         let always_closed = |name: &str| matches!(name, "html" | "div" | "dl");
         match &node {
@@ -103,22 +112,5 @@ impl Nodes {
             _ => {}
         }
         Ok(Some(node))
-    }
-}
-
-/// The tokeniser buffers a whole token, however long, so the limit is enforced beneath it.
-struct Metered {
-    input: Box<dyn Read>,
-    bytes_left: Rc<Cell<usize>>,
-}
-
-impl Read for Metered {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.bytes_left.get() == 0 {
-            return Err(io::Error::other(Problem::RecordTooLarge));
-        }
-        let read = self.input.read(buffer)?;
-        self.bytes_left.set(self.bytes_left.get().saturating_sub(read));
-        Ok(read)
     }
 }

@@ -19,9 +19,14 @@ pub struct Decoded {
 }
 
 pub fn decode(bytes: Box<dyn Read>) -> io::Result<Decoded> {
+    decode_as(bytes, None)
+}
+
+/// `labelled` is what the file around it says, which outranks its own declaration.
+pub fn decode_as(bytes: Box<dyn Read>, labelled: Option<&'static Encoding>) -> io::Result<Decoded> {
     let (start, bytes) = peek(bytes, START_BYTES)?;
     let text = DecodeReaderBytesBuilder::new()
-        .encoding(declared(&start))
+        .encoding(labelled.or_else(|| declared(&start)))
         .bom_override(true)
         .utf8_passthru(true)
         .strip_bom(true)

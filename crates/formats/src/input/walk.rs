@@ -61,10 +61,15 @@ impl Walk {
             return Err(Problem::AccountFile);
         }
         let mut magic = Vec::new();
-        file.part(0, 2).read_to_end(&mut magic)?;
+        file.part(0, 5).read_to_end(&mut magic)?;
         let (plain, entering) = match magic[..] {
-            [b'P', b'K'] => (None, Some((String::new(), file))),
-            [0x1f, 0x8b] => return Err(Problem::Gzip),
+            [b'P', b'K', ..] if entry_names::has_extension(name, "numbers ods xlsx") => {
+                return Err(Problem::Workbook);
+            }
+            [b'P', b'K', ..] => (None, Some((String::new(), file))),
+            [0x1f, 0x8b, ..] => return Err(Problem::Gzip),
+            [b'7', b'z', 0xbc, 0xaf, 0x27] => return Err(Problem::SevenZip),
+            [b'%', b'P', b'D', b'F', b'-'] => return Err(Problem::Pdf),
             _ => (Some(file), None),
         };
         Ok(Self { plain, entering, zips: Vec::new(), unpacked_bytes: 0 })

@@ -5,7 +5,11 @@ mod blocks;
 mod chats;
 mod encodings;
 mod files;
+mod links;
+mod other_chats;
 mod properties;
+mod saved;
+mod tables;
 mod takeout;
 mod unread;
 
@@ -13,6 +17,7 @@ use std::io::{Cursor, Write};
 use std::rc::Rc;
 
 use retrace_formats::{Import, Problem, Record};
+use retrace_protocol::transfer::ImportFormat;
 use retrace_protocol::{NewItem, Notice, Role};
 use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
@@ -24,16 +29,42 @@ fn open(name: &str, file: &[u8]) -> Result<Import, Problem> {
 
 /// Also checks that a refused file has given out nothing.
 fn read(file: impl AsRef<[u8]>) -> Result<Vec<Record>, Problem> {
-    let mut import = open("chosen", file.as_ref())?;
+    read_as("chosen", file)
+}
+
+fn read_as(name: &str, file: impl AsRef<[u8]>) -> Result<Vec<Record>, Problem> {
+    let mut import = open(name, file.as_ref())?;
     let mut records = Vec::new();
     while import.step(&mut records).inspect_err(|_| assert_eq!(records, []))? {}
     Ok(records)
 }
 
 fn items(file: impl AsRef<[u8]>) -> Vec<NewItem> {
-    let item = |record| if let Record::Item(item) = record { Some(item) } else { None };
-    read(file).unwrap().into_iter().filter_map(item).collect()
+    items_as("chosen", file)
 }
+
+fn items_as(name: &str, file: impl AsRef<[u8]>) -> Vec<NewItem> {
+    let item = |record| match record {
+        Record::Item(item) | Record::Page(item) => Some(item),
+        _ => None,
+    };
+    read_as(name, file).unwrap().into_iter().filter_map(item).collect()
+}
+
+fn only(file: impl AsRef<[u8]>) -> NewItem {
+    let [item] = items(file).try_into().unwrap();
+    item
+}
+
+/// The formats that it is taken for, and the files in it that gave nothing.
+fn surveyed(file: impl AsRef<[u8]>) -> (Vec<ImportFormat>, Vec<String>) {
+    let mut import = open("chosen", file.as_ref()).unwrap();
+    while import.step(&mut Vec::new()).unwrap() {}
+    (import.formats(), import.unread().iter().flat_map(|group| group.names.clone()).collect())
+}
+
+/// 2025-03-14, 09:26:00 UTC.
+const NOW: i64 = 1_741_944_360_000;
 
 fn skipped(file: impl AsRef<[u8]>) -> Vec<String> {
     let line = |record| match record {

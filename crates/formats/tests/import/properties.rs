@@ -16,7 +16,7 @@ fn html_escaped(text: &str) -> String {
 }
 
 /// The same chats in each site's JSON, then as a history.
-fn json_exports(chats: &[Vec<String>]) -> [Value; 4] {
+fn json_exports(chats: &[Vec<String>]) -> [Value; 6] {
     let numbered = || chats.iter().enumerate().map(|(at, texts)| (format!("c{at}"), texts));
     let claude = |(id, texts): (String, &Vec<String>)| {
         let senders = ["human", "assistant"].iter().cycle();
@@ -29,11 +29,19 @@ fn json_exports(chats: &[Vec<String>]) -> [Value; 4] {
             "titleUrl": format!("https://gemini.google.com/app/{id}")})
     };
     let visit = |(id, texts): (String, &Vec<String>)| json!({"url": format!("https://a.test/{id}"), "title": texts[0]});
+    let grok = |(id, texts): (String, &Vec<String>)| {
+        let said = ["human", "assistant"].iter().cycle().zip(texts);
+        let said =
+            said.map(|(sender, text)| json!({"response": {"sender": sender, "message": text}}));
+        json!({"conversation": {"id": id}, "responses": said.collect::<Value>()})
+    };
     [
         numbered().map(|(id, texts)| chatgpt(&id, texts)).collect(),
         numbered().map(claude).collect(),
         numbered().map(gemini).collect(),
         json!({"Browser History": numbered().map(visit).collect::<Value>()}),
+        chats.iter().map(|texts| other_chats::deepseek(texts)).collect(),
+        json!({"conversations": numbered().map(grok).collect::<Value>()}),
     ]
 }
 
@@ -68,9 +76,10 @@ proptest! {
             let turns = items(export.to_string()).into_iter().flat_map(|item| item.turns);
             turns.map(|turns| turns.into_iter().map(|turn| turn.text).collect()).collect()
         };
-        let [chatgpt, claude, gemini, _] = json_exports(&chats);
-        prop_assert_eq!(&texts(&chatgpt), &chats);
-        prop_assert_eq!(&texts(&claude), &chats);
+        let [chatgpt, claude, gemini, _, deepseek, grok] = json_exports(&chats);
+        for export in [chatgpt, claude, deepseek, grok] {
+            prop_assert_eq!(&texts(&export), &chats);
+        }
         let prompts: Vec<_> = chats.iter().map(|texts| texts[..1].to_vec()).collect();
         prop_assert_eq!(texts(&gemini), prompts);
     }

@@ -4,6 +4,7 @@ mod addresses;
 mod backups;
 mod imports;
 mod restores;
+mod saved;
 
 use std::rc::Rc;
 
