@@ -6,7 +6,8 @@ use std::ops::Range;
 use pulldown_cmark::{
     CodeBlockKind, Event, OffsetIter, Options, Parser, Tag, TagEnd, TextMergeWithOffset,
 };
-use retrace_core::page_text::{self, Content, Section};
+use retrace_core::page_text::{self, Content, Section, clock_time};
+use retrace_core::urls;
 use retrace_protocol::search::{Block, Run};
 
 /// Finds the byte ranges to mark in a piece of text, in order.
@@ -36,17 +37,28 @@ fn is_heading(before: &str, line: &str, after: &str) -> bool {
 }
 
 pub fn from_page_text(text: &str, marks: Marks) -> Vec<Block> {
+    from_page_at("", text, marks)
+}
+
+/// With the page's address, a video's moments link to it.
+pub fn from_page_at(url: &str, text: &str, marks: Marks) -> Vec<Block> {
     if !page_text::has_marks(text) {
         return from_plain_text(text, marks);
     }
     let (main, secondary) = page_text::sections(text);
-    let (mut blocks, secondary) = (from_sections(main, marks), from_sections(secondary, marks));
+    let (mut blocks, secondary) =
+        (from_sections(main, url, marks), from_sections(secondary, url, marks));
     blocks.extend((!secondary.is_empty()).then_some(Block::Secondary { blocks: secondary }));
     blocks
 }
 
-fn from_sections(sections: Vec<Section>, marks: Marks) -> Vec<Block> {
+fn from_sections(sections: Vec<Section>, url: &str, marks: Marks) -> Vec<Block> {
     let runs = |text: &str| plain_runs(text, marks);
+    let moment = |second: u32, block: Block| Block::Moment {
+        time: clock_time(second),
+        link: urls::at_second(url, second),
+        blocks: vec![block],
+    };
     let mut blocks = Vec::new();
     for Section { start, content } in sections {
         let block = match content {
@@ -63,12 +75,25 @@ fn from_sections(sections: Vec<Section>, marks: Marks) -> Vec<Block> {
                 }
                 Block::Quote { blocks: vec![paragraph] }
             }
+            Content::Post(level, sections) => {
+                Block::Post { level, blocks: from_sections(sections, url, marks) }
+            }
+            Content::Byline(text) => {
+                let byline = Run { text: text.into(), strong: true, ..Run::default() };
+                Block::Paragraph { start, runs: marked(vec![byline], marks) }
+            }
+            Content::Chapter(second, title) => {
+                moment(second, Block::Heading { start, level: 3, runs: runs(title) })
+            }
+            Content::Speech(second, said) => {
+                moment(second, Block::Paragraph { start, runs: runs(&said) })
+            }
             Content::Table(rows) => {
                 let cells = |row: Vec<&str>| row.into_iter().map(runs).collect();
                 Block::Table { start, rows: rows.into_iter().map(cells).collect() }
             }
             Content::List(first, entries) => {
-                let entries = entries.into_iter().map(|entry| from_sections(entry, marks));
+                let entries = entries.into_iter().map(|entry| from_sections(entry, url, marks));
                 Block::List { first, entries: entries.collect() }
             }
         };
@@ -303,7 +328,10 @@ mod tests {
             Block::Paragraph { runs, .. }
             | Block::Heading { runs, .. }
             | Block::Code { runs, .. } => runs.clone(),
-            Block::Quote { blocks } | Block::Secondary { blocks } => runs_of(blocks),
+            Block::Quote { blocks }
+            | Block::Secondary { blocks }
+            | Block::Post { blocks, .. }
+            | Block::Moment { blocks, .. } => runs_of(blocks),
             Block::List { entries, .. } => runs_of(&entries.concat()),
             Block::Table { rows, .. } => rows.concat().concat(),
             Block::Rule => Vec::new(),

@@ -1,6 +1,6 @@
 //! Writes a page's stored text as Markdown, with its headings, lists, tables and listings.
 
-use retrace_core::page_text::{self, Content, Section};
+use retrace_core::page_text::{self, Content, Section, clock_time};
 
 use crate::markdown::{escape, escape_line, fenced};
 
@@ -36,6 +36,15 @@ fn write_one(content: &Content) -> String {
             format!("{} {}", "#".repeat((*level).into()), one_line(text))
         }
         Content::Quote(text) => format!("> {}", escape(text).replace('\n', "\n> ")),
+        Content::Post(level, sections) => {
+            let signs = "> ".repeat(*level as usize);
+            format!("{signs}{}", write(sections).replace('\n', &format!("\n{signs}")))
+        }
+        Content::Byline(text) => format!("**{}**", one_line(text)),
+        Content::Chapter(second, title) => {
+            format!("## {} {}", clock_time(*second), one_line(title))
+        }
+        Content::Speech(second, said) => format!("{} {}", clock_time(*second), one_line(said)),
         Content::Code(code) => fenced(&code.replace("\r\n", "\n").replace('\r', "\n")),
         Content::Table(rows) => {
             let width = rows.iter().map(Vec::len).max().unwrap_or(0);

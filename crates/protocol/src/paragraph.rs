@@ -23,6 +23,20 @@ wire! {
         pub entry: Option<ListEntry>,
         #[serde(skip_serializing_if = "is_default")]
         pub shape: Option<Shape>,
+        #[serde(skip_serializing_if = "is_default")]
+        pub owner: Option<Owner>,
+    }
+
+    /// The part of a thread or a video that a paragraph belongs to, by which readings are merged.
+    #[derive(Copy, Eq, Hash)]
+    #[serde(tag = "type")]
+    pub enum Owner {
+        /// By a hash of the site's id for it, which is never 0.
+        Post { id: u32 },
+        /// On a site that counts a thread's posts, and shows them in that order.
+        NumberedPost { number: u32 },
+        /// A line of a transcript, or with a heading's shape a chapter's title.
+        Moment { second: u32 },
     }
 
     /// A bullet has no number.
@@ -38,6 +52,8 @@ wire! {
         /// Its cells are joined by `|`. A cell may hold that sign too, so `cells` says how many of
         /// the pieces between signs belong to each cell. It is empty when each has one.
         Row { continues: bool, header: bool, cells: Vec<u32> },
+        /// Opens a post, and names its author. `parent` is the id of the post that it answers.
+        Byline { parent: Option<u32> },
     }
 
     /// A frame of the page, and the paragraphs `start..end` that were read in it.

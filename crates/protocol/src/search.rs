@@ -107,7 +107,7 @@ wire! {
         /// Only a faint match.
         pub weak: bool,
         pub passage: Option<PassageAt>,
-        /// `url`, with a text fragment that scrolls a page to the passage where one can be made.
+        /// `url`, made to lead to the passage where it can be: by a text fragment, or a video's time.
         pub open_url: String,
     }
 
@@ -132,6 +132,10 @@ wire! {
         pub span: Span,
         /// Where a chat's excerpt has this passage's words, apart from the other side's.
         pub in_excerpt: Option<Span>,
+        /// When a video says the words that matched.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub second: Option<u32>,
     }
 
     pub struct CopyAt { pub index: u32, pub time: Time }
@@ -189,6 +193,8 @@ wire! {
         pub id: ItemId,
         /// Words to mark.
         pub query: Option<String>,
+        /// That of a hit's passage.
+        pub second: Option<u32>,
     }
 
     pub struct Reading {
@@ -199,6 +205,8 @@ wire! {
         pub copies: Vec<Vec<Vec<Block>>>,
         /// The command that goes on with a coding agent's session.
         pub resume: Option<String>,
+        /// The item's `url`, or a video's at the second that was asked for.
+        pub open_url: String,
     }
 
     /// Stored text laid out for display. It holds no markup, so a view builds only elements it knows.
@@ -216,6 +224,10 @@ wire! {
         Rule,
         /// A page's secondary text. Its `start`s count on from the end of the main text.
         Secondary { blocks: Vec<Block> },
+        /// One of a thread's, so many replies deep. Its byline is a paragraph of strong runs.
+        Post { level: u32, blocks: Vec<Block> },
+        /// A chapter's title or some lines of a transcript. `link` plays the video from `time`.
+        Moment { time: String, link: Option<String>, blocks: Vec<Block> },
     }
 
     #[derive(Default)]

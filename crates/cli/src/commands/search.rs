@@ -37,9 +37,11 @@ pub fn search(folder: &DataFolder, query: &str, how: Listing) -> Result<Exit> {
 fn described(hit: &Hit) -> String {
     let weak = if hit.weak { ", a weak match" } else { "" };
     let when = format!("({}{weak})", local_time(hit.seen_at, "%F"));
+    let is_timed = hit.passage.as_ref().is_some_and(|passage| passage.second.is_some());
+    let url = if is_timed { &hit.open_url } else { &hit.item.url };
     let mut lines = vec![
         format!("{} {}", style(one_line(&hit.item.title)).bold(), style(when).dim()),
-        style(one_line(&hit.item.url)).cyan().to_string(),
+        style(one_line(url)).cyan().to_string(),
     ];
     lines.extend(marked(&hit.excerpt, &hit.marks).lines().map(String::from));
     lines.extend(hit.item.resume_command().map(|it| style(visible(&it)).dim().to_string()));

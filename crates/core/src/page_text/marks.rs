@@ -3,7 +3,7 @@
 //! A mark is one of the signs below, then perhaps a number in hexadecimal digits from U+FDE0.
 //! Archives hold these, so a sign never changes its meaning.
 
-use retrace_protocol::paragraph::{Form, ListEntry, Shape};
+use retrace_protocol::paragraph::{Form, ListEntry, Owner, Shape};
 
 /// Always a paragraph's first character.
 pub(super) const SECONDARY: char = '\u{fdd0}';
@@ -17,6 +17,10 @@ const ROW: char = '\u{fdd7}';
 const HEADER_ROW: char = '\u{fdd8}';
 const CELL: char = '\u{fdd9}';
 const CONTINUES: char = '\u{fdda}';
+const BYLINE: char = '\u{fddb}';
+const POST: char = '\u{fddc}';
+const NUMBERED_POST: char = '\u{fddd}';
+const MOMENT: char = '\u{fdde}';
 const ZERO: u32 = 0xfde0;
 
 /// Deeper lists are laid out flat, which bounds recursion wherever they are shown.
@@ -41,6 +45,12 @@ pub(super) fn write(form: &Form, to: &mut String) {
     if form.secondary {
         mark(SECONDARY, 0);
     }
+    match form.owner {
+        None => {}
+        Some(Owner::Post { id }) => mark(POST, id),
+        Some(Owner::NumberedPost { number }) => mark(NUMBERED_POST, number),
+        Some(Owner::Moment { second }) => mark(MOMENT, second),
+    }
     if form.depth > 0 {
         mark(DEPTH, form.depth.min(MAX_DEPTH));
     }
@@ -51,6 +61,7 @@ pub(super) fn write(form: &Form, to: &mut String) {
         None => {}
         Some(Shape::Heading { level }) => mark(HEADING, *level),
         Some(Shape::Quote) => mark(QUOTE, 0),
+        Some(Shape::Byline { parent }) => mark(BYLINE, parent.unwrap_or(0)),
         Some(Shape::Code { .. }) => mark(CODE, 0),
         Some(Shape::Row { header, cells, .. }) => {
             mark(if *header { HEADER_ROW } else { ROW }, 0);
@@ -71,6 +82,12 @@ pub(super) fn read(paragraph: &str) -> Form {
         let number = digits.fold(0, |number: u32, digit| (number << 4) | (digit as u32 - ZERO));
         match (sign, &mut form.shape) {
             (SECONDARY, _) => form.secondary = true,
+            (POST, _) => form.owner = Some(Owner::Post { id: number }),
+            (NUMBERED_POST, _) => form.owner = Some(Owner::NumberedPost { number }),
+            (MOMENT, _) => form.owner = Some(Owner::Moment { second: number }),
+            (BYLINE, shape) => {
+                *shape = Some(Shape::Byline { parent: (number > 0).then_some(number) });
+            }
             (DEPTH, _) => form.depth = number.min(MAX_DEPTH),
             (BULLET, _) => form.entry = Some(ListEntry { number: None }),
             (NUMBERED, _) => form.entry = Some(ListEntry { number: Some(number) }),

@@ -12,11 +12,11 @@ mod tests;
 use std::borrow::Cow;
 use std::ops::Range;
 
-use retrace_protocol::paragraph::Form;
+use retrace_protocol::paragraph::{Form, Owner};
 
 pub use self::marks::is_mark;
 use self::marks::{SECONDARY, may_have_marks};
-pub use self::sections::{Content, Section, sections};
+pub use self::sections::{Content, Section, clock_time, sections};
 use crate::passages;
 
 pub const BREAK: &str = "\n\n";
@@ -46,6 +46,28 @@ pub fn forms(text: &str) -> Vec<Form> {
         true => paragraphs(text).map(marks::read).collect(),
         false => Vec::new(),
     }
+}
+
+/// That of one paragraph.
+pub fn form(paragraph: &str) -> Form {
+    marks::read(paragraph)
+}
+
+/// Whether it was read as a thread or a video.
+pub fn has_owners(text: &str) -> bool {
+    may_have_marks(text) && paragraphs(text).any(|paragraph| form(paragraph).owner.is_some())
+}
+
+/// That of the paragraph in which the plain text of `text[start..]` reaches the byte `offset`.
+pub fn owner_at(text: &str, start: usize, offset: usize) -> Option<Owner> {
+    let (before, rest) = text.split_at_checked(start)?;
+    let mut left = offset + 1;
+    let (at, _) = rest.char_indices().filter(|it| !is_mark(it.1)).find(|(_, letter)| {
+        left = left.saturating_sub(letter.len_utf8());
+        left == 0
+    })?;
+    let opening = text[..before.len() + at].rfind(BREAK).map_or(0, |end| end + BREAK.len());
+    form(&text[opening..]).owner
 }
 
 pub fn has_marks(text: &str) -> bool {

@@ -1,10 +1,16 @@
-//! Puts a page's paragraphs together again into listings, tables and lists.
+//! Puts a page's paragraphs together again into listings, tables, lists, posts and speech.
 
 use std::iter::Peekable;
 
-use retrace_protocol::paragraph::{Form, ListEntry, Shape};
+use retrace_protocol::paragraph::{Form, ListEntry, Owner, Shape};
+use rustc_hash::FxHashMap;
 
 use super::{BREAK, marks, paragraphs, words};
+
+/// Deeper replies are shown at this level. Their bylines still say whom they answer.
+const MAX_LEVEL: u32 = 8;
+/// A transcript's lines are joined until a sentence ends after the first, or until the second.
+const SPEECH_SECONDS: [u32; 2] = [15, 30];
 
 #[derive(Debug, PartialEq)]
 pub struct Section<'a> {
@@ -23,6 +29,20 @@ pub enum Content<'a> {
     Table(Vec<Vec<&'a str>>),
     /// With the number of its first entry, if they are numbered.
     List(Option<u32>, Vec<Vec<Section<'a>>>),
+    /// With how many replies deep it is.
+    Post(u32, Vec<Section<'a>>),
+    Byline(&'a str),
+    /// These two have the second of the video at which they begin.
+    Chapter(u32, &'a str),
+    Speech(u32, String),
+}
+
+/// A second of a video as its player shows it.
+pub fn clock_time(second: u32) -> String {
+    match (second / 3600, second / 60 % 60, second % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
 }
 
 struct Paragraph<'a> {
@@ -40,8 +60,50 @@ pub fn sections(text: &str) -> (Vec<Section<'_>>, Vec<Section<'_>>) {
         Paragraph { start, form: marks::read(paragraph), words }
     });
     let (secondary, main): (Vec<_>, Vec<_>) = all.partition(|it| it.form.secondary);
-    let [main, secondary] = [main, secondary].map(|it| Joiner(it.into_iter().peekable()).within(0));
-    (main, secondary)
+    (by_owner(main), by_owner(secondary))
+}
+
+fn by_owner(paragraphs: Vec<Paragraph<'_>>) -> Vec<Section<'_>> {
+    let (mut sections, mut levels) = (Vec::new(), FxHashMap::default());
+    let mut rest = paragraphs.into_iter().peekable();
+    while let Some(first) = rest.next() {
+        let (start, owner) = (first.start, first.form.owner);
+        if let Some(Owner::Moment { second }) = owner {
+            add_moment(&mut sections, second, &first);
+            continue;
+        }
+        let above = match first.form.shape {
+            Some(Shape::Byline { parent: Some(id) }) => levels.get(&Owner::Post { id }).copied(),
+            _ => None,
+        };
+        let mut own = vec![first];
+        own.extend(std::iter::from_fn(|| rest.next_if(|it| it.form.owner == owner)));
+        let inner = Joiner(own.into_iter().peekable()).within(0);
+        match owner {
+            None => sections.extend(inner),
+            Some(owner) => {
+                let level = above.map_or(0, |level: u32| MAX_LEVEL.min(level + 1));
+                levels.insert(owner, level);
+                sections.push(Section { start, content: Content::Post(level, inner) });
+            }
+        }
+    }
+    sections
+}
+
+fn add_moment<'a>(sections: &mut Vec<Section<'a>>, second: u32, line: &Paragraph<'a>) {
+    let goes_on = |began: u32, said: &str| {
+        let is_open = !said.ends_with(['.', '!', '?', '。', '！', '？']);
+        second.saturating_sub(began) < SPEECH_SECONDS[usize::from(is_open)]
+    };
+    let content = match sections.last_mut().map(|last| &mut last.content) {
+        _ if line.form.shape.is_some() => Content::Chapter(second, line.words),
+        Some(Content::Speech(began, said)) if goes_on(*began, said) => {
+            return said.extend([" ", line.words]);
+        }
+        _ => Content::Speech(second, line.words.to_owned()),
+    };
+    sections.push(Section { start: line.start, content });
 }
 
 struct Joiner<'a>(Peekable<std::vec::IntoIter<Paragraph<'a>>>);
@@ -84,6 +146,7 @@ impl<'a> Joiner<'a> {
             None => Content::Paragraph(words),
             Some(Shape::Heading { level }) => Content::Heading(level as u8, words),
             Some(Shape::Quote) => Content::Quote(words),
+            Some(Shape::Byline { .. }) => Content::Byline(words),
             Some(Shape::Code { .. }) => {
                 let mut code = words.to_owned();
                 let continues = Some(Shape::Code { continues: true });

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use retrace_protocol::paragraph::{ListEntry, Shape};
+use retrace_protocol::paragraph::{ListEntry, Owner, Shape};
 
 use super::*;
 
@@ -11,20 +11,30 @@ fn any_form() -> impl Strategy<Value = Form> {
     let shape = prop_oneof![
         (1..=6u32).prop_map(|level| Shape::Heading { level }),
         Just(Shape::Quote),
+        proptest::option::of(1..u32::MAX).prop_map(|parent| Shape::Byline { parent }),
         any::<bool>().prop_map(|continues| Shape::Code { continues }),
         row.prop_map(|([continues, header], cells)| Shape::Row { continues, header, cells }),
     ];
     let entry = any::<Option<u32>>().prop_map(|number| ListEntry { number });
-    (0..4u32, prop::option::of(entry), prop::option::of(shape))
-        .prop_map(|(depth, entry, shape)| Form { secondary: false, depth, entry, shape })
+    let owner = prop_oneof![
+        any::<u32>().prop_map(|id| Owner::Post { id }),
+        any::<u32>().prop_map(|number| Owner::NumberedPost { number }),
+        any::<u32>().prop_map(|second| Owner::Moment { second }),
+    ];
+    (0..4u32, prop::option::of(entry), prop::option::of(shape), prop::option::of(owner)).prop_map(
+        |(depth, entry, shape, owner)| Form { secondary: false, depth, entry, shape, owner },
+    )
 }
 
 fn letters(sections: &[Section]) -> String {
     let of_one = |section: &Section| match &section.content {
-        Content::Paragraph(text) | Content::Heading(_, text) | Content::Quote(text) => {
-            (*text).to_owned()
-        }
-        Content::Code(text) => text.clone(),
+        Content::Paragraph(text)
+        | Content::Heading(_, text)
+        | Content::Quote(text)
+        | Content::Byline(text)
+        | Content::Chapter(_, text) => (*text).to_owned(),
+        Content::Code(text) | Content::Speech(_, text) => text.clone(),
+        Content::Post(_, sections) => letters(sections),
         Content::Table(rows) => rows.concat().concat(),
         Content::List(_, entries) => entries.iter().map(|entry| letters(entry)).collect(),
     };

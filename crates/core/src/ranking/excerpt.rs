@@ -42,6 +42,16 @@ fn focus(marks: &[Mark]) -> Option<usize> {
     Some(marks[best].range.start)
 }
 
+/// Where the match itself begins: [`focus`], less the marks that its group only repeats.
+pub fn onset(marks: &[Mark]) -> usize {
+    let Some(start) = focus(marks) else { return 0 };
+    let [first, end] =
+        [start, start + CLUSTER_BYTES].map(|at| marks.partition_point(|it| it.range.start < at));
+    let group = &marks[first..end];
+    let needed = (0..group.len()).rev().find(|&at| weight(&group[at..]) >= weight(group));
+    needed.map_or(start, |at| group[at].range.start)
+}
+
 /// The passage on one line, from a little before its best marks.
 pub fn shown(passage: &str, marks: &[Mark]) -> String {
     let focus = focus(marks).unwrap_or(0);

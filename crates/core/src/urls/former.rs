@@ -4,7 +4,7 @@ use retrace_protocol::ChatSite;
 use url::{Position, Url};
 
 use super::parameters::{self, SESSION, TRACKING, TRACKING_FAMILIES};
-use super::{Address, spelling, without_session};
+use super::{Address, spelling, threads, without_session};
 
 /// It went by these names alone.
 fn was_noise(name: &str) -> bool {
@@ -38,7 +38,8 @@ pub fn former_key(spelling: &str) -> Option<String> {
     Some(format!("{}://{host}{}{}", url.scheme(), spelled(path), ending(&url)))
 }
 
-/// Those of `spelling` and of its `address`'s key, with either scheme, `www.` and closing slash.
+/// Those of `spelling`, of its `address`'s key and of the whole of a thread, with either scheme,
+/// `www.` and closing slash.
 pub fn former_keys(spelling: &str, address: &Address) -> Vec<String> {
     let mut keys = Vec::new();
     // It kept the chats of the optional sites as pages.
@@ -46,7 +47,9 @@ pub fn former_keys(spelling: &str, address: &Address) -> Vec<String> {
         && ChatSite::at(&address.site).is_some_and(|it| !it.is_optional);
     let is_page =
         |url: &&str| !was_chat && !url.starts_with("chat:") && !url.starts_with("retrace:");
-    for url in [spelling, &address.key].into_iter().filter(is_page).flat_map(Url::parse) {
+    let whole = if address.is_thread { threads::twins(&address.url) } else { Vec::new() };
+    let spellings = [spelling, &address.key].into_iter().chain(whole.iter().map(String::as_str));
+    for url in spellings.filter(is_page).flat_map(Url::parse) {
         let host = &url[Position::BeforeHost..Position::BeforePath];
         let (host, ending) = (host.strip_prefix("www.").unwrap_or(host), ending(&url));
         let path = spelled(without_session(url.path()));

@@ -6,6 +6,7 @@ mod former;
 mod fragments;
 mod parameters;
 mod spelling;
+mod threads;
 mod videos;
 
 use retrace_protocol::MAX_URL_BYTES;
@@ -13,6 +14,7 @@ use url::{Position, Url};
 
 use self::chats::Chat;
 pub use self::former::{former_key, former_keys};
+pub use self::videos::at_second;
 
 /// The scheme of items that have no web address.
 pub const OWN_SCHEME: &str = "retrace";
@@ -26,6 +28,8 @@ pub struct Address {
     /// The host without `www.`.
     pub site: String,
     pub is_chat: bool,
+    /// Each of its spellings may show another part of it.
+    pub is_thread: bool,
     /// A fragment that is no route, and so is in neither `key` nor `url`.
     pub fragment: Option<String>,
 }
@@ -146,16 +150,28 @@ fn identify_by(spelling: &str, recognise: fn(&Url) -> Chat) -> Result<Address, R
         // These only redirect, and rules and filters must see the site that they lead to.
         url = Url::parse(&key.replacen("//", "//www.", 1)).map_err(|_| Refusal::Malformed)?;
     }
+    let thread = threads::recognise(&url).filter(|_| !is_chat);
+    let is_thread = thread.is_some();
+    let thread_key = thread.and_then(|thread| thread.widen(&mut url));
     let fragment =
         url.fragment().filter(|_| video_key.is_none() && !is_chat).and_then(fragments::view);
     clean(&mut url, video_key.is_some());
     Ok(Address {
         fragment,
         is_chat,
-        key: chat_key.or(video_key).unwrap_or_else(|| key_of(&url)),
+        is_thread,
+        key: chat_key.or(video_key).or(thread_key).unwrap_or_else(|| key_of(&url)),
         site: site_of(&url).to_owned(),
         url: url.into(),
     })
+}
+
+/// The address that opens a thread at the post with this number, where its site has one.
+pub fn at_post(spelling: &str, number: u32) -> Option<String> {
+    let mut url = Url::parse(&identify(spelling).ok()?.url).ok()?;
+    threads::recognise(&url).filter(|thread| thread.counts_posts() && number > 1)?;
+    url.path_segments_mut().ok()?.pop_if_empty().push(&number.to_string());
+    Some(url.into())
 }
 
 /// The spelling as the browser's history holds it, unless that would keep a credential.

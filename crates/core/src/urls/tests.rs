@@ -140,6 +140,39 @@ fn only_its_own_site_can_be_a_pages_original() {
 }
 
 #[test]
+fn a_thread_is_one_item_and_opens_whole() {
+    let reddit = "https://www.reddit.com/r/kilns/comments/1ab/cone_six";
+    let question = "https://cooking.stackexchange.com/questions/7/why-rest-dough";
+    let groups: &[(&str, &[&str])] = &[
+        (reddit, &["/x9/?context=3", "?sort=new#top"]),
+        ("https://old.reddit.com/r/Kilns/comments/1ab", &["/comment/x9/"]),
+        (question, &["/9#9", "?answertab=votes&page=2#tab-top"]),
+        ("https://news.ycombinator.com/item?id=5", &["&p=2", "#6"]),
+        ("https://github.com/a/B/issues/3", &["#issuecomment-4", "?timeline_page=1"]),
+        ("https://forum.test/t/cone-six/41", &["/17", "/2?u=potter"]),
+        ("https://a.test/forum/t/cone-six/41", &["/17"]),
+    ];
+    for (whole, endings) in groups {
+        for address in endings.iter().map(|it| identify(&format!("{whole}{it}")).unwrap()) {
+            assert_eq!((&*address.url, address.key, address.fragment), (*whole, key(whole), None));
+        }
+    }
+    assert_eq!(key(reddit), key("https://old.reddit.com/comments/1ab/"));
+    assert_eq!(key(question), key("https://cooking.stackexchange.com/q/7/12345"));
+    for [one, other] in [
+        [reddit, &format!("{reddit}?tl=de")],
+        [reddit, &format!("{reddit}.json")],
+        [question, "https://stackoverflow.com/questions/7/why-rest-dough"],
+        ["https://github.com/a/b/pull/3", "https://github.com/a/b/pull/3/files"],
+        ["https://a.test/t/rust/2", "https://a.test/t/python/2"],
+        ["https://a.test/t/news/2024/05", "https://a.test/t/news/2024/06"],
+        ["https://a.test/t/41/2/3", "https://a.test/t/41/2/4"],
+    ] {
+        assert_ne!(key(one), key(other));
+    }
+}
+
+#[test]
 fn the_former_keys_are_those_that_the_first_release_gave() {
     for (spelling, former) in [
         ("http://me@www.a.test/x/;jsessionid=1#top", "http://www.a.test/x/"),

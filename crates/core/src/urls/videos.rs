@@ -44,6 +44,13 @@ pub(super) fn key_of(url: &Url) -> Option<String> {
     is_id(&id).then(|| format!("https://{page}{id}"))
 }
 
+/// The address that plays a YouTube video from `second`.
+pub fn at_second(spelling: &str, second: u32) -> Option<String> {
+    let key = key_of(&Url::parse(spelling).ok()?)?;
+    let id = key.strip_prefix("https://youtube.com/watch?v=")?;
+    Some(format!("https://www.youtube.com/watch?v={id}&t={second}"))
+}
+
 /// `has_key` says that [`key_of`] knows the address.
 pub(super) fn playback_parameters(url: &Url, has_key: bool) -> &'static [&'static str] {
     if has_key {

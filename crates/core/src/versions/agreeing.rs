@@ -47,7 +47,7 @@ impl Versions {
         bytes(&less) * 10 >= bytes(&more) * 9 && less.iter().all(|part| known.contains(part))
     }
 
-    /// Takes in one that [`Self::is_repeated_by`].
+    /// Takes in one that [`Self::is_repeated_by`], or another stretch of the same thread.
     pub fn take_repeat(&mut self, Self { main: theirs, copies }: Self) {
         if !self.main.holds(&theirs) {
             // As a part of the latest visit, so that it only adds.

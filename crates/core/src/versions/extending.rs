@@ -4,71 +4,19 @@
 //! that a sidebar or new comments never hide that the article has changed, and make a copy only
 //! when the two together outgrow the limit.
 
-use std::collections::VecDeque;
-
-use retrace_protocol::{MAX_TEXT_CHARS, Time};
+use retrace_protocol::MAX_TEXT_CHARS;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Read, Version};
+use super::shown::{PageReading, Paragraph, merged, words_of};
+use super::{Read, Version, owned};
 use crate::page_text::{self, BREAK, length, paragraphs, words};
-use crate::paragraphs::{Context, Pick, merge};
+use crate::paragraphs::Context;
 
 /// A line this short that holds a number is a count or an age, such as "3 hours ago".
 const FIGURE_BYTES: usize = 24;
 
-/// What a tab showed at one moment.
-pub struct PageReading<'a> {
-    pub title: &'a str,
-    /// Marked, as [`page_text`] says.
-    pub text: &'a str,
-    /// See [`Context::rewritten`].
-    pub rewritten: &'a [&'a str],
-    pub opened_at: Time,
-    pub now: Time,
-}
-
-#[derive(Clone, Copy)]
-struct Paragraph<'a> {
-    marked: &'a str,
-    read: Read,
-}
-
-fn words_of<'a>(paragraphs: &[Paragraph<'a>]) -> Vec<&'a str> {
-    paragraphs.iter().map(|it| words(it.marked)).collect()
-}
-
 fn size(paragraph: &Paragraph) -> usize {
     length(paragraph.marked) + BREAK.len()
-}
-
-/// Paragraphs are matched by their words, and take the form that the page gives them now.
-fn merged<'a>(
-    stored: &[Paragraph<'a>],
-    shown: &[&'a str],
-    context: Context,
-    page: &PageReading,
-) -> Option<Vec<Paragraph<'a>>> {
-    let (old, new) = (words_of(stored), Vec::from_iter(shown.iter().copied().map(words)));
-    let picks = merge(&old, &new, context)?;
-    let mut in_view = FxHashMap::<&str, VecDeque<&str>>::default();
-    new.iter()
-        .zip(shown)
-        .for_each(|(&it, &marked)| in_view.entry(it).or_default().push_back(marked));
-    let paragraph = |pick: Pick| match pick {
-        Pick::Shown(at) => Paragraph { marked: shown[at], read: Read::at(page.now) },
-        Pick::Stored(at) => {
-            let mut kept = stored[at];
-            if let Some(forms) = in_view.get_mut(old[at]) {
-                kept.marked = forms.pop_front().unwrap_or(kept.marked);
-                // Once a visit, so that a page which has not changed is not written again.
-                if kept.read.1 < page.opened_at {
-                    kept.read.1 = page.now;
-                }
-            }
-            kept
-        }
-    };
-    Some(picks.into_iter().map(paragraph).collect())
 }
 
 /// What an earlier visit stored and the page now gives with other numbers.
@@ -108,7 +56,16 @@ impl Version {
         let (mut ticked, rewritten): (Vec<&str>, Vec<&str>) =
             page.rewritten.iter().copied().partition(|text| is_secondary.contains(text));
         let context = Context { same_visit, rewritten: &rewritten };
-        let mut all = merged(stored_main, &Vec::from_iter(paragraphs(shown_main)), context, page)?;
+        let (shown, is_owned) =
+            (Vec::from_iter(paragraphs(shown_main)), page_text::has_owners(shown_main));
+        // The same page read with and without a site's rule shares its words, but little else.
+        if !stored_main.is_empty() && !shown.is_empty() && is_owned != self.has_owners() {
+            return None;
+        }
+        let mut all = match is_owned {
+            true => owned::merge(stored_main, &shown, page),
+            false => merged(stored_main, &shown, context, page)?,
+        };
         let main_size: usize = all.iter().map(size).sum();
 
         let shown = Vec::from_iter(paragraphs(shown_secondary));
@@ -125,7 +82,7 @@ impl Version {
         }
         all.extend(secondary);
 
-        let shows_most = (length(shown_main) + BREAK.len()) * 2 >= main_size;
+        let shows_most = is_owned || (length(shown_main) + BREAK.len()) * 2 >= main_size;
         let title = if shows_most && !page.title.is_empty() { page.title } else { &self.title };
         let (parts, read): (Vec<&str>, _) = all.iter().map(|it| (it.marked, it.read)).unzip();
         let text = parts.join(BREAK);

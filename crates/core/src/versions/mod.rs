@@ -6,7 +6,10 @@
 mod agreeing;
 mod extending;
 mod framed;
+mod moments;
+mod owned;
 mod removal;
+mod shown;
 mod taking;
 #[cfg(test)]
 mod tests;
@@ -15,8 +18,8 @@ use retrace_protocol::{MAX_TEXT_CHARS, Time, Turn};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-pub use self::extending::PageReading;
 pub use self::framed::{FrameCut, Framed};
+pub use self::shown::PageReading;
 use crate::page_text;
 
 pub const MAX_COPIES: usize = 10;
@@ -89,6 +92,10 @@ impl Version {
     pub fn time(&self) -> Time {
         let written = self.turns.iter().filter_map(|turn| turn.time);
         self.read.iter().map(|read| read.1).chain(written).max().unwrap_or(0)
+    }
+
+    fn has_owners(&self) -> bool {
+        page_text::has_owners(&self.text)
     }
 
     fn bytes(&self) -> usize {

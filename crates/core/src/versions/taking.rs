@@ -1,5 +1,6 @@
 //! Takes new text into an item's versions.
 
+use retrace_protocol::paragraph::{Owner, Shape};
 use retrace_protocol::{MAX_TEXT_CHARS, Turn};
 use rustc_hash::FxHashSet;
 
@@ -14,7 +15,35 @@ const MUCH_BYTES: usize = 400;
 
 impl Version {
     fn is_wall_for(&self, other: &Self) -> bool {
-        self.main_bytes() < WALL_BYTES && self.main_bytes() * 2 < other.main_bytes()
+        let is_short = self.main_bytes() < WALL_BYTES && self.main_bytes() * 2 < other.main_bytes();
+        // A thread or a video is short beside the same page read with all that surrounds it.
+        is_short && (other.has_owners() || !self.has_owners())
+    }
+
+    /// Whether it is what this visit showed while an app had yet to draw its thread or video.
+    fn is_splash(&self, page: &PageReading) -> bool {
+        self.turns.is_empty()
+            && self.main_bytes() < WALL_BYTES
+            && !self.has_owners()
+            && self.read.iter().all(|read| read.0 >= page.opened_at)
+    }
+
+    /// The dated copy that is due, if `merged` lacks something of this version.
+    fn left_behind_by(&self, merged: &Self, page: &PageReading) -> Option<Self> {
+        let kept = FxHashSet::from_iter(merged.parts());
+        let is_earlier = |at: usize| self.read[at].0 < page.opened_at;
+        let main = page_text::paragraphs(page_text::split(&self.text).0).enumerate();
+        let mut is_due = false;
+        for (at, lost) in main.filter(|(_, it)| !kept.contains(page_text::words(it))) {
+            let form = page_text::form(lost);
+            match (form.owner, form.shape) {
+                (_, Some(Shape::Byline { .. })) => {}
+                // A transcript in another language has taken its place.
+                (Some(Owner::Moment { .. }), None) => return Some(self.clone()),
+                _ => is_due |= is_earlier(at),
+            }
+        }
+        is_due.then(|| self.only(is_earlier))
     }
 
     /// The turns that `merged` no longer has, in any wording.
@@ -34,6 +63,12 @@ impl Version {
 impl Versions {
     /// Says whether what the page showed is now the main text.
     pub fn take_page(&mut self, page: &PageReading) -> bool {
+        if page_text::has_owners(page.text) {
+            for splash in self.all_mut().filter(|it| it.is_splash(page)) {
+                *splash =
+                    Version { title: std::mem::take(&mut splash.title), ..Version::default() };
+            }
+        }
         let mut likeliest = Vec::from_iter(self.all_mut().enumerate());
         likeliest.retain(|(_, it)| !it.text.is_empty());
         // The one that this visit last wrote to, and otherwise the main text before any copy.
@@ -46,12 +81,7 @@ impl Versions {
             let blank = Version { title: self.main.title.clone(), ..Version::default() };
             return blank.extended(page).is_some_and(|version| self.offer(version));
         };
-        let kept = FxHashSet::from_iter(merged.parts());
-        let is_earlier = |at: usize| old.read[at].0 < page.opened_at;
-        let old_main = page_text::paragraphs(page_text::split(&old.text).0).map(page_text::words);
-        if old_main.enumerate().any(|(at, it)| is_earlier(at) && !kept.contains(it)) {
-            self.copies.push(old.only(is_earlier));
-        }
+        self.copies.extend(old.left_behind_by(&merged, page));
         if at > 0 {
             return self.offer(merged);
         }

@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use super::Archive;
 use super::meta::Upgrade;
-use super::{LAST_KEY, Meta, Stored, Transaction, decode, number_key};
+use super::{LAST_KEY, Meta, Record, Stored, Transaction, Workset, decode, number_key};
 use crate::platform::{Store, Table};
 
 const BATCH: u32 = 1_000;
@@ -141,6 +141,23 @@ impl Archive {
         Ok(Some(next.map_or(Upgrade::Keys(0), Upgrade::Items)))
     }
 
+    /// A thread had an item for each stretch that was scrolled to. As dated copies of one another,
+    /// only ten of them would stay, so their texts are joined.
+    fn gather_thread(&self, workset: &mut Workset, record: &mut Record) {
+        let slot = record.stored.slot();
+        let has_text = |record: &Record| !record.body.text.is_empty();
+        if has_text(record)
+            && workset.get(&slot).is_some_and(has_text)
+            && let Some(mut gathered) = workset.take(&slot)
+        {
+            let mut versions = gathered.versions();
+            versions.take_repeat(record.versions());
+            record.set_versions(versions.clone());
+            gathered.set_versions(versions);
+            workset.put(gathered, &*self.host);
+        }
+    }
+
     async fn upgrade_keys(
         &self,
         transaction: &mut Transaction<'_>,
@@ -173,6 +190,9 @@ impl Archive {
                 Tombstone { is_former: false, ..workset.tombstone(&stored.key).clone() };
             workset.tombstone(&address.key).absorb(tombstone);
             record.stored.key.clone_from(&address.key);
+            if address.is_thread {
+                self.gather_thread(&mut workset, &mut record);
+            }
             workset.put(record, &*self.host);
         }
         workset.stage(transaction);

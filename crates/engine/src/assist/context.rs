@@ -269,7 +269,9 @@ fn lower_headings(blocks: &mut [Block]) {
     for block in blocks {
         match block {
             Block::Heading { level, .. } => *level = (*level + 2).clamp(TEXT_HEADING, 6),
-            Block::Quote { blocks } => lower_headings(blocks),
+            Block::Quote { blocks } | Block::Post { blocks, .. } | Block::Moment { blocks, .. } => {
+                lower_headings(blocks)
+            }
             Block::List { entries, .. } => entries.iter_mut().for_each(|it| lower_headings(it)),
             _ => {}
         }

@@ -85,7 +85,10 @@ fn edit_lines(blocks: &mut [Block], edit: &mut dyn FnMut(&mut Vec<Run>)) {
                 edit(runs);
                 runs.iter_mut().for_each(|run| run.code = false);
             }
-            Block::Quote { blocks } | Block::Secondary { blocks } => edit_lines(blocks, edit),
+            Block::Quote { blocks }
+            | Block::Secondary { blocks }
+            | Block::Post { blocks, .. }
+            | Block::Moment { blocks, .. } => edit_lines(blocks, edit),
             Block::List { entries, .. } => entries.iter_mut().for_each(|it| edit_lines(it, edit)),
             Block::Table { rows, .. } => rows.iter_mut().flatten().for_each(&mut *edit),
             Block::Rule => {}
@@ -146,7 +149,9 @@ fn write_block(block: &Block) -> String {
         Block::Code { language, runs, .. } => {
             fenced_as(language, &text_of(runs).replace("\r\n", "\n").replace('\r', "\n"))
         }
-        Block::Secondary { blocks } => write(blocks),
+        Block::Secondary { blocks } | Block::Post { blocks, .. } | Block::Moment { blocks, .. } => {
+            write(blocks)
+        }
         Block::Quote { blocks } => hanging("> ", "> ", &write(blocks)),
         Block::List { first, entries } => {
             let entries = (0..).zip(entries).map(|(nth, entry)| {

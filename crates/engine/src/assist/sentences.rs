@@ -104,7 +104,10 @@ fn split(blocks: &[Block], mut sign: Option<String>, to: &mut Vec<Sentence>) {
                 }
                 to.push(whole(code, Shape::Code(language.clone())));
             }
-            Block::Quote { blocks } | Block::Secondary { blocks } => split(blocks, None, to),
+            Block::Quote { blocks }
+            | Block::Secondary { blocks }
+            | Block::Post { blocks, .. }
+            | Block::Moment { blocks, .. } => split(blocks, None, to),
             Block::List { first, entries } => {
                 for (nth, entry) in (0..).zip(entries) {
                     let sign = first.map_or("- ".into(), |first| format!("{}. ", first + nth));

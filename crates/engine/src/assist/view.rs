@@ -1,5 +1,6 @@
 //! Turns a saved exchange into what a page shows.
 
+use retrace_core::urls;
 use retrace_protocol::assist::{
     Citation, Exchange, ExchangeId, ExchangeKind, Findings, Outcome, Reference, Stage, Written,
 };
@@ -63,10 +64,12 @@ pub fn view(
 }
 
 fn references(citations: &[Citation<ItemId>], items: &Items) -> Vec<Reference> {
+    let key = |url: &str| urls::identify(url).ok().map(|address| address.key);
     let reference = |citation: &Citation<ItemId>| {
         let item = items.get(&citation.item)?.clone();
         // A restored file could name any address here.
-        let is_own = citation.open_url.split('#').next() == item.url.split('#').next();
+        let is_own = citation.open_url.split('#').next() == item.url.split('#').next()
+            || key(&citation.open_url).is_some_and(|it| Some(it) == key(&item.url));
         Some(Reference {
             open_url: if is_own { citation.open_url.clone() } else { item.url.clone() },
             passage: citation.passage.clone(),

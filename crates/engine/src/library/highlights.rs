@@ -29,7 +29,10 @@ fn lines_of(blocks: &[Block]) -> Vec<String> {
         Block::Paragraph { runs, .. } | Block::Heading { runs, .. } | Block::Code { runs, .. } => {
             line(runs).lines().map(str::to_owned).collect()
         }
-        Block::Quote { blocks } | Block::Secondary { blocks } => lines_of(blocks),
+        Block::Quote { blocks }
+        | Block::Secondary { blocks }
+        | Block::Post { blocks, .. }
+        | Block::Moment { blocks, .. } => lines_of(blocks),
         Block::List { entries, .. } => entries.iter().flat_map(|entry| lines_of(entry)).collect(),
         Block::Table { rows, .. } => rows.iter().flatten().map(line).collect(),
         Block::Rule => Vec::new(),

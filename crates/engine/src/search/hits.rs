@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use retrace_core::page_text;
 use retrace_core::ranking::excerpt;
-use retrace_core::words::Marker;
+use retrace_core::words::{Mark, Marker};
+use retrace_core::{page_text, urls};
+use retrace_protocol::paragraph::Owner;
 use retrace_protocol::search::{CopyAt, Hit, PassageAt, Span};
 use retrace_protocol::{Kind, Time};
 
@@ -33,6 +34,12 @@ impl Retrieval {
             && part.copy.is_none()
             && item.kind == Kind::Page
             && item.url.starts_with("http");
+        let owner = passage
+            .and_then(|_| page_text::owner_at(part.text, place.start, excerpt::onset(&marks)));
+        let second = match owner {
+            Some(Owner::Moment { second }) => Some(second),
+            _ => None,
+        };
         let seen_in = |period: &Range<Time>| item.seen.iter().rfind(|time| period.contains(time));
         Hit {
             seen_at: self.periods.iter().find_map(seen_in).copied().unwrap_or(item.last_seen()),
@@ -49,9 +56,10 @@ impl Retrieval {
                 speaker: part.turn.map(|(_, turn)| turn.role),
                 span: span(before, written),
                 in_excerpt,
+                second,
             }),
             open_url: match can_scroll {
-                true => excerpt::link_to(&item.url, &text, &marks),
+                true => link_to(&item.url, owner, &text, &marks),
                 false => item.url.clone(),
             },
             item: item.clone(),
@@ -72,6 +80,17 @@ impl Retrieval {
     fn spans(&self, text: &str) -> Vec<Span> {
         self.marker().find(text).into_iter().map(|mark| span_in(text, mark.range)).collect()
     }
+}
+
+/// Leads to a video's second, or else to the passage's words, in its post if that has an address.
+fn link_to(url: &str, owner: Option<Owner>, passage: &str, marks: &[Mark]) -> String {
+    let scrolled = |url: &str| excerpt::link_to(url, passage, marks);
+    let exact = match owner {
+        Some(Owner::Moment { second }) => urls::at_second(url, second),
+        Some(Owner::NumberedPost { number }) => urls::at_post(url, number).map(|it| scrolled(&it)),
+        _ => None,
+    };
+    exact.unwrap_or_else(|| scrolled(url))
 }
 
 fn span_in(text: &str, bytes: Range<usize>) -> Span {

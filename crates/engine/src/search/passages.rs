@@ -88,6 +88,7 @@ fn is_beside(body: &Body, passage: usize, other: usize) -> bool {
 fn opens_with_code(blocks: &[Block]) -> bool {
     match blocks.first() {
         Some(Block::Code { .. }) => true,
+        Some(Block::Post { blocks, .. }) => opens_with_code(blocks),
         Some(Block::List { entries, .. }) => entries.first().is_some_and(|it| opens_with_code(it)),
         _ => false,
     }

@@ -7,6 +7,7 @@ mod forgetting;
 mod frames;
 mod full_disk;
 mod secondary;
+mod threads;
 mod trash;
 mod undo;
 
