@@ -45,7 +45,11 @@ function onlyTidies(from: string, to: string): boolean {
   return kept && before.hash === after.hash;
 }
 
-export function watchVisits(onVisit: (visit: Visit) => void): void {
+/** `isSameItem` knows the addresses that a page gives itself as it is scrolled or played. */
+export function watchVisits(
+  onVisit: (visit: Visit) => void,
+  isSameItem?: (from: string, to: string) => boolean,
+): void {
   const options = { signal: retired };
   let [visit, showing] = [new AbortController(), new AbortController()];
   let address = location.href;
@@ -66,7 +70,9 @@ export function watchVisits(onVisit: (visit: Visit) => void): void {
   };
   const onEntryChange = ({ navigationType }: NavigationCurrentEntryChangeEvent): void => {
     if (routeOf(location.href) === routeOf(address)) return;
-    if (navigationType !== "replace" || !samePath(address, location.href)) begin(Date.now(), true);
+    if (isSameItem?.(address, location.href)) address = location.href;
+    else if (navigationType !== "replace" || !samePath(address, location.href))
+      begin(Date.now(), true);
     else if (onlyTidies(address, location.href)) address = location.href;
     // Another query may show other text, but nothing was loaded.
     else begin(arrivalTime(), true);

@@ -15,7 +15,7 @@ const BACKGROUND: Record<string, string> = {
   "engine-worker": "engine/engine-worker.ts",
   "encoder-worker": "engine/encoder/worker.ts",
 };
-const CONTENT_SCRIPTS = ["page", "chat", "responses", "overlay", "beside"];
+const CONTENT_SCRIPTS = ["page", "chat", "responses", "overlay", "beside", "captions"];
 
 const common: BuildOptions = {
   absWorkingDir: source,

@@ -12,6 +12,7 @@ export function readerAddress({ id, passage }: Openable, query: string): string 
   if (passage?.copy) place.set("copy", String(passage.copy.index));
   if (typeof passage?.turn === "number") place.set("turn", String(passage.turn));
   if (passage?.span) place.set("at", String(passage.span[0]));
+  if (passage?.second !== undefined) place.set("t", String(passage.second));
   return chrome.runtime.getURL(`app.html#item/${id}?${place}`);
 }
 

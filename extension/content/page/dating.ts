@@ -29,12 +29,14 @@ export class Dating {
       const ending = this.endings.get(element);
       let ofBlock: Arrival | undefined;
       for (const text of block.text.split("\n\n")) {
-        let arrival = this.known.get(text);
+        // One person's posts of a day have the same byline, yet each came at its own time.
+        const key = block.form?.shape?.type === "byline" ? JSON.stringify(block.form) : text;
+        let arrival = this.known.get(key);
         if (!arrival) {
-          ofBlock ??= this.arrivalOf(block, isFirst);
+          ofBlock ??= block.arrival ?? this.arrivalOf(block, isFirst);
           const began = ending && text.startsWith(ending) ? this.known.get(ending) : undefined;
           arrival = began && !this.cameWithPage(began) ? spanOf([began, ofBlock]) : ofBlock;
-          this.known.set(text, arrival);
+          this.known.set(key, arrival);
         }
         arrivals.push(arrival);
         this.endings.set(element, text);

@@ -5,6 +5,7 @@ import { type Form, type FramedText, MAX_TEXT_CHARS } from "../../generated/prot
 import { formsOf } from "./forms.ts";
 import { type Block, type Outline, readOutline } from "./outline.ts";
 import { selectText } from "./select.ts";
+import type { SiteReading } from "./site-text.ts";
 import type { Work } from "./slices.ts";
 
 export interface PageText extends Pick<Outline, "roots" | "cut"> {
@@ -18,6 +19,12 @@ export interface PageText extends Pick<Outline, "roots" | "cut"> {
   blocks: Block[];
   /** The short blocks of the page that are not in its main text. */
   labels: string[];
+  /** What a site's rule made of the page. */
+  bySite: "read" | Extract<SiteReading, string | undefined>;
+  /** The title that it found. */
+  title?: string;
+  /** The paragraphs that are the main text without such a rule. */
+  general: string[];
 }
 
 /** Chooses the main text in place of the extractor. There is then no secondary text. */
@@ -29,6 +36,7 @@ export interface Selection {
 
 export interface ExtractOptions {
   selection?: Selection;
+  readBySite?(): Work<SiteReading>;
   /** The contents of the user's fields. A block that only repeats part of one is left out. */
   typed?: string[];
   /** Asked of each block that is not main text. */
@@ -89,11 +97,16 @@ export function* extract(document: Document, options: ExtractOptions = {}): Work
   const { body } = document;
   const { selection, typed = [], keepsSecondary = () => true } = options;
   const none = { blocks: [], regions: [], controls: [], roots: [], cut: false };
+  const isReadable = body && !body.isContentEditable;
+  const reading = isReadable && options.readBySite ? yield* options.readBySite() : undefined;
+  const site = typeof reading === "object" ? reading : undefined;
+  const isSpared = reading === "stale" || (site && !site.completed);
   const outline: Outline =
-    !body || body.isContentEditable ? none : yield* readOutline(body, selection?.opens);
-  const selected = selection
+    isReadable && !isSpared ? yield* readOutline(body, { opens: selection?.opens }) : none;
+  const general = selection
     ? { main: selection.pick(outline.blocks), secondary: [] }
     : yield* selectText(outline, document);
+  const selected = site?.completed?.(general) ?? site ?? general;
   const isEcho = echoTest(typed);
   const main = selected.main.filter((block) => !isEcho(block));
   const text = joined(main);
@@ -116,6 +129,9 @@ export function* extract(document: Document, options: ExtractOptions = {}): Work
     frames: outline.roots.length > 0 ? framesOf(blocks, document) : [],
     blocks,
     labels: outline.blocks.filter(isLabel).map((block) => block.text),
+    bySite: typeof reading === "object" ? "read" : reading,
+    title: site?.title,
+    general: site ? paragraphsOf(joined(general.main)) : paragraphs,
     cut: outline.cut || text.length > MAX_TEXT_CHARS || beside.length > room,
     roots: outline.roots,
   };

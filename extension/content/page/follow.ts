@@ -31,6 +31,8 @@ const ACTIONS = {
 export interface FollowOptions extends ReadOptions {
   /** Asked before each reading. */
   isWanted?(): boolean;
+  /** Fires `change` when there is more to read, though the document is the same. */
+  changes?: EventTarget;
 }
 
 /** The sender that last had text to send from this document, under whatever address. */
@@ -73,6 +75,7 @@ class Follower {
   private readonly stale: Set<string>;
   private shown: string[] | undefined;
   private shownSecondary: string[] = [];
+  private wasReadBySite = false;
   private shownTitle = "";
   private readonly watched = new WeakSet<Node>();
   private graceEnds = Number.POSITIVE_INFINITY;
@@ -88,7 +91,7 @@ class Follower {
     private readonly options: FollowOptions,
   ) {
     const last = visit.inApp ? lastSender?.posted : undefined;
-    this.previous = last?.main ?? [];
+    this.previous = last?.general ?? [];
     this.stale = new Set(last?.paragraphs);
     this.sender = new Sender(visit.left);
     this.dating = new Dating(visit);
@@ -108,6 +111,7 @@ class Follower {
     this.watch(document);
     document.addEventListener("visibilitychange", () => this.onVisibility(), { signal });
     globalThis.navigation?.addEventListener("navigate", (to) => this.onNavigate(to), { signal });
+    this.options.changes?.addEventListener("change", () => this.onChange(), { signal });
     if (!document.hidden) this.changedSince = performance.now();
     addEventListener("load", () => this.shown || this.readIn(0), { signal });
     // Without the last route's text, there is no telling whether it has gone.
@@ -173,6 +177,7 @@ class Follower {
 
   private leftView(page: PageText): boolean {
     const { shown: main, shownTitle: title, fragment } = this;
+    if (this.wasReadBySite) return false;
     return !!main && !!fragment && this.views.leftFor(page, { title, main }, fragment.hash);
   }
 
@@ -238,10 +243,13 @@ class Follower {
     return acted("click") ? "click" : acted("scroll") ? "scroll" : "nothing";
   }
 
-  private isReady(paragraphs: string[]): boolean {
-    const isStale = stillShows(this.previous, paragraphs);
+  private isReady({ main: paragraphs, bySite }: PageText): boolean {
+    // A rule has checked whose text it is, and two videos may have one description.
+    if (bySite === "read" && !awaitsStyles()) return true;
+    const isStale = bySite !== "read" && stillShows(this.previous, paragraphs);
+    const isBlank = paragraphs.length === 0 || bySite === "unmatched";
     const graceLeft = this.graceEnds - performance.now();
-    if ((paragraphs.length === 0 || isStale || awaitsStyles()) && graceLeft > 0) {
+    if ((isBlank || isStale || awaitsStyles()) && graceLeft > 0) {
       if (this.changedSince === undefined) this.readIn(graceLeft);
       return false;
     }
@@ -259,10 +267,15 @@ class Follower {
       clock.watch(root);
     }
     const { main, secondary } = page;
-    if (!this.shown && !this.isReady(main)) return;
+    // The attribute that says whose text it is may be the last thing to change, and is not watched.
+    if (page.bySite === "stale") return this.readIn(PACE.idle.unrestMs);
+    // The posts have gone, since the app is drawing another page or loading a far part of this one.
+    if (this.wasReadBySite && page.bySite !== "read") return;
+    if (!this.shown && !this.isReady(page)) return;
+    this.wasReadBySite = page.bySite === "read";
     if (this.causeSince(this.last.startedAt) !== "scroll" && this.leftView(page)) return;
     const before = this.shown ?? [];
-    if (onlyIfAdded && !stillShows(before, main)) return;
+    if (onlyIfAdded && !this.wasReadBySite && !stillShows(before, main)) return;
     const paragraphs = [...main, ...secondary];
     const arrivals = yield* this.dating.date(page.blocks, startTime);
     const fields = fieldsOf(page, openedAt, this.options);
@@ -298,7 +311,7 @@ class Follower {
     else this.restLonger();
     [this.shown, this.shownSecondary, this.shownTitle] = [main, secondary, fields.title];
     lastSender = this.sender;
-    this.sender.add({ fields, paragraphs, main }, change);
+    this.sender.add({ fields, paragraphs, main, general: page.general }, change);
   }
 
   private restLonger(): void {

@@ -59,7 +59,7 @@ export function* formsOf(blocks: Block[]): Work<Form[]> {
     if (at % BLOCKS_PER_STEP === 0) yield;
     const { depth, item, isQuote } = nestingOf(block.region, known);
     const shape = shapeOf(block, blocks[at - 1], isQuote);
-    const form: Form = { ...(depth > 0 && { depth }), ...(shape && { shape }) };
+    const form: Form = { ...(depth > 0 && { depth }), ...(shape && { shape }), ...block.form };
     const entry = item?.entry && !opened.has(item) && { entry: { number: item.entry.number } };
     if (item) opened.add(item);
     forms.push({ ...form, ...entry });

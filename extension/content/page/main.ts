@@ -8,6 +8,9 @@ import { followPage } from "./follow.ts";
 import { TEXT_TYPES } from "./frames.ts";
 import { readPageNow } from "./reading.ts";
 import { reportIfLeftByItself } from "./redirect.ts";
+import { isSameItem, readBySite } from "./sites.ts";
+import { keepCaptions } from "./video/captions.ts";
+import { isYouTube, noteVideoLeft } from "./video/youtube.ts";
 
 function fileName(): string {
   const escaped = location.pathname.split("/").at(-1) ?? "";
@@ -24,7 +27,9 @@ const isPdf = document.contentType === "application/pdf";
 const hasText = TEXT_TYPES.test(document.contentType);
 
 takeOver(async () =>
-  isPdf ? { kind: "pdf", fields: pdfVisit() } : { kind: "page", fields: await readPageNow() },
+  isPdf
+    ? { kind: "pdf", fields: pdfVisit() }
+    : { kind: "page", fields: await readPageNow({ readBySite }) },
 );
 
 /** A PDF has nothing to send later, so one opened during a pause is simply left out. */
@@ -33,7 +38,11 @@ async function sendPdf(): Promise<void> {
 }
 
 reportIfLeftByItself(retired);
+const changes = new EventTarget();
+if (isYouTube(location)) keepCaptions(() => changes.dispatchEvent(new Event("change")), retired);
+
 watchVisits((visit) => {
-  if (hasText) followPage(visit);
+  if (isYouTube(location)) noteVideoLeft(visit.inApp);
+  if (hasText) followPage(visit, { readBySite, changes });
   else if (isPdf) whenParsed(() => void sendPdf(), visit.left);
-});
+}, isSameItem);

@@ -1,7 +1,12 @@
 // Reads the live page, without changing or copying it, into blocks of text and the regions that
 // hold them. A frame's nodes are of other classes than the page's, so nothing here uses instanceof.
 
-import { type ListEntry, MAX_TEXT_CHARS } from "../../generated/protocol.ts";
+import {
+  type Arrival,
+  type Form,
+  type ListEntry,
+  MAX_TEXT_CHARS,
+} from "../../generated/protocol.ts";
 import { isFrame, readableDocument } from "./frames.ts";
 import type { Work } from "./slices.ts";
 import { type Cell, Columns, isDataRow, joinCells } from "./tables.ts";
@@ -17,6 +22,10 @@ export interface Block {
   isCode: boolean;
   /** Set for a table's row: see `Shape`. */
   cells?: number[];
+  /** What a site's rule knows of it, beyond what its elements say. */
+  form?: Form;
+  /** Set for text that came in no node. */
+  arrival?: Arrival;
 }
 
 /** A block-level element, and the blocks `start..end` inside it. */
@@ -45,6 +54,13 @@ export interface Outline {
   roots: (ShadowRoot | Document)[];
   /** Reading stopped at a limit. */
   cut: boolean;
+}
+
+/** Selectors for what is read otherwise than its tag and style say. */
+export interface Exceptions {
+  /** Controls to read as text. */
+  opens?: string;
+  skips?: string;
 }
 
 /** Menus are read too, so the limit leaves room for a full-length text beside them. */
@@ -109,7 +125,7 @@ class Reader {
   private isInitial = false;
   private charsLeft = MAX_READ_CHARS;
 
-  constructor(private readonly opens: string | undefined) {}
+  constructor(private readonly exceptions: Exceptions) {}
 
   *read(body: Element): Work<Outline> {
     const region = this.openRegion(body, null, false);
@@ -148,9 +164,11 @@ class Reader {
       this.text += pictureInitial(element);
       return;
     }
+    const { opens, skips } = this.exceptions;
+    if (skips && element.matches(skips)) return;
     const style = getComputedStyle(element);
     let flow = flowOf(element, style, outer.region.heading !== undefined);
-    if (flow === "control" && this.opens && element.matches(this.opens)) flow = "block";
+    if (flow === "control" && opens && element.matches(opens)) flow = "block";
     if (flow === "unread") return;
     const framed = isFrame(element) ? readableDocument(element) : null;
     if (flow === "control" || framed === undefined) {
@@ -282,9 +300,8 @@ function tidy(text: string): string {
     .trim();
 }
 
-/** `opens` selects the controls to read as text. */
-export function readOutline(body: Element, opens?: string): Work<Outline> {
-  return new Reader(opens).read(body);
+export function readOutline(body: Element, exceptions: Exceptions = {}): Work<Outline> {
+  return new Reader(exceptions).read(body);
 }
 
 export function* lineage(region: Region | null): Generator<Region> {

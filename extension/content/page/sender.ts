@@ -15,6 +15,8 @@ export interface Snapshot {
   /** Those of the main text, and then those of the secondary text. */
   paragraphs: string[];
   main: string[];
+  /** See `PageText`. */
+  general: string[];
 }
 
 export class Sender {

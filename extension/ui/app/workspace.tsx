@@ -130,6 +130,7 @@ export function Workspace({ settings }: { settings: Settings }): VNode {
             turn={wholeNumber(parameters.get("turn"))}
             at={wholeNumber(parameters.get("at"))}
             to={wholeNumber(parameters.get("to"))}
+            second={wholeNumber(parameters.get("t"))}
             shelves={shelves}
             onBack={() => goBack() || go(viewRoute(listed.current), false)}
           />

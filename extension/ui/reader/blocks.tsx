@@ -70,6 +70,25 @@ function block(shown: Block, renderLink: LinkRenderer): VNode {
           </table>
         </section>
       );
+    case "post":
+      return (
+        <div
+          class="post"
+          data-reply={shown.level > 0 || undefined}
+          style={{ "--level": shown.level }}
+        >
+          {inner(shown.blocks)}
+        </div>
+      );
+    case "moment":
+      return (
+        <div class="moment">
+          <span class="moment-time">
+            {shown.link ? renderLink(shown.link, shown.time) : shown.time}
+          </span>
+          {inner(shown.blocks)}
+        </div>
+      );
     case "rule":
       return <hr />;
     case "secondary":

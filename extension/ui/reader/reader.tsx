@@ -36,6 +36,8 @@ interface ReaderProps extends Place {
   query: string | undefined;
   /** The dated copy that the place is in. */
   copy: number | undefined;
+  /** When a video says the words at that place. */
+  second: number | undefined;
   /** Names an unsaved edit to take up again. */
   draft: string | undefined;
   shelves: Shelves;
@@ -44,7 +46,8 @@ interface ReaderProps extends Place {
 
 /** The stored copy of an item. */
 export function Reader(props: ReaderProps): VNode {
-  const { value, error, reload } = useRequest("read", { id: props.id, query: props.query });
+  const { id, query, second } = props;
+  const { value, error, reload } = useRequest("read", { id, query, second });
   if (value) {
     return (
       <>
@@ -152,7 +155,11 @@ function OpenItem(props: ReaderProps & { reading: Reading }): VNode {
           </Button>
         )}
         {isWebUrl(item.url) && (
-          <Button small icon="external" onClick={() => openHit(item, "")}>
+          <Button
+            small
+            icon="external"
+            onClick={() => openHit({ ...item, openUrl: reading.openUrl }, "")}
+          >
             {t("readerOriginal")}
           </Button>
         )}

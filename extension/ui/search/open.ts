@@ -18,7 +18,8 @@ export function route(
 
 export function readerRoute(id: number, query?: string, passage?: PassageAt | null): string {
   const [at, to] = passage?.span ?? [];
-  return route(`item/${id}`, { q: query, copy: passage?.copy?.index, turn: passage?.turn, at, to });
+  const place = { copy: passage?.copy?.index, turn: passage?.turn, at, to, t: passage?.second };
+  return route(`item/${id}`, { q: query, ...place });
 }
 
 export function appUrl(hash: string): string {
