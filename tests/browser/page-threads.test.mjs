@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { launch } from "../support/browser.mjs";
-import { assertNowhere, browsing, captured, duringPause } from "../support/capture.mjs";
+import { assertNowhere, browsing, captured, duringPause, tabIdOf } from "../support/capture.mjs";
 import * as forums from "../support/forums.mjs";
 import { audit } from "../support/library.mjs";
 
@@ -113,8 +113,8 @@ test("scrolling through Discourse is one visit, and the next topic takes none of
   const next = "https://forum.test/t/shelves/43";
   await page.evaluate((to) => history.pushState(null, "", to), next);
   await insert(page, ".post-stream", "beforeend", discoursePost(13, "stoker", "A late log."));
-  // Long enough for a reading of the last topic under the next one's address.
-  await page.waitForTimeout(1000);
+  // Forces a reading of the last topic under the next one's address.
+  await retrace.request("saveNow", { tabId: await tabIdOf(retrace, page) });
   await page.evaluate(() => document.querySelector("h1").setAttribute("data-topic-id", "43"));
   await show(next, 1, "Wash the shelves.");
   assert.equal((await captured(retrace, next)).text, "stoker · 2026-03-01\n\nWash the shelves.");

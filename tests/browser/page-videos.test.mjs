@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { launch } from "../support/browser.mjs";
-import { assertNowhere, browsing, captured, duringPause } from "../support/capture.mjs";
+import { assertNowhere, browsing, captured, duringPause, tabIdOf } from "../support/capture.mjs";
 import { audit, box, button, openedBy, row, search } from "../support/library.mjs";
 import { declaration, PANELS, watchPage, watchUrl } from "../support/youtube.mjs";
 
@@ -108,8 +108,8 @@ test("the next video takes nothing that is left of the last", async (t) => {
   await openPanel(page, PANELS.modern, [["0:03", "wedging comes first"]]);
   await captured(retrace, watchUrl(last.id), "wedging");
   await page.evaluate((to) => history.pushState(null, "", to), watchUrl(next.id));
-  // Long enough for a reading of the last video under the next one's address.
-  await page.waitForTimeout(1000);
+  // Forces a reading of the last video under the next one's address.
+  await retrace.request("saveNow", { tabId: await tabIdOf(retrace, page) });
   await page.evaluate(
     ([id, declared]) => {
       for (const part of document.querySelectorAll("[video-id]")) part.setAttribute("video-id", id);

@@ -3,7 +3,12 @@
 
 import { lineOf } from "../site-text.ts";
 
-const shownFor = new WeakMap<Element, { text: string; video: string | undefined }>();
+type Shown = WeakMap<Element, { text: string; video: string | undefined }>;
+
+/** Outlives this copy of the script, which "Save now" replaces. */
+const world = globalThis as { retraceLeftovers?: Shown };
+world.retraceLeftovers ??= new WeakMap();
+const shownFor = world.retraceLeftovers;
 
 /** Notes that `elements` are of `video`, unless they have not changed since an even earlier one. */
 export function noteLeftovers(elements: Iterable<Element>, video: string | undefined): void {
