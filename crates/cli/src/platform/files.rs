@@ -1,5 +1,6 @@
 //! The derived files, in a folder.
 
+use std::cell::RefCell;
 use std::fs;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
@@ -25,15 +26,22 @@ fn changing<T>(gate: &Gate, change: impl FnOnce() -> io::Result<T>) -> FileResul
 pub struct DiskFiles {
     folder: PathBuf,
     gate: Rc<Gate>,
+    last_read: LastRead,
 }
+
+/// A search makes thousands of small reads, nearly all in the file that it read just before.
+type LastRead = Rc<RefCell<Option<(PathBuf, fs::File)>>>;
 
 impl DiskFiles {
     pub fn open(folder: PathBuf, gate: Rc<Gate>) -> io::Result<Self> {
-        create_folder(&folder).map(|()| Self { folder, gate })
+        create_folder(&folder).map(|()| Self { folder, gate, last_read: LastRead::default() })
     }
 
     fn handle(&self, name: &str) -> Rc<dyn File> {
-        Rc::new(DiskFile { path: self.folder.join(name), gate: self.gate.clone() })
+        // The name may now be another file's.
+        self.last_read.take();
+        let (gate, last_read) = (self.gate.clone(), self.last_read.clone());
+        Rc::new(DiskFile { path: self.folder.join(name), gate, last_read })
     }
 }
 
@@ -53,14 +61,16 @@ impl Files for DiskFiles {
     }
 
     fn remove(&self, name: &str) -> FileResult<()> {
+        self.last_read.take();
         changing(&self.gate, || remove_file(&self.folder.join(name)))
     }
 }
 
-/// Opened for each call. A large archive has more files than macOS lets a process keep open.
+/// It holds nothing open. A large archive has more files than macOS lets a process keep open.
 struct DiskFile {
     path: PathBuf,
     gate: Rc<Gate>,
+    last_read: LastRead,
 }
 
 impl DiskFile {
@@ -75,7 +85,13 @@ impl File for DiskFile {
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> FileResult<()> {
-        let mut file = fs::File::open(&self.path).map_err(file_error)?;
+        let mut last = self.last_read.borrow_mut();
+        let (_, file) = match &mut *last {
+            Some(open) if open.0.as_os_str() == self.path.as_os_str() => open,
+            last => {
+                last.insert((self.path.clone(), fs::File::open(&self.path).map_err(file_error)?))
+            }
+        };
         file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(buffer)).map_err(file_error)
     }
 
