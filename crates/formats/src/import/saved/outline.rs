@@ -264,7 +264,7 @@ impl Outline {
         let link_bytes = std::mem::take(&mut self.link_bytes).min(text.len());
         if !text.is_empty() {
             let (depth, entry) = (self.within().depth, self.entry.take());
-            let form = Form { secondary: false, depth, entry, shape };
+            let form = Form { depth, entry, shape, ..Form::default() };
             self.blocks.push(Block { text, link_bytes, form });
         }
     }
