@@ -350,3 +350,16 @@ fn a_load_counts_once_however_often_it_is_reported_and_read() {
     }
     assert_eq!(person.get(PAGE)["visits"], 3);
 }
+
+#[test]
+fn a_chat_with_no_name_goes_by_its_first_prompt_though_the_history_came_first() {
+    let mut person = Person::new();
+    person.configure(json!({"history": true}));
+    let time = person.load(CHAT);
+    person.ask("recordVisits", json!({"visits": [{"url": CHAT, "title": "Claude", "time": time}]}));
+    assert_eq!(person.get(CHAT)["title"], "Claude");
+    let turns = json!([{"role": "user", "text": "Name a bird"}]);
+    let chat = json!({"url": CHAT, "title": "", "turns": turns, "reachesEnd": true, "live": true});
+    person.ask("captureChat", chat);
+    assert_eq!(person.get(CHAT)["title"], "Name a bird");
+}

@@ -232,6 +232,10 @@ impl Ingest {
             record.stored.item.notices.retain(|notice| *notice != Notice::Damaged);
         }
         let Incoming { item: new, mut places, imported, is_backdated, .. } = new;
+        if was_visit && has_turns && matches!(origin, Origin::Chat { .. }) {
+            // The history's title for an unnamed chat is only the site's name.
+            record.stored.item.title.clear();
+        }
         record.take_title(&new.title, may_retitle);
 
         let is_past = origin == Origin::History && now - time > LIVE_VISIT;
