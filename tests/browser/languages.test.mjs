@@ -99,6 +99,7 @@ test("Settings chooses the model, and the old vectors serve meanwhile", async ()
 test("searches in another language change the model, also if the browser is killed midway", async (t) => {
   const browser = await Retrace.launch();
   t.after(() => browser.close());
+  await browser.onboard();
   const log = (_, n) => page(`log${n}`, `Harbour log ${n}`, `Berth ${n} took a trawler at dusk.`);
   await browser.request("add", { items: [...ENGLISH, ...Array.from({ length: 200 }, log)] });
   await browser.settled();
