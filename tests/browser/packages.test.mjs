@@ -139,7 +139,7 @@ test("the Firefox package captures a page and a chat, and finds both", { skip },
 test("Firefox reopens a sitting as a named group, and shows hits beside a search", {
   skip,
 }, async (t) => {
-  const { sites, firefox, app, request } = await startInFirefox(t);
+  const { sites, firefox, app, request } = await startInFirefox(t, unzipped("firefox"), downloads);
   await request("configure", { settings: { embeddingPaused: true } });
   await request("add", { items: [HULLS, ROLL] });
   await app.locator('.arrivals a[href="#search"]').click();
@@ -168,7 +168,7 @@ test("Firefox backs up into Downloads, rotates, and leaves the files behind", {
   const shown = () => app.evaluate(() => document.body.textContent);
   await request("configure", { settings: { embeddingPaused: true } });
   await request("add", { items: pages(30) });
-  await click(app, "Set up backups");
+  await app.locator("a::-p-text(Set up backups)").click();
   await click(app, "Turn on backups");
   await until(async () => (await shown()).includes("Last good backup"));
   assert.deepEqual(files().map(itemsIn), [30]);

@@ -201,18 +201,18 @@ test("a content script may capture only its own origin, from the top frame, neve
 });
 
 test("Save now works with capture off, and names a bad tab", async (t) => {
+  t.after(() => configure({ pages: true }));
   await configure({ pages: false });
   const page = await visit(t, "https://manual.test/", "<title>Later</title><p>A saved wagtail</p>");
   const registered = await retrace.control.evaluate(() =>
     chrome.scripting.getRegisteredContentScripts(),
   );
-  assert.deepEqual(registered, []);
+  assert.deepEqual(registered.map(({ id }) => id).sort(), ["chats", "responses"]);
   const state = await retrace.request("saveNow", { tabId: await tabIdOf(retrace, page) });
   assert.deepEqual([state.item.title, (await get(page.url())).text], ["Later", "A saved wagtail"]);
   assert.equal((await retrace.send({ type: "saveNow", tabId: 1 })).error.code, "not_found");
   assert.match((await retrace.send({ type: "saveNow" })).error.message, /^tabId/);
   await page.close();
-  await configure({ pages: true });
 });
 
 describe("PDFs", { concurrency: 2 }, () => {

@@ -96,6 +96,7 @@ test("scrolling through Discourse is one visit, and the next topic takes none of
     page.evaluate(
       ([to, html]) => {
         document.querySelector(".post-stream").innerHTML = html;
+        document.querySelector("h1").dataset.topicId = new URL(to).pathname.split("/")[3];
         history.replaceState(null, "", to);
       },
       [path, discoursePost(number, "stoker", `<p>${text}</p>`)],
@@ -115,7 +116,6 @@ test("scrolling through Discourse is one visit, and the next topic takes none of
   await insert(page, ".post-stream", "beforeend", discoursePost(13, "stoker", "A late log."));
   // Forces a reading of the last topic under the next one's address.
   await retrace.request("saveNow", { tabId: await tabIdOf(retrace, page) });
-  await page.evaluate(() => document.querySelector("h1").setAttribute("data-topic-id", "43"));
   await show(next, 1, "Wash the shelves.");
   assert.equal((await captured(retrace, next)).text, "stoker · 2026-03-01\n\nWash the shelves.");
 });

@@ -29,7 +29,7 @@ const frameOf = (page) =>
   until(() => page.frames().findLast((frame) => frame.url().endsWith("/beside.html")), "the frame");
 const hitsIn = (frame) => frame.locator(".beside-hit bdi").allTextContents();
 const scripts = () =>
-  retrace.control.evaluate(() => chrome.scripting.getRegisteredContentScripts());
+  retrace.control.evaluate(() => chrome.scripting.getRegisteredContentScripts({ ids: ["beside"] }));
 
 test("only a page of results has a query", () => {
   const cases = {
