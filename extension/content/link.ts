@@ -39,11 +39,18 @@ async function deliver<T extends CaptureType | "siteSettings" | "leftByItself">(
   type: T,
   fields: Fields<T>,
 ): Promise<Reply<T> | null> {
+  const done = new AbortController();
+  // A reply that comes while the page is in the back/forward cache is lost.
+  const isLost = new Promise<null>((resolve) => {
+    addEventListener("pageshow", ({ persisted }) => persisted && resolve(null), done);
+  });
   try {
-    return isRetired() ? null : await request(type, fields, retired);
+    return isRetired() ? null : await Promise.race([request(type, fields, retired), isLost]);
   } catch (error) {
     if (!isRetired()) console.warn("Retrace could not save this page:", error);
     return null;
+  } finally {
+    done.abort();
   }
 }
 

@@ -171,6 +171,26 @@ test("an open tab does not bring back a forgotten page, but going back to it doe
   await captured(retrace, url, "changed dunlin");
 });
 
+test("a page that was left before its capture was answered is followed again on going back", async (t) => {
+  const url = "https://cache.test/unanswered";
+  const page = await visit(t, url, "<p>A first knot</p>");
+  await captured(retrace, url);
+  const isFree = retrace.inEngine("for (const end = Date.now() + 4000; Date.now() < end; );");
+  await setBody(page, "<p>A first knot</p><p>A second knot</p>");
+  // Time for the change to be read and sent, to an engine that cannot answer yet.
+  await page.waitForTimeout(2000);
+  retrace.sites.serve("https://cache.test/away", "<p>Elsewhere</p>");
+  await page.goto("https://cache.test/away");
+  await isFree;
+  await captured(retrace, "https://cache.test/away");
+  await page.evaluate(() => history.back());
+  await until(() =>
+    page.evaluate(() => document.body.textContent.includes("second knot")).catch(() => false),
+  );
+  await page.evaluate(() => document.body.insertAdjacentHTML("beforeend", "<p>A third knot</p>"));
+  await captured(retrace, url, "third knot");
+});
+
 test("a capture survives the engine and the service worker stopping", async (t) => {
   const page = await visit(t, "https://stopped.test/", "<p>Before</p>");
   await captured(retrace, "https://stopped.test/");

@@ -160,6 +160,7 @@ test("forgetting a search's hits starts with those found only by meaning unticke
   );
   await retrace.settled();
   const page = await visit(t, "app.html#search?q=puppy");
+  await page.getByRole("button", { name: /^Show \d+ weak match/ }).click();
   await page.getByText("Young dogs").first().waitFor();
   await page.getByRole("button", { name: "Actions for this list" }).click();
   await page.getByRole("menuitem", { name: /^Forget/ }).click();

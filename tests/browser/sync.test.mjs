@@ -136,7 +136,7 @@ describe("sync through WebDAV", { skip }, () => {
     await laptop.start();
     await becomes(() => laptop.request("get", { url: ROSES }), null);
     assert.equal((await counts(laptop)).trashed, 0);
-    assert.ok(await laptop.control.evaluate(() => chrome.alarms.get("sync")));
+    await until(() => laptop.control.evaluate(() => chrome.alarms.get("sync")), "the alarm");
   });
 
   test("a server that is down is named, and cut-off files delete nothing", async () => {
