@@ -1,3 +1,5 @@
+// The chat sites that need a permission of their own, and Open WebUI on a named host.
+
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";

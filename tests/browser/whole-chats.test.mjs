@@ -1,3 +1,5 @@
+// Chats as their pages fetch them, alone and beside the markup.
+
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";

@@ -10,9 +10,9 @@ use serde_json::value::RawValue;
 use super::branch::{self, Parent};
 use super::chat::{self, Transcript};
 use super::chatgpt_marks::without_marks;
-use super::fetched::Stretch;
 use super::fields::{Moment, Text, parse, text};
 use super::record::Parsed;
+use super::stretch::Stretch;
 
 const ADDRESS: &str = "https://chatgpt.com/c/";
 /// Reasoning, instructions and the pages that a search read, which are no part of a reply.

@@ -10,9 +10,9 @@ use serde_json::{Map, Value};
 
 use super::branch::{self, Parent};
 use super::chat::{self, Transcript};
-use super::fetched::Stretch;
 use super::fields::{Moment, Text, parse, text};
 use super::record::{OwnedChat, Parsed};
+use super::stretch::Stretch;
 use crate::Problem;
 
 const ADDRESS: &str = "https://claude.ai/chat/";

@@ -41,6 +41,7 @@ mod readwise;
 mod record;
 mod safari_history;
 mod saved;
+mod stretch;
 mod survey;
 mod table_document;
 mod table_row;

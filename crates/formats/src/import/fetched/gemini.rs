@@ -3,8 +3,8 @@
 use retrace_protocol::{Role, Time};
 use serde_json::Value;
 
-use super::Stretch;
 use crate::import::chat::Transcript;
+use crate::import::stretch::Stretch;
 
 const CHAT: &str = "hNvQHb";
 const LIST: &str = "MaZiqc";

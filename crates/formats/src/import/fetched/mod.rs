@@ -4,32 +4,11 @@ mod gemini;
 #[cfg(test)]
 mod tests;
 
+use retrace_protocol::Turn;
 use retrace_protocol::capture::CaptureResponse;
-use retrace_protocol::{Time, Turn};
 
 use super::chat::Transcript;
 use super::{chatgpt, claude};
-
-/// What one response holds.
-#[derive(Default)]
-pub(super) struct Stretch {
-    /// The chat's, or empty if the response does not say.
-    pub id: String,
-    pub title: String,
-    pub transcript: Transcript,
-    pub is_temporary: bool,
-    /// Names the joint at its start, which is the `end` of the stretch before it.
-    pub start: String,
-    pub end: String,
-    /// It says that newer messages follow.
-    pub has_newer: bool,
-}
-
-impl Stretch {
-    fn time(&self) -> Option<Time> {
-        self.transcript.turns.last()?.time
-    }
-}
 
 /// A response, as a window on its chat.
 #[derive(Debug, PartialEq)]

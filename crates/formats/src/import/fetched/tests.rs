@@ -1,3 +1,5 @@
+//! Responses in each site's shape, whole and in stretches.
+
 use proptest::prelude::*;
 use retrace_protocol::capture::CaptureResponse;
 use serde_json::{Value, json};
