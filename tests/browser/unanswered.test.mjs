@@ -91,7 +91,9 @@ test("with an empty encoder worker, searches and Ask go by words, and wiping goe
 
   await until(
     async () => {
-      await retrace.inEngine("{ const { now } = Date; Date.now = () => now() + 660_000; }");
+      const skipAhead = "{ const { now } = Date; Date.now = () => now() + 660_000; }";
+      // It may have been released since the last look.
+      await retrace.inEngine(skipAhead).catch(() => {});
       await retrace.control.waitForTimeout(1_500);
       return !(await retrace.control.evaluate(() => chrome.offscreen.hasDocument()));
     },
