@@ -20,12 +20,12 @@ mod settle;
 mod state;
 #[cfg(test)]
 mod tests;
+mod turn;
 mod webdav;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use futures::lock::Mutex;
 use retrace_protocol::sync::{
     SyncDevice, SyncKey, SyncPlace, SyncProgress, SyncRequest, SyncStage, SyncStatus, Synced,
 };
@@ -36,6 +36,7 @@ use self::lineage::Editor;
 use self::removals::Recent;
 use self::round::Round;
 use self::state::State;
+use self::turn::Turn;
 pub use self::webdav::{DavPlace, DavRequest, Network};
 use crate::archive::{Archive, Commit, Subscriber};
 use crate::embedding::Embedding;
@@ -57,8 +58,7 @@ pub(crate) struct Syncer {
     places: Rc<dyn Places>,
     /// As stored. `None` while sync is off.
     state: RefCell<Option<State>>,
-    /// Held by whoever is using the place.
-    turn: Mutex<()>,
+    turn: Turn,
     /// Rises to make the round that is under way give up.
     interruptions: Cell<u32>,
     editor: Editor,
@@ -90,7 +90,7 @@ impl Syncer {
             embedding: embedding.clone(),
             privacy: privacy.clone(),
             places,
-            turn: Mutex::default(),
+            turn: Turn::default(),
             interruptions: Cell::default(),
             editor: Editor::default(),
             has_removals: true.into(),
@@ -126,7 +126,7 @@ impl Syncer {
 
     /// Called every second even when idle. True if anything was sent or received.
     pub(crate) async fn step(&self) -> bool {
-        if !self.is_due() || self.turn.try_lock().is_none() {
+        if !self.is_due() || self.turn.is_taken() {
             return false;
         }
         let before = self.counts.get();
@@ -150,7 +150,7 @@ impl Syncer {
 
     /// With `is_asked_for`, nothing is put off until later.
     async fn sync(&self, is_asked_for: bool) -> Result<()> {
-        let _turn = self.turn.lock().await;
+        let _turn = self.turn.take().await;
         self.changed_at.take();
         self.is_urgent.take();
         let outcome = async { Round::new(self, is_asked_for).await?.run().await }.await;
@@ -193,6 +193,7 @@ impl Syncer {
     }
 
     fn show(&self, stage: SyncStage, done: f64) {
+        self.turn.note_progress();
         let progress = Some(SyncProgress { stage, done: (done * 100.0).floor() / 100.0 });
         if self.progress.replace(progress) != progress {
             self.announce();

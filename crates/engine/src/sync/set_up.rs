@@ -72,7 +72,7 @@ impl Syncer {
         };
         let place = self.places.open(&location)?;
         let typed = typed.as_deref().map(RecoveryKey::parse).transpose()?;
-        let _turn = self.turn.lock().await;
+        let _turn = self.turn.take().await;
         let (archive, erasures) = (&self.archive, self.archive.erasures());
         let stored = RecoveryKey::stored(archive).await?;
         let own = stored.as_ref().map(RecoveryKey::text);
@@ -157,7 +157,7 @@ impl Syncer {
     pub(crate) async fn erase_everywhere(&self) -> Result<()> {
         if self.state.borrow().is_some() {
             self.interrupt();
-            let _turn = self.turn.lock().await;
+            let _turn = self.turn.take().await;
             let mut round = Round::new(self, true).await?;
             let file = Writer::default()
                 .finish(&Header { is_erasure: true, ..Header::empty() }, &round.key);
