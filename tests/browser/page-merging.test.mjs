@@ -130,7 +130,7 @@ describe("within a visit", { concurrency: 2 }, () => {
       const [post, , clock] = document.querySelectorAll("p");
       for (const [at, text] of later.entries()) {
         [post.textContent, clock.textContent] = [text, `12:0${at + 1}`];
-        await new Promise((resolve) => setTimeout(resolve, 2000));
+        await new Promise((resolve) => setTimeout(resolve, 3000));
       }
     }, posts.slice(1));
     await page.close();

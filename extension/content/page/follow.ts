@@ -219,9 +219,12 @@ class Follower {
     if (this.reading) return this.readIn(PACE.acting.unrestMs);
     const reading = new AbortController();
     this.reading = reading;
+    // The first also compiles this script and lays the page out, so it says little of the next.
+    const isFirst = !this.shown;
     try {
       const costMs = await inIdleTime(timed(this.read(false)), reading.signal);
-      if (costMs !== undefined) Object.assign(this.last, { endedAt: performance.now(), costMs });
+      if (costMs === undefined) return;
+      Object.assign(this.last, { endedAt: performance.now(), costMs: isFirst ? 0 : costMs });
     } finally {
       this.reading = undefined;
     }
