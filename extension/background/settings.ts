@@ -5,7 +5,6 @@ import { RequestError } from "../shared/messages.ts";
 import { ALL_SITES, ONCE_SYNCED, readSettings } from "../shared/settings.ts";
 import { SEARCH_ENGINES } from "../shared/web-search.ts";
 import { isPaused, showBadge } from "./badge.ts";
-import { applyCaptions } from "./captions.ts";
 import { applySources } from "./capture/scripts.ts";
 import { adoptStored, engine } from "./engine.ts";
 import { copyHistory } from "./history/copy.ts";
@@ -50,7 +49,7 @@ export async function applySettings(settings: Settings): Promise<void> {
   if (isPaused(settings) && when < Date.now() + LONGEST_TIMED_PAUSE_MS) {
     await chrome.alarms.create(RESUME_ALARM, { when });
   }
-  const scripts = [applySources, applyCaptions, applyWebSearch].map((apply) => apply(settings));
+  const scripts = [applySources, applyWebSearch].map((apply) => apply(settings));
   await Promise.all([showBadge(), ...scripts]);
   if (settings.history) void copyHistory();
 }

@@ -1,6 +1,7 @@
 // Gets the capture scripts into tabs: future ones by registration, open ones by injection.
 
 import { CHAT_SITES, type Settings } from "../../generated/protocol.ts";
+import { CAPTION_SITES } from "../../shared/captions.ts";
 import { READ_NOW, type Reading } from "../../shared/capture.ts";
 import { chatPatterns, chatSiteAt, optionalPatterns, patternsOf } from "../../shared/chat-sites.ts";
 import { ALL_SITES, readSettings } from "../../shared/settings.ts";
@@ -69,6 +70,10 @@ async function apply(settings: Settings): Promise<void> {
   await register(
     { id: "responses", js: ["content-responses.js"], matches: fetching, world: "MAIN" },
     chats,
+  );
+  await register(
+    { id: "captions", js: ["content-captions.js"], matches: CAPTION_SITES, world: "MAIN" },
+    settings.pages,
   );
 
   const { injected } = await chrome.storage.session.get<Injected>("injected");
