@@ -102,7 +102,8 @@ impl Engine {
         let transfer =
             Transfer::new(&archive, &ingest, &embedding, &searcher, &privacy, &assistant);
         let transfer = archive.subscribe(transfer);
-        let syncer = archive.subscribe(Syncer::open(&archive, &embedding, &privacy, places).await?);
+        let syncer =
+            archive.subscribe(Syncer::open(&archive, &embedding, &privacy, &undo, places).await?);
         let upkeep = Upkeep::new(&archive, &words, &embedding, &privacy, &undo, recent);
         let upkeep = archive.subscribe(upkeep);
 

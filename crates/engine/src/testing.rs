@@ -7,7 +7,6 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::future::poll_fn;
 use std::rc::Rc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::task::{Poll, Waker};
 
 use async_trait::async_trait;
@@ -124,6 +123,11 @@ impl Clock for TestHost {
     async fn yield_now(&self) {}
 }
 
+thread_local! {
+    /// By all the hosts of a test, so that no two draw the same id and every run draws alike.
+    pub static IDS_ISSUED: Cell<u64> = const { Cell::new(0) };
+}
+
 impl Host for TestHost {
     fn utc_offset(&self, _: Time) -> i64 {
         self.utc_offset.get()
@@ -134,8 +138,8 @@ impl Host for TestHost {
     }
 
     fn random_id(&self) -> String {
-        static ISSUED: AtomicU64 = AtomicU64::new(0);
-        format!("id-{}", ISSUED.fetch_add(1, Ordering::Relaxed))
+        IDS_ISSUED.set(IDS_ISSUED.get() + 1);
+        format!("id-{}", IDS_ISSUED.get())
     }
 
     fn announce(&self, event: Event) {

@@ -4,9 +4,10 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use retrace_core::exclusion::tombstone_key;
 use retrace_protocol::undo::{Done, UNDO_TIME, UndoId};
 use retrace_protocol::{Error, ErrorCode, Result, Time};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::archive::{
     Archive, Body, Change, Meta, Record, Stored, Subscriber, Transaction, by_address, decode,
@@ -30,6 +31,13 @@ struct Held {
     revision: u64,
 }
 
+impl Held {
+    fn items(&self) -> impl Iterator<Item = Result<Stored>> {
+        let items = self.rows.iter().filter(|((table, _), _)| *table == Table::Items);
+        items.filter_map(|(_, bytes)| bytes.as_deref().map(decode))
+    }
+}
+
 /// Puts each of `before` that `now` lacks back in its place.
 fn put_back<T: Clone>(now: &mut Vec<T>, before: &[T], id: impl Fn(&T) -> u32) {
     for (at, shelf) in before.iter().enumerate() {
@@ -50,6 +58,22 @@ impl UndoBuffer {
 
     pub fn is_possible(&self) -> bool {
         self.held.borrow().is_some()
+    }
+
+    /// Gives up these addresses, named by their tombstones' keys, where another device has removed
+    /// something. With nothing else left to take back, it is too late to undo.
+    pub fn give_up(&self, hashes: &FxHashSet<&str>) {
+        let mut slot = self.held.borrow_mut();
+        let Some(held) = slot.as_mut().filter(|_| !hashes.is_empty()) else { return };
+        let (given_up, kept): (Vec<_>, Vec<_>) =
+            held.items().flatten().partition(|it| hashes.contains(&*tombstone_key(&it.key)));
+        for stored in &given_up {
+            held.rows.remove(&(Table::Items, number_key(stored.item.id)));
+            held.rows.remove(&(Table::Bodies, number_key(stored.item.id)));
+        }
+        let is_given_up = |table, key: &str| table == Table::Tombstones && hashes.contains(key);
+        held.rows.retain(|(table, key), _| !is_given_up(*table, key));
+        slot.take_if(|_| kept.is_empty() && !given_up.is_empty());
     }
 
     /// For an action that may commit in steps, and is still taken back as one.
@@ -89,9 +113,7 @@ impl UndoBuffer {
         for (shelf, identity) in &held.meta.shelves {
             meta.shelves.entry(*shelf).or_insert_with(|| identity.clone());
         }
-        let items = held.rows.iter().filter(|((table, _), _)| *table == Table::Items);
-        let items = items.filter_map(|(_, bytes)| bytes.as_deref().map(decode));
-        for batch in by_address(items.collect::<Result<Vec<Stored>>>()?, |stored| stored) {
+        for batch in by_address(held.items().collect::<Result<Vec<_>>>()?, |stored| stored) {
             self.put_items_back(&mut transaction, &held, batch).await?;
         }
         let is_plain = |table: &Table| matches!(table, Table::Tombstones | Table::Records);

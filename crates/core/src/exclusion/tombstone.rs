@@ -39,6 +39,15 @@ impl Tombstone {
         Self { at, spans: vec![Span { from: 0, until: at }], ..Self::default() }
     }
 
+    /// Takes in the forgetting, at `now`, of a whole item that was last read at `last_seen`.
+    pub fn forget_whole(&mut self, now: Time, last_seen: Time) {
+        // A fast clock may have dated the item, or an earlier forgetting, later than `now`. This
+        // one must reach past both, since other devices follow only what is new to them.
+        let earlier = self.spans.first().filter(|_| self.is_whole()).map_or(0, |it| it.until);
+        let until = now.max(last_seen).max(earlier.saturating_add(1));
+        self.absorb(Self { at: now, ..Self::whole(until) });
+    }
+
     pub fn is_whole(&self) -> bool {
         self.spans.first().is_some_and(|span| span.from == 0)
     }

@@ -105,10 +105,8 @@ impl Archive {
             // The frame's own tombstone keeps that text out.
             Removal::Forget if matches!(cut, Cut::Framed(_)) => {}
             Removal::Forget if *cut == Cut::Whole && workset.get(&whole.stored.key).is_none() => {
-                // Another device's clock may have dated some of it later than this one's now.
-                let last = now.max(whole.stored.item.last_seen());
-                let tombstone = Tombstone { at: now, ..Tombstone::whole(last) };
-                keys.iter().for_each(|key| workset.tombstone(key).absorb(tombstone.clone()));
+                let last_seen = whole.stored.item.last_seen();
+                keys.iter().for_each(|key| workset.tombstone(key).forget_whole(now, last_seen));
             }
             Removal::Forget | Removal::Empty => {
                 if *cut == Cut::Whole {

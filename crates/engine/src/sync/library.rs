@@ -177,7 +177,7 @@ impl Library {
             meta.next_shelf = meta.next_shelf.max(id + 1);
             match project {
                 Some(project) => match meta.rooms.iter_mut().find(|room| room.id == id) {
-                    Some(room) => room.name = name,
+                    Some(room) => *room = Room { id, project, name },
                     None => meta.rooms.push(Room { id, project, name }),
                 },
                 None => match meta.projects.iter_mut().find(|project| project.id == id) {

@@ -44,6 +44,7 @@ use crate::platform::Places;
 use crate::privacy::Privacy;
 use crate::recovery_key::RecoveryKey;
 use crate::reply::{Reply, answer};
+use crate::undo::UndoBuffer;
 
 const POLL: Time = 60_000;
 /// A server may lock out whoever goes on trying a wrong password.
@@ -55,6 +56,7 @@ pub(crate) struct Syncer {
     archive: Rc<Archive>,
     embedding: Rc<Embedding>,
     privacy: Rc<Privacy>,
+    undo: Rc<UndoBuffer>,
     places: Rc<dyn Places>,
     /// As stored. `None` while sync is off.
     state: RefCell<Option<State>>,
@@ -82,6 +84,7 @@ impl Syncer {
         archive: &Rc<Archive>,
         embedding: &Rc<Embedding>,
         privacy: &Rc<Privacy>,
+        undo: &Rc<UndoBuffer>,
         places: Rc<dyn Places>,
     ) -> Result<Self> {
         Ok(Self {
@@ -89,6 +92,7 @@ impl Syncer {
             archive: archive.clone(),
             embedding: embedding.clone(),
             privacy: privacy.clone(),
+            undo: undo.clone(),
             places,
             turn: Turn::default(),
             interruptions: Cell::default(),

@@ -9,7 +9,7 @@ use flate2::write::GzEncoder;
 use retrace_protocol::{Error, ErrorCode, Result, Time};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::entry::SharedEntry;
 use super::ledger::{Listed, id_of};
@@ -17,6 +17,7 @@ use super::library::{SharedRule, SharedShelves};
 use super::lineage::Lineage;
 use crate::archive::{Archive, decode, encode};
 use crate::embedding::VectorModel;
+use crate::platform::Host;
 use crate::recovery_key::RecoveryKey;
 
 /// Raise this when an earlier release would misread what is written.
@@ -76,7 +77,8 @@ impl Line {
     }
 }
 
-/// `<archive>-<number>-<hash of the file>.age`. A pack's number is above all that its writer saw.
+/// `<archive>-<number>-<lot>-<hash of the file>.age`. A pack's number is above all that its writer
+/// saw. The lot orders those of one number: the host draws it, so a simulation can repeat the order.
 pub struct Name<'a> {
     pub archive: &'a str,
     pub number: u64,
@@ -86,19 +88,19 @@ pub struct Name<'a> {
 impl<'a> Name<'a> {
     /// `None` for any other file, such as a sync program's renamed copy.
     pub fn parse(name: &'a str) -> Option<Self> {
-        let [archive, number, hash] = Vec::from_iter(name.strip_suffix(".age")?.split('-'))[..]
-        else {
-            return None;
-        };
+        let parts = Vec::from_iter(name.strip_suffix(".age")?.split('-'));
+        let [archive, number, lot, hash] = parts[..] else { return None };
         let is_hex = |part: &str, length| {
             part.len() == length && part.bytes().all(|it| it.is_ascii_hexdigit())
         };
-        (is_hex(archive, 12) && is_hex(number, 10) && is_hex(hash, 32)).then_some(())?;
+        (is_hex(archive, 12) && is_hex(number, 10) && is_hex(lot, 8) && is_hex(hash, 32))
+            .then_some(())?;
         Some(Self { archive, number: number.parse().ok()?, hash })
     }
 
-    pub fn of(archive: &str, number: u64, bytes: &[u8]) -> String {
-        format!("{archive}-{number:010}-{:032x}.age", xxh3_128(bytes))
+    pub fn of(archive: &str, number: u64, bytes: &[u8], host: &dyn Host) -> String {
+        let lot = xxh3_64(host.random_id().as_bytes()) as u32;
+        format!("{archive}-{number:010}-{lot:08x}-{:032x}.age", xxh3_128(bytes))
     }
 
     /// The pack that says that an archive has been erased on every device.

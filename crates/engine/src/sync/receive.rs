@@ -138,7 +138,7 @@ impl Round<'_> {
         }
         let mut workset = Local::read(archive, &mut locals, &self.changed).await?;
         let shelves = self.state.library.translation(&transaction.meta);
-        let (mut lost_here, mut received) = (Vec::new(), 0);
+        let (mut lost_here, mut lost_elsewhere, mut received) = (Vec::new(), Vec::new(), 0);
         for (local, states) in locals.iter_mut().zip(states) {
             archive.give_way().await;
             let tombstone = local.entry.tombstone.clone();
@@ -153,10 +153,12 @@ impl Round<'_> {
                 let newly = self.take_state(local, lineage, entry, &shelves);
                 taken = taken.into_iter().chain(newly).reduce(Taken::and);
             }
+            lost_elsewhere.extend(taken.map(|_| local.row.hash.clone()));
             local.write_tombstone(&tombstone, &mut transaction);
             local.write(taken, &mut workset, &mut transaction, host);
             received += 1;
         }
+        self.syncer.undo.give_up(&lost_elsewhere.iter().map(String::as_str).collect());
         workset.stage(&mut transaction);
         let revision = transaction.meta.revision;
         for local in &mut locals {

@@ -175,7 +175,8 @@ impl<'a> Round<'a> {
         let file = pack.finish(&header, &self.key);
         let names = self.listed.keys().chain(self.state.packs.keys());
         let number = names.filter_map(|name| Name::parse(name)).map(|it| it.number).max();
-        let name = Name::of(&self.archive_id, number.map_or(1, |it| it + 1), &file);
+        let number = number.map_or(1, |it| it + 1);
+        let name = Name::of(&self.archive_id, number, &file, &*self.archive.host);
 
         let transaction = self.begin().await?;
         self.state.unwanted.insert(name.clone());

@@ -14,7 +14,7 @@ use super::round::Round;
 use super::state::{REVISION_KEY, STATE_KEY, State};
 use crate::archive::{Cut, LAST_KEY, Removal, Transaction};
 use crate::ingest::tidy_name;
-use crate::platform::{Place, Store, Table};
+use crate::platform::{Host, Place, Store, Table};
 use crate::recovery_key::{RECOVERY_KEY, RecoveryKey};
 
 const ROWS_A_COMMIT: u32 = 2_000;
@@ -24,7 +24,12 @@ fn refusal(code: ErrorCode, message: &str) -> Result<()> {
 }
 
 /// Writes nothing unless an archive is being begun, and then one empty pack.
-async fn join_or_begin(place: &dyn Place, key: &RecoveryKey, may_begin: bool) -> Result<()> {
+async fn join_or_begin(
+    place: &dyn Place,
+    key: &RecoveryKey,
+    may_begin: bool,
+    host: &dyn Host,
+) -> Result<()> {
     let (files, id) = (place.list().await?, key.archive_id());
     let is_erased = |id: &str| files.iter().any(|(name, _)| *name == Name::of_erasure(id));
     if is_erased(&id) {
@@ -46,7 +51,7 @@ async fn join_or_begin(place: &dyn Place, key: &RecoveryKey, may_begin: bool) ->
         ),
         (true, ..) => {
             let file = Writer::default().finish(&Header::empty(), key);
-            place.put(&Name::of(&id, 0, &file), &file).await
+            place.put(&Name::of(&id, 0, &file, host), &file).await
         }
         (false, _, true) => refusal(
             ErrorCode::NotFound,
@@ -80,7 +85,7 @@ impl Syncer {
         let is_on = self.state.borrow().is_some();
         let key = typed.or(stored.filter(|_| is_on)).unwrap_or_else(RecoveryKey::generate);
         let running = self.state.borrow().clone().filter(|_| own == Some(key.text()));
-        join_or_begin(&*place, &key, may_begin || running.is_some()).await?;
+        join_or_begin(&*place, &key, may_begin || running.is_some(), &*archive.host).await?;
 
         let mut transaction = archive.begin().await;
         archive.require_no_erasure_since(erasures)?;

@@ -1,11 +1,13 @@
 //! What follows once all the new packs have been read: projects and rooms that were deleted
 //! elsewhere go, and the rules apply to what a device saved before it knew of them.
 
+use itertools::Itertools;
 use retrace_core::exclusion::Span;
 use retrace_core::privacy::rule_may_cover_site;
 use retrace_protocol::privacy::{Rule, RuleLevel};
 use retrace_protocol::trash::TrashReason;
 use retrace_protocol::{DEFAULT_PROJECT, Place, Result, Time};
+use rustc_hash::FxHashMap;
 
 use super::round::Round;
 use crate::archive::{Cut, Meta, Removal};
@@ -40,6 +42,7 @@ impl Round<'_> {
             return Ok(());
         }
         self.clear_fallen_shelves().await?;
+        self.follow_moved_rooms().await?;
         let rules = self.archive.meta.borrow().rules.clone();
         for rule in rules.iter().filter(|rule| rule.level != RuleLevel::Allow) {
             self.apply(rule).await?;
@@ -73,6 +76,21 @@ impl Round<'_> {
             self.state.library.look_again(&transaction.meta);
             self.commit(transaction).await?;
         }
+    }
+
+    /// A project that joined its namesake here, and was renamed elsewhere, takes its rooms back.
+    async fn follow_moved_rooms(&mut self) -> Result<()> {
+        let mut transaction = self.begin().await?;
+        let rooms = transaction.meta.rooms.iter().map(|room| (Some(room.id), room.project));
+        let homes = FxHashMap::from_iter(rooms);
+        let home = |place: &Place| homes.get(&place.room).copied().unwrap_or(place.project);
+        let strays = self.archive.ids_where(|it| it.places.iter().any(|it| home(it) != it.project));
+        for mut stored in self.archive.stored(&strays).await? {
+            let places = stored.item.places.iter().map(|it| Place { project: home(it), ..*it });
+            stored.item.places = places.unique_by(|place| place.project).collect();
+            transaction.put(stored, None);
+        }
+        self.commit(transaction).await
     }
 
     /// Nobody has confirmed this list, so it goes to the Trash.

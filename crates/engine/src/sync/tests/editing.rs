@@ -126,6 +126,23 @@ fn projects_of_one_name_become_one_and_keep_their_numbers() {
 }
 
 #[test]
+fn a_room_follows_its_project_that_is_renamed_while_it_joins_a_namesake() {
+    for owner in 0..2 {
+        let devices = &synced::<2>();
+        let work = devices.each_ref().map(|device| project(device, "Work"))[owner].take();
+        let (own, other) = (&devices[owner], &devices[1 - owner]);
+        let room = own.ask("createRoom", json!({"project": work, "name": "Ovens"}))["id"].take();
+        own.read("bread", "rye");
+        own.ask("assignRoom", json!({"ids": [own.id("bread")], "project": work, "room": room}));
+        sync_each([own, other]);
+        own.ask("renameProject", json!({"id": work, "name": "Home"}));
+        meet(devices);
+        assert_eq!(other.places("bread"), ["/", "Home/Ovens"]);
+        assert_eq!(other.seen(), own.seen());
+    }
+}
+
+#[test]
 fn a_deleted_project_takes_its_items_to_the_trash_but_not_one_filed_meanwhile() {
     let devices @ [a, b] = &synced();
     let trip = project(a, "Trip");

@@ -218,16 +218,20 @@ impl Device {
     fn places(&self, name: &str) -> Vec<String> {
         let places: Vec<retrace_protocol::Place> =
             serde_json::from_value(self.get(name)["places"].take()).unwrap();
-        places.iter().map(|place| self.shelf(place.room.unwrap_or(place.project))).collect()
+        places.iter().map(|place| self.place(place)).collect()
+    }
+
+    fn place(&self, place: &retrace_protocol::Place) -> String {
+        let name = self.shelf(place.room.unwrap_or(place.project));
+        assert!(name.starts_with(&self.shelf(place.project)), "{name} is another project's room");
+        name
     }
 
     /// All that a person can see of the archive, with nothing that is this device's own.
     fn seen(&self) -> BTreeSet<String> {
         let told = |Record { stored, body }: Record| {
             let (slot, times, item) = (stored.slot(), stored.sightings(), stored.item);
-            let places = Vec::from_iter(
-                item.places.iter().map(|it| self.shelf(it.room.unwrap_or(it.project))),
-            );
+            let places = Vec::from_iter(item.places.iter().map(|it| self.place(it)));
             json!([slot, item.kind, item.title, item.tags, places, item.visits, times, body])
                 .to_string()
         };

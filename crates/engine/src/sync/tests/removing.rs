@@ -111,6 +111,36 @@ fn undo_reaches_a_device_that_had_already_heard() {
 }
 
 #[test]
+fn undo_leaves_out_what_another_device_has_forgotten_too() {
+    let devices @ [a, b] = &synced();
+    a.read("both", "secret");
+    a.read("slip", "wanted");
+    meet(devices);
+    b.forget("both");
+    b.sync();
+    let undo = forget_all(a);
+    a.sync();
+    a.ask("undo", json!({"id": undo}));
+    meet(devices);
+    assert!(devices.iter().all(|it| it.has("slip") && !it.has("both")));
+}
+
+#[test]
+fn a_second_forgetting_holds_though_a_fast_clock_dated_the_first() {
+    let devices @ [a, b] = &synced();
+    a.rig.advance(400 * DAY);
+    a.read("page", "first");
+    a.forget("page");
+    sync_each([a, b]);
+    b.read("page", "second");
+    sync_each([b, a]);
+    b.forget("page");
+    a.tag("page", &["later"], &[]);
+    meet(devices);
+    assert!(!a.has("page") && !b.has("page"));
+}
+
+#[test]
 fn a_note_that_was_being_edited_elsewhere_waits_in_that_trash() {
     let devices @ [a, b] = &synced();
     let url = a.write_note(Value::Null, "Short.");

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Device, address, exchange};
-use crate::testing::MemoryPlace;
+use crate::testing::{IDS_ISSUED, MemoryPlace};
 
 const PAGES: usize = 8;
 /// An item keeps a bounded number of earlier copies.
@@ -265,17 +265,19 @@ impl World {
 }
 
 fn live(seed: u64) {
+    IDS_ISSUED.set(seed << 32);
     let mut world = World::new(seed);
     (0..160).for_each(|_| world.act());
     world.share_one_folder();
     world.check();
 }
 
-/// `RETRACE_SYNC_LIVES=2000` tries more.
+/// `RETRACE_SYNC_SEEDS=30..2000` tries others. A seed repeats exactly.
 #[test]
 fn devices_converge_with_nothing_lost_and_nothing_forgotten_returning() {
-    let lives = std::env::var("RETRACE_SYNC_LIVES").map_or(30, |it| it.parse().unwrap());
-    let failed =
-        Vec::from_iter((0..lives).filter(|&seed| std::panic::catch_unwind(|| live(seed)).is_err()));
+    let seeds = std::env::var("RETRACE_SYNC_SEEDS").unwrap_or("0..30".into());
+    let (first, end) = seeds.split_once("..").unwrap();
+    let seeds = first.parse().unwrap()..end.parse().unwrap();
+    let failed = Vec::from_iter(seeds.filter(|&it| std::panic::catch_unwind(|| live(it)).is_err()));
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");
 }
