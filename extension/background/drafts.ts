@@ -12,15 +12,15 @@ import {
 } from "../shared/drafts.ts";
 import { onEngineEvent } from "../shared/events.ts";
 import { engine } from "./engine.ts";
+import { TaskQueue } from "./task-queue.ts";
 
-let lastSweep: Promise<void> = Promise.resolve();
+const sweeps = new TaskQueue();
 let isQueued = false;
 let nextSweep: ReturnType<typeof setTimeout> | undefined;
 
 function inTurn(task: () => Promise<void>): Promise<void> {
   // After a failure, the next change tries again.
-  lastSweep = lastSweep.then(task).catch(() => {});
-  return lastSweep;
+  return sweeps.run(task).catch(() => {});
 }
 
 async function sweepOne({ goneAt, ...draft }: Draft): Promise<void> {

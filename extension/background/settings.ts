@@ -8,19 +8,14 @@ import { isPaused, showBadge } from "./badge.ts";
 import { applySources } from "./capture/scripts.ts";
 import { adoptStored, engine } from "./engine.ts";
 import { copyHistory } from "./history/copy.ts";
+import { TaskQueue } from "./task-queue.ts";
 import { applyWebSearch } from "./web-search.ts";
 
 const RESUME_ALARM = "resume";
 const LONGEST_TIMED_PAUSE_MS = 365 * 86_400_000;
 
-let lastChange: Promise<unknown> = Promise.resolve();
-
-/** One change at a time, so that the engine and `chrome.storage` never see them in different orders. */
-function inTurn<T>(change: () => Promise<T>): Promise<T> {
-  const changed = lastChange.then(change);
-  lastChange = changed.catch(() => {});
-  return changed;
-}
+/** So that the engine and `chrome.storage` never see two changes in different orders. */
+const queue = new TaskQueue();
 
 /** The same for equal values, whatever order their fields are in. */
 function spelt(value: unknown): string {
@@ -55,7 +50,7 @@ export async function applySettings(settings: Settings): Promise<void> {
 }
 
 export function configure(changes: Partial<Settings>): Promise<Settings> {
-  return inTurn(async () => {
+  return queue.run(async () => {
     if (changes?.pages === true && !(await chrome.permissions.contains(ALL_SITES))) {
       throw new RequestError("forbidden", "settings.pages: needs permission to read all sites");
     }
@@ -82,13 +77,13 @@ export function configure(changes: Partial<Settings>): Promise<Settings> {
 }
 
 // From now on no other device can change what this one saves or deletes.
-void inTurn(async () => {
+void queue.run(async () => {
   const settings = await readSettings();
   await save(settings, settings);
 });
 
 // Preferences can arrive from another device.
-chrome.storage.sync.onChanged.addListener(() => void inTurn(adoptStored));
+chrome.storage.sync.onChanged.addListener(() => void queue.run(adoptStored));
 
 chrome.alarms.onAlarm.addListener(async ({ name }) => {
   if (name === RESUME_ALARM && !isPaused(await readSettings()))
@@ -97,7 +92,7 @@ chrome.alarms.onAlarm.addListener(async ({ name }) => {
 
 // The optional chat sites are followed wherever the browser allows it.
 for (const change of [chrome.permissions.onAdded, chrome.permissions.onRemoved]) {
-  change.addListener(() => void inTurn(async () => applySources(await readSettings())));
+  change.addListener(() => void queue.run(async () => applySources(await readSettings())));
 }
 
 chrome.permissions.onRemoved.addListener(async () => {

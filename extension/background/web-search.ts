@@ -4,21 +4,15 @@ import type { Settings } from "../generated/protocol.ts";
 import { readSettings } from "../shared/settings.ts";
 import { SEARCH_ENGINES, webSearchIn } from "../shared/web-search.ts";
 import { tellTab } from "./overlay/chat-tabs.ts";
+import { setRegistered } from "./registration.ts";
+import { TaskQueue } from "./task-queue.ts";
 
-const ID = "beside";
-
-let lastChange: Promise<void> = Promise.resolve();
+const changes = new TaskQueue();
 
 async function apply(wanted: boolean): Promise<void> {
-  const registered = await chrome.scripting.getRegisteredContentScripts({ ids: [ID] });
-  if (wanted === registered.length > 0) return;
-  const matches = SEARCH_ENGINES.origins;
-  if (wanted) {
-    return chrome.scripting.registerContentScripts([
-      { id: ID, js: ["content-beside.js"], runAt: "document_end", matches },
-    ]);
-  }
-  await chrome.scripting.unregisterContentScripts({ ids: [ID] });
+  const script = { id: "beside", js: ["content-beside.js"], matches: SEARCH_ENGINES.origins };
+  const wasOn = await setRegistered({ ...script, runAt: "document_end" }, wanted);
+  if (wanted || !wasOn) return;
   // All of them, since a permission that has just been taken away hides their addresses.
   for (const { id } of await chrome.tabs.query({})) {
     if (id !== undefined) void tellTab(id, { type: "besideTurnedOff" });
@@ -26,9 +20,7 @@ async function apply(wanted: boolean): Promise<void> {
 }
 
 export function applyWebSearch({ besideWebSearch }: Settings): Promise<void> {
-  const applied = lastChange.then(() => apply(besideWebSearch));
-  lastChange = applied.catch(() => {});
-  return applied;
+  return changes.run(() => apply(besideWebSearch));
 }
 
 /** The query is the browser's word for what the tab shows, and never something that a page sent. */

@@ -10,6 +10,7 @@ import {
   captured,
   popupOver,
 } from "../support/capture.mjs";
+import { allowInIncognito } from "../support/incognito.mjs";
 
 const DAY = 86_400_000;
 
@@ -259,17 +260,7 @@ test("erasing everything empties the archive, and an open tab does not refill it
 });
 
 test("an incognito tab is never stored, even when Retrace is allowed there", async (t) => {
-  const extensions = await retrace.open("chrome://extensions");
-  const reloaded = retrace.control.waitForEvent("close");
-  await extensions.evaluate(async (extensionId) => {
-    await chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true });
-    await chrome.developerPrivate.updateExtensionConfiguration({
-      extensionId,
-      incognitoAccess: true,
-    });
-  }, retrace.id);
-  await reloaded;
-  await retrace.reopenControl();
+  await allowInIncognito(retrace);
 
   const url = "https://secret.test/";
   retrace.sites.serve(url, "<title>ocelot</title><p>ocelot</p>");

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { SEARCH_ENGINES, webSearchIn } from "../../extension/shared/web-search.ts";
 import { launch, until } from "../support/browser.mjs";
 import { asContentScript } from "../support/capture.mjs";
+import { allowInIncognito } from "../support/incognito.mjs";
 import { audit, becomes, openedBy } from "../support/library.mjs";
 import { DAY_OF_RESEARCH, HULLS, ROLL } from "../support/sittings.mjs";
 
@@ -147,17 +148,7 @@ test("turning it off clears the open tabs", async (t) => {
 });
 
 test("an incognito tab gets nothing, even when Retrace is allowed there", async (t) => {
-  const extensions = await retrace.open("chrome://extensions");
-  const reloaded = retrace.control.waitForEvent("close");
-  await extensions.evaluate(async (extensionId) => {
-    await chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true });
-    await chrome.developerPrivate.updateExtensionConfiguration({
-      extensionId,
-      incognitoAccess: true,
-    });
-  }, retrace.id);
-  await reloaded;
-  await retrace.reopenControl();
+  await allowInIncognito(retrace);
   await becomes(async () => (await scripts()).length, 1);
 
   const url = `${ENGINE}?q=kayak`;

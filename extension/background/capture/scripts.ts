@@ -5,6 +5,8 @@ import { CAPTION_SITES } from "../../shared/captions.ts";
 import { READ_NOW, type Reading } from "../../shared/capture.ts";
 import { chatPatterns, chatSiteAt, optionalPatterns, patternsOf } from "../../shared/chat-sites.ts";
 import { ALL_SITES, readSettings } from "../../shared/settings.ts";
+import { setRegistered } from "../registration.ts";
+import { TaskQueue } from "../task-queue.ts";
 
 type Script = chrome.scripting.RegisteredContentScript;
 
@@ -15,7 +17,7 @@ const OVERLAY_SCRIPT = "content-overlay.js";
 /** What the open tabs have scripts for. Cleared by an update, which orphans them. */
 type Injected = { injected?: Pick<Settings, "pages" | "chats"> & { optional: string[] } };
 
-let lastChange: Promise<void> = Promise.resolve();
+const changes = new TaskQueue();
 
 function scriptFor(url: string, settings: Settings): string {
   return chatSiteAt(url, settings) ? CHAT_SCRIPT : PAGE_SCRIPT;
@@ -41,14 +43,7 @@ async function injectIntoOpenTabs(
 
 /** From the start, so as to see a page send the user on, or fetch its chat, while it loads. */
 async function register(script: Script, wanted: boolean): Promise<void> {
-  const ids = [script.id];
-  const [before] = await chrome.scripting.getRegisteredContentScripts({ ids });
-  const where = ({ matches = [], excludeMatches = [] }: Script): string =>
-    [...matches, ...excludeMatches].sort().join();
-  const scripts: Script[] = [{ ...script, runAt: "document_start" }];
-  if (!before) return wanted ? chrome.scripting.registerContentScripts(scripts) : undefined;
-  if (!wanted) return chrome.scripting.unregisterContentScripts({ ids });
-  if (where(before) !== where(script)) await chrome.scripting.updateContentScripts(scripts);
+  await setRegistered({ ...script, runAt: "document_start" }, wanted);
 }
 
 async function permitted(patterns: string[]): Promise<string[]> {
@@ -87,9 +82,7 @@ async function apply(settings: Settings): Promise<void> {
 }
 
 export function applySources(settings: Settings): Promise<void> {
-  const applied = lastChange.then(() => apply(settings));
-  lastChange = applied.catch(() => {});
-  return applied;
+  return changes.run(() => apply(settings));
 }
 
 /** What a tab shows now, or nothing if no script can run there. */

@@ -1,10 +1,11 @@
 // Keeps deletions until the engine has taken them. What goes to disk is times, never an address.
 
 import type { Deletion } from "../../generated/protocol.ts";
+import { TaskQueue } from "../task-queue.ts";
 
 type Kept = { historyDeletions?: Deletion[] };
 
-let lastChange: Promise<unknown> = Promise.resolve();
+const changes = new TaskQueue();
 
 async function read(): Promise<Deletion[]> {
   const [onDisk, inMemory] = await Promise.all([
@@ -31,14 +32,12 @@ async function write(deletions: Deletion[]): Promise<void> {
 }
 
 function change(edit: (waiting: Deletion[]) => Deletion[] | Promise<Deletion[]>): Promise<void> {
-  const changed = lastChange.then(async () => write(await edit(await read())));
-  lastChange = changed.catch(() => {});
-  return changed;
+  return changes.run(async () => write(await edit(await read())));
 }
 
 /** Oldest first. */
 export async function waitingDeletions(): Promise<Deletion[]> {
-  await lastChange;
+  await changes.drained();
   return read();
 }
 

@@ -5,6 +5,7 @@ import type { Deletion } from "../../generated/protocol.ts";
 import { onEngineEvent } from "../../shared/events.ts";
 import { readSettings } from "../../shared/settings.ts";
 import { engine } from "../engine.ts";
+import { TaskQueue } from "../task-queue.ts";
 import { findLacking, lookUp, oldestVisit } from "./compare.ts";
 import { addDeletion, dropOldest, waitingDeletions } from "./deletion-queue.ts";
 import { visitTimes } from "./entries.ts";
@@ -28,7 +29,7 @@ const RETRY_ALARM = "history-deletions";
 /** Counts events, so that a look at the history can tell that a deletion overtook it. */
 let eventsHeard = 0;
 let burst: ReturnType<typeof setTimeout> | undefined;
-let lastTask: Promise<unknown> = Promise.resolve();
+const tasks = new TaskQueue();
 let isCatchUpQueued = false;
 
 const marks = (): Promise<Marks> =>
@@ -38,8 +39,7 @@ const mark = (changes: Marks): Promise<void> => chrome.storage.local.set(changes
 
 function inTurn(task: () => Promise<void>): Promise<unknown> {
   // The engine shows a failure, and the alarm tries again.
-  lastTask = lastTask.then(task).catch(() => {});
-  return lastTask;
+  return tasks.run(task).catch(() => {});
 }
 
 async function describe(allHistory: boolean, urls: string[]): Promise<Deletion> {

@@ -1,6 +1,7 @@
 // Notes what tabs do, because the history records a jump within a page just as it records a load.
 
 import type { LeftByItself, Navigation, NavigationCause } from "../../generated/protocol.ts";
+import { TaskQueue } from "../task-queue.ts";
 
 type Details = chrome.webNavigation.WebNavigationTransitionCallbackDetails;
 
@@ -15,17 +16,16 @@ export const navigationsAreTold: boolean = chrome.webNavigation !== undefined;
 let recent: Navigation[] = [];
 /** For each page that said it left by itself, the load that followed. */
 let unasked: Navigation[] = [];
-let lastNoted: Promise<unknown> = Promise.resolve();
+const notes = new TaskQueue();
 
 const slotOf = (tab: number): string => `shownIn${tab}`;
 
 function inTurn(note: () => Promise<void>): Promise<unknown> {
-  lastNoted = lastNoted.then(note).catch(() => {});
-  return lastNoted;
+  return notes.run(note).catch(() => {});
 }
 
 export async function recentNavigations(): Promise<Navigation[]> {
-  await lastNoted;
+  await notes.drained();
   const isUnasked = ({ tab, time, from, cause }: Navigation): boolean =>
     cause === "page" &&
     unasked.some((it) => it.tab === tab && it.from === from && Math.abs(it.time - time) < GAP_MS);

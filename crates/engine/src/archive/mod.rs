@@ -102,6 +102,13 @@ pub trait Subscriber {
     }
 }
 
+/// The store, with all writes kept in memory.
+async fn unwritten(store: Rc<dyn Store>, files: &Rc<dyn Files>) -> Result<Rc<ReservedStore>> {
+    let store = ReservedStore::open(store, files.clone()).await?;
+    store.write_only_to_memory();
+    Ok(store.into())
+}
+
 impl Archive {
     /// Reads the catalog, and replays the changes that it has not seen.
     pub async fn open(
@@ -120,8 +127,7 @@ impl Archive {
         files: Rc<dyn Files>,
         host: Rc<dyn Host>,
     ) -> Result<Self> {
-        let store = Rc::new(ReservedStore::open(store, files.clone()).await?);
-        store.write_only_to_memory();
+        let store = unwritten(store, &files).await?;
         let meta = Meta::load(&*store, &*host, false).await?;
         Self::with(store, meta, files, host).await
     }
@@ -132,8 +138,7 @@ impl Archive {
         files: Rc<dyn Files>,
         host: Rc<dyn Host>,
     ) -> Result<Self> {
-        let store = Rc::new(ReservedStore::open(store, files.clone()).await?);
-        store.write_only_to_memory();
+        let store = unwritten(store, &files).await?;
         let meta = Meta::load(&*store, &*host, true).await?;
         let copy = Self::with(store, meta, Rc::new(MemoryFiles::default()), host).await?;
         let places = Vec::from_iter(
