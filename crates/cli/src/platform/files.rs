@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::fs;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -21,6 +21,17 @@ pub fn file_error(error: io::Error) -> FileError {
 
 fn changing<T>(gate: &Gate, change: impl FnOnce() -> io::Result<T>) -> FileResult<T> {
     gate.pass(change).flatten().map_err(file_error)
+}
+
+#[cfg(unix)]
+fn read_exact_at(file: &mut fs::File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset)
+}
+
+#[cfg(not(unix))]
+fn read_exact_at(file: &mut fs::File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    file.seek(SeekFrom::Start(offset))?;
+    io::Read::read_exact(file, buffer)
 }
 
 pub struct DiskFiles {
@@ -92,7 +103,7 @@ impl File for DiskFile {
                 last.insert((self.path.clone(), fs::File::open(&self.path).map_err(file_error)?))
             }
         };
-        file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(buffer)).map_err(file_error)
+        read_exact_at(file, buffer, offset).map_err(file_error)
     }
 
     fn write_at(&self, offset: u64, bytes: &[u8]) -> FileResult<()> {

@@ -41,6 +41,10 @@ impl Files for Overlay {
         self.0.borrow_mut().remove(name);
         Ok(())
     }
+
+    fn are_for_one_request(&self) -> bool {
+        true
+    }
 }
 
 struct CopiedOnWrite {

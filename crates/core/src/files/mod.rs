@@ -47,6 +47,11 @@ pub trait Files {
     fn create(&self, name: &str) -> FileResult<Rc<dyn File>>;
     /// Frees the file's bytes at once; handles to it must not be used again. A missing file is fine.
     fn remove(&self, name: &str) -> FileResult<()>;
+
+    /// Then nothing is worth loading ahead of need, or keeping in memory for later.
+    fn are_for_one_request(&self) -> bool {
+        false
+    }
 }
 
 pub const MAX_NAME_BYTES: usize = 60;

@@ -1,10 +1,10 @@
-//! Reads the sign bits into memory in short steps, and remembers which rows are out of use.
+//! Reads the summaries in short steps, and remembers which rows are out of use.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::VectorStore;
 use super::segment::Segment;
-use super::{SEGMENT_ROWS, VectorStore};
 use crate::files::{FileResult, Files, Slots};
 
 /// About 2 MB of summaries.
@@ -56,35 +56,50 @@ impl VectorStore {
         if self.loaded {
             return Ok(false);
         }
-        // Asking a file for its size is slow, so each is asked once in a step.
-        let size = |(&number, segment): (&u32, &Segment)| (number, segment.rows_on_disk());
-        let sizes: BTreeMap<u32, u32> = self.segments.iter().map(size).collect();
-        let is_unread = |(number, segment): &(&u32, &mut Segment)| {
-            segment.rows() < sizes[number].min(SEGMENT_ROWS)
-        };
-        for _ in 0..BLOCKS_PER_STEP {
-            let Some((&number, segment)) = self.segments.iter_mut().find(is_unread) else {
-                self.finish_loading();
-                return Ok(false);
-            };
-            let (first, entries) = (segment.rows(), segment.read_next_block()?);
-            let dead = self.dead_rows.saved.remove(&number).unwrap_or_default();
-            let live = (first..).map(|row| dead.binary_search(&(row as u16)).is_err());
-            self.take_in(number, entries.into_iter().zip(live));
-            self.dead_rows.saved.insert(number, dead);
+        let mut blocks_left = BLOCKS_PER_STEP;
+        for (number, is_held) in self.segment_numbers() {
+            if let Some(segment) = self.segments.get_mut(&number).filter(|_| !is_held) {
+                segment.release_sketches();
+            }
+            blocks_left -= self.load_blocks(number, blocks_left)?;
+            if blocks_left == 0 {
+                return Ok(true);
+            }
         }
-        self.order_new_runs();
-        Ok(true)
+        self.finish_loading();
+        Ok(false)
+    }
+
+    /// Oldest first, each with whether its sign bits are to stay in memory.
+    pub(super) fn segment_numbers(&self) -> Vec<(u32, bool)> {
+        let older = self.segments.len().saturating_sub(self.held_segments);
+        self.segments.keys().enumerate().map(|(age, &number)| (number, age >= older)).collect()
+    }
+
+    /// Loads up to `limit` of a segment's unread blocks, and counts them.
+    pub(super) fn load_blocks(&mut self, number: u32, limit: usize) -> FileResult<usize> {
+        let segment = self.segments.get_mut(&number).filter(|_| !self.loaded);
+        let Some(segment) = segment else { return Ok(0) };
+        let dead = self.dead_rows.saved.get(&number).map_or(&[][..], Vec::as_slice);
+        let (rows, mut buffer, mut blocks) = (segment.rows_to_load(), Vec::new(), 0);
+        segment.reserve_sketches(rows);
+        while blocks < limit && segment.rows() < rows {
+            let entries = segment.read_next_block(&mut buffer)?;
+            segment.take_in(&entries, dead, &mut self.fingerprints);
+            blocks += 1;
+        }
+        segment.order_new_runs();
+        Ok(blocks)
     }
 
     fn finish_loading(&mut self) {
-        self.order_new_runs();
         let saved = std::mem::take(&mut self.dead_rows.saved);
         for (number, segment) in &mut self.segments {
             // Rows that the record names but a cut-off file lacks must not be written again.
             let last_dead = saved.get(number).and_then(|dead| dead.last());
             let is_cut_off = last_dead.is_some_and(|&row| u32::from(row) >= segment.rows());
             segment.must_go |= is_cut_off || segment.is_torn();
+            segment.runs.shrink_to_fit();
         }
         self.loaded = true;
     }

@@ -24,7 +24,7 @@ use std::rc::Rc;
 use fingerprints::Fingerprints;
 use rustc_hash::FxHashSet;
 pub use search::Neighbour;
-use segment::{BLOCK_ROWS, Entry, Key, Row, Segment};
+use segment::{BLOCK_ROWS, Key, Row, Segment};
 pub use sketch::Probe;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -71,7 +71,7 @@ impl VectorStore {
         Self {
             segments: files.list().into_iter().filter_map(segment).collect(),
             dead_rows: load::DeadRows::open(files.clone(), &stem),
-            held_segments: HELD_SEGMENTS,
+            held_segments: if files.are_for_one_request() { 0 } else { HELD_SEGMENTS },
             fingerprints: Fingerprints::default(),
             loaded: false,
             damage_found: 0,
@@ -218,8 +218,7 @@ impl VectorStore {
         self.load()?;
         while !rows.is_empty() {
             let has_room = |segment: &Segment| segment.rows() < SEGMENT_ROWS && !segment.must_go;
-            let Some((&number, segment)) =
-                self.segments.iter_mut().next_back().filter(|(_, segment)| has_room(segment))
+            let Some(segment) = self.segments.values_mut().next_back().filter(|it| has_room(it))
             else {
                 self.start_segment()?;
                 continue;
@@ -227,8 +226,14 @@ impl VectorStore {
             let room = BLOCK_ROWS - segment.rows() % BLOCK_ROWS;
             let (now, later) = rows.split_at(rows.len().min(room as usize));
             segment.write(now)?;
-            self.take_in(number, now.iter().map(|row| (row.entry(), true)));
-            self.order_new_runs();
+            let entries = Vec::from_iter(now.iter().map(Row::entry));
+            segment.take_in(&entries, &[], &mut self.fingerprints);
+            segment.order_new_runs();
+            if segment.rows() == SEGMENT_ROWS {
+                segment.runs.shrink_to_fit();
+                let older = self.segments.values_mut().rev().skip(self.held_segments);
+                older.for_each(Segment::release_sketches);
+            }
             rows = later;
         }
         Ok(())
@@ -240,26 +245,5 @@ impl VectorStore {
         let file = self.files.create(&format!("{}{number}", self.stem))?;
         self.segments.insert(number, Segment::new(file, self.dimensions));
         Ok(())
-    }
-
-    /// Takes a segment's next rows into memory, each with whether it is in use.
-    fn take_in(&mut self, number: u32, entries: impl Iterator<Item = (Entry, bool)>) {
-        let Some(segment) = self.segments.get_mut(&number) else { return };
-        for (entry, live) in entries {
-            segment.push(entry, live);
-            if let Some((Key { item, hash }, _)) = entry.filter(|_| live) {
-                self.fingerprints.add(item, hash);
-            }
-        }
-        if segment.rows() == SEGMENT_ROWS {
-            segment.runs.shrink_to_fit();
-            let begun = self.segments.values_mut().rev().filter(|segment| segment.rows() > 0);
-            begun.skip(self.held_segments).for_each(Segment::release_sketches);
-        }
-    }
-
-    /// Must follow [`Self::take_in`] before an item's runs are looked for.
-    fn order_new_runs(&mut self) {
-        self.segments.values_mut().for_each(Segment::order_new_runs);
     }
 }

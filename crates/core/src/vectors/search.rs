@@ -3,11 +3,12 @@
 //! the cosines of the best runs, read from disk.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::segment::{Run, Segment, Sketches};
-use super::sketch::Sketch;
+use super::kernels::with_fast_distances;
+use super::segment::{Run, Segment, Sketches, sketch_in};
 use super::{Probe, VectorStore};
 use crate::files::FileResult;
 
@@ -28,11 +29,11 @@ pub struct Neighbour {
     pub cosine: f32,
 }
 
-struct NearRun<'a> {
+struct NearRun {
     distance: u32,
     /// How near its best row is, going by the whole query against its signs.
     estimate: i32,
-    segment: &'a Segment,
+    segment: u32,
     run: Run,
 }
 
@@ -48,10 +49,13 @@ impl VectorStore {
         accept: &dyn Fn(u32) -> bool,
         limit: usize,
     ) -> FileResult<Vec<Neighbour>> {
-        self.prepare(probe)?;
+        self.check(probe);
+        let rows_of = if self.loaded { Segment::rows } else { Segment::rows_to_load };
+        let rows: usize = self.segments.values().map(|it| rows_of(it) as usize).sum();
         // More rows put more strangers between a query and its neighbours, so the shortlist grows.
-        let runs = self.nearest_runs(probe, accept, 4 * limit + 2 * self.rows().isqrt())?;
-        let rescored = rescore(probe, &runs, limit + SPARE_ITEMS)?;
+        let runs = self.nearest_runs(probe, accept, 4 * limit + 2 * rows.isqrt())?;
+        self.load()?;
+        let rescored = rescore(probe, &self.segments, &runs, limit + SPARE_ITEMS)?;
         let mut nearest = self.drop_damaged(rescored)?;
         nearest.truncate(limit);
         Ok(nearest)
@@ -59,33 +63,39 @@ impl VectorStore {
 
     /// The nearest passage of each of these items that has one, best first.
     pub fn nearest_within(&mut self, probe: &Probe, items: &[u32]) -> FileResult<Vec<Neighbour>> {
-        self.prepare(probe)?;
+        self.check(probe);
+        self.load()?;
         let (mut runs, mut buffer) = (Shortlist::new(usize::MAX), Vec::new());
         for at in items.iter().flat_map(|&item| self.runs_of(item)) {
             let segment = &self.segments[&at.segment];
             let run = &segment.runs[usize::from(at.run)..][..1];
-            runs.scan(probe, segment, run, &|_| true, &mut buffer)?;
+            runs.scan(probe, (at.segment, segment), run, &|_| true, &mut buffer)?;
         }
         let runs = runs.finish();
-        let rescored = rescore(probe, &runs, usize::MAX)?;
+        let rescored = rescore(probe, &self.segments, &runs, usize::MAX)?;
         self.drop_damaged(rescored)
     }
 
-    fn prepare(&mut self, probe: &Probe) -> FileResult<()> {
+    fn check(&self, probe: &Probe) {
         assert_eq!(probe.dimensions(), self.dimensions, "the query is of this store's model");
-        self.load()
     }
 
+    /// A segment that is not loaded yet is read once, for both that and the scan.
     fn nearest_runs(
-        &self,
+        &mut self,
         probe: &Probe,
         accept: &dyn Fn(u32) -> bool,
         count: usize,
-    ) -> FileResult<Vec<NearRun<'_>>> {
+    ) -> FileResult<Vec<NearRun>> {
         let (mut nearest, mut buffer) = (Shortlist::new(count), Vec::new());
-        for segment in self.segments.values() {
+        for (number, is_held) in self.segment_numbers() {
+            self.load_blocks(number, usize::MAX)?;
+            let Some(segment) = self.segments.get_mut(&number) else { continue };
             for runs in segment.runs.chunk_by(|a, b| a.first / SCAN_ROWS == b.first / SCAN_ROWS) {
-                nearest.scan(probe, segment, runs, accept, &mut buffer)?;
+                nearest.scan(probe, (number, segment), runs, accept, &mut buffer)?;
+            }
+            if !is_held {
+                segment.release_sketches();
             }
         }
         Ok(nearest.finish())
@@ -100,14 +110,14 @@ impl VectorStore {
 }
 
 /// The runs whose signs are nearest the query's, of those scanned so far.
-struct Shortlist<'a> {
+struct Shortlist {
     wanted: usize,
-    runs: Vec<NearRun<'a>>,
+    runs: Vec<NearRun>,
     /// A run must be nearer than this to get in.
     bound: u32,
 }
 
-impl<'a> Shortlist<'a> {
+impl Shortlist {
     fn new(wanted: usize) -> Self {
         Self { wanted, runs: Vec::new(), bound: u32::MAX }
     }
@@ -116,24 +126,29 @@ impl<'a> Shortlist<'a> {
     fn scan(
         &mut self,
         probe: &Probe,
-        segment: &'a Segment,
+        (number, segment): (u32, &Segment),
         runs: &[Run],
         accept: &dyn Fn(u32) -> bool,
         buffer: &mut Vec<u8>,
     ) -> FileResult<()> {
         let Some((first, last)) = runs.first().zip(runs.last()) else { return Ok(()) };
-        match segment.sketches(first.rows().start..last.rows().end, buffer)? {
-            Sketches::Held(rows) => self.scan_rows(probe, segment, runs, accept, rows),
-            Sketches::Read(rows) => self.scan_rows(probe, segment, runs, accept, rows),
-        }
+        let sketches = segment.sketches(first.rows().start..last.rows().end, buffer)?;
+        with_fast_distances(
+            #[inline(always)]
+            || match sketches {
+                Sketches::Held(rows) => self.scan_rows(probe, number, runs, accept, rows),
+                Sketches::Read(rows) => self.scan_rows(probe, number, runs, accept, rows),
+            },
+        );
         Ok(())
     }
 
     /// `rows` start with the first run's.
+    #[inline(always)]
     fn scan_rows<const BYTES: usize>(
         &mut self,
         probe: &Probe,
-        segment: &'a Segment,
+        segment: u32,
         runs: &[Run],
         accept: &dyn Fn(u32) -> bool,
         rows: &[[u8; BYTES]],
@@ -157,7 +172,7 @@ impl<'a> Shortlist<'a> {
         self.runs.truncate(self.wanted);
     }
 
-    fn finish(mut self) -> Vec<NearRun<'a>> {
+    fn finish(mut self) -> Vec<NearRun> {
         if self.runs.len() > self.wanted {
             self.cut();
         }
@@ -165,13 +180,8 @@ impl<'a> Shortlist<'a> {
     }
 }
 
-#[inline]
-fn sketch_in<const BYTES: usize>(row: &[u8; BYTES]) -> &Sketch {
-    row.last_chunk().expect("a row ends with its sketch")
-}
-
 /// `u32::MAX` when no row is in use.
-#[inline]
+#[inline(always)]
 fn nearest_in_run<const BYTES: usize>(probe: &Probe, run: Run, rows: &[[u8; BYTES]]) -> u32 {
     let (mut nearest, mut live) = (u32::MAX, run.live);
     for row in rows {
@@ -195,7 +205,12 @@ fn estimate<const BYTES: usize>(
 }
 
 /// Reads the most promising runs of up to `items` items. A whole run costs little more than a row.
-fn rescore(probe: &Probe, runs: &[NearRun], items: usize) -> FileResult<Rescored> {
+fn rescore(
+    probe: &Probe,
+    segments: &BTreeMap<u32, Segment>,
+    runs: &[NearRun],
+    items: usize,
+) -> FileResult<Rescored> {
     let mut order = Vec::from_iter(runs);
     order.sort_unstable_by_key(|near| (Reverse(near.estimate), near.run.item));
     let mut taken: FxHashMap<u32, usize> = FxHashMap::default();
@@ -208,7 +223,7 @@ fn rescore(probe: &Probe, runs: &[NearRun], items: usize) -> FileResult<Rescored
             continue;
         }
         let mut best: Option<Neighbour> = None;
-        for (_, row) in segment.read_live_rows(run)? {
+        for (_, row) in segments[&segment].read_live_rows(run)? {
             let Some(row) = row else {
                 damaged.push(item);
                 continue;

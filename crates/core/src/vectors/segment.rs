@@ -11,16 +11,20 @@
 //! eighth of the file, and reads a block's rows where its summary is missing or damaged. A scan
 //! reads the summaries again for sign bits that memory has let go of.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::SEGMENT_ROWS;
+use super::fingerprints::Fingerprints;
 use super::sketch::{SKETCH_BYTES, Sketch, inverse_length, sketch, widened};
 use crate::files::{File, FileError, FileResult};
 
 pub const BLOCK_ROWS: u32 = 256;
+/// As many as [`Run::live`] has bits.
+const RUN_ROWS: u16 = 32;
 const CHECKSUM_BYTES: usize = 4;
 const KEY_BYTES: usize = 12;
 const ROW_HEADER_BYTES: usize = CHECKSUM_BYTES + KEY_BYTES + 4;
@@ -36,15 +40,30 @@ pub struct Key {
 }
 
 impl Key {
+    #[inline]
     fn read(bytes: &[u8]) -> Option<(Self, &[u8])> {
         let (item, rest) = bytes.split_first_chunk()?;
         let (hash, rest) = rest.split_first_chunk()?;
         Some((Self { item: u32::from_le_bytes(*item), hash: u64::from_le_bytes(*hash) }, rest))
     }
 
-    fn write(self, bytes: &mut Vec<u8>) {
-        bytes.extend(self.item.to_le_bytes());
-        bytes.extend(self.hash.to_le_bytes());
+    fn bytes(self) -> [u8; KEY_BYTES] {
+        let mut bytes = [0; KEY_BYTES];
+        bytes[..4].copy_from_slice(&self.item.to_le_bytes());
+        bytes[4..].copy_from_slice(&self.hash.to_le_bytes());
+        bytes
+    }
+
+    #[inline]
+    fn of(entry: &Entry) -> Self {
+        Self::read(entry).expect("an entry starts with its key").0
+    }
+
+    fn entry(self, sketch: Sketch) -> Entry {
+        let mut entry = [0; ENTRY_BYTES];
+        entry[..KEY_BYTES].copy_from_slice(&self.bytes());
+        entry[KEY_BYTES..].copy_from_slice(&sketch);
+        entry
     }
 }
 
@@ -68,19 +87,25 @@ impl Row {
 
     fn write(&self, bytes: &mut Vec<u8>) {
         checksummed(bytes, |bytes| {
-            self.key.write(bytes);
+            bytes.extend(self.key.bytes());
             bytes.extend(self.inverse_length.to_le_bytes());
             bytes.extend(&self.values);
         });
     }
 
     pub fn entry(&self) -> Entry {
-        Some((self.key, sketch(&self.values)))
+        self.key.entry(sketch(&self.values))
     }
 }
 
-/// What a summary says of a row. `None` for a damaged one.
-pub type Entry = Option<(Key, Sketch)>;
+/// What a summary says of a row: its key, then its sketch.
+pub type Entry = [u8; ENTRY_BYTES];
+
+/// The sketch that a held or read row ends with.
+#[inline(always)]
+pub fn sketch_in<const BYTES: usize>(row: &[u8; BYTES]) -> &Sketch {
+    row.last_chunk().expect("a row ends with its sketch")
+}
 
 fn checksummed(bytes: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
     bytes.extend([0; CHECKSUM_BYTES]);
@@ -118,8 +143,7 @@ impl Run {
 /// The sign bits of neighbouring rows.
 pub enum Sketches<'a> {
     Held(&'a [Sketch]),
-    /// Each ends with its sketch.
-    Read(&'a [[u8; ENTRY_BYTES]]),
+    Read(&'a [Entry]),
 }
 
 pub struct Segment {
@@ -127,8 +151,8 @@ pub struct Segment {
     row_bytes: usize,
     /// How many have been loaded or appended.
     rows: u32,
-    /// One for each row, until they are released.
-    sketches: Vec<Sketch>,
+    /// One for each row, unless they have been released.
+    sketches: Option<Vec<Sketch>>,
     lacks_a_summary: bool,
     pub runs: Vec<Run>,
     /// Indexes of `runs`, by item and then by age.
@@ -145,7 +169,7 @@ impl Segment {
             file,
             row_bytes: ROW_HEADER_BYTES + dimensions,
             rows: 0,
-            sketches: Vec::new(),
+            sketches: Some(Vec::new()),
             lacks_a_summary: false,
             runs: Vec::new(),
             by_item: Vec::new(),
@@ -168,10 +192,16 @@ impl Segment {
             + u64::from(row % BLOCK_ROWS) * self.row_bytes as u64
     }
 
-    pub fn rows_on_disk(&self) -> u32 {
+    fn rows_on_disk(&self) -> u32 {
         let (blocks, rest) =
             (self.file.size() / self.block_bytes(), self.file.size() % self.block_bytes());
         blocks as u32 * BLOCK_ROWS + (rest as u32 / self.row_bytes as u32).min(BLOCK_ROWS)
+    }
+
+    /// How many rows it has once it is loaded.
+    pub fn rows_to_load(&self) -> u32 {
+        // Asking a file for its size is slow.
+        if self.rows == SEGMENT_ROWS { self.rows } else { self.rows_on_disk().min(SEGMENT_ROWS) }
     }
 
     /// Whether a crash left part of a row at the end.
@@ -183,26 +213,54 @@ impl Segment {
         self.offset((block + 1) * BLOCK_ROWS) - SUMMARY_BYTES as u64
     }
 
-    /// Takes the next row into memory.
-    pub fn push(&mut self, entry: Entry, live: bool) {
-        let row = self.rows;
-        self.rows += 1;
-        if self.sketches.len() == self.sketches.capacity() {
-            // In doublings from a whole block, so that a full segment has no room to spare.
-            self.sketches.reserve_exact(self.sketches.len().max(BLOCK_ROWS as usize));
+    /// Takes the next rows, which are of one block, into memory. `dead` is sorted, and out of use.
+    pub fn take_in(&mut self, entries: &[Entry], dead: &[u16], fingerprints: &mut Fingerprints) {
+        self.reserve_sketches(self.rows + entries.len() as u32);
+        if let Some(held) = &mut self.sketches {
+            held.extend(entries.iter().map(sketch_in));
         }
-        self.sketches.push(entry.map_or([0; SKETCH_BYTES], |(_, sketch)| sketch));
-        let Some((Key { item, .. }, _)) = entry else {
-            self.must_go = true;
-            return;
-        };
-        self.live_rows += u32::from(live);
-        match self.runs.last_mut() {
-            Some(run) if run.item == item && run.rows().end == row && run.length < 32 => {
-                run.live |= u32::from(live) << run.length;
-                run.length += 1;
+        for of_one_item in entries.chunk_by(|one, next| Key::of(one).item == Key::of(next).item) {
+            let (item, first) = (Key::of(&of_one_item[0]).item, self.rows);
+            if item == NO_ITEM {
+                (self.rows, self.must_go) = (first + of_one_item.len() as u32, true);
+                continue;
             }
-            _ => self.runs.push(Run { item, first: row as u16, length: 1, live: u32::from(live) }),
+            self.push(item, of_one_item.len() as u32);
+            let hashes = of_one_item.iter().map(|entry| Key::of(entry).hash);
+            let mut sum = hashes.fold(0, u64::wrapping_add);
+            let from = dead.partition_point(|&row| u32::from(row) < first);
+            let end = self.rows;
+            for row in dead[from..].iter().map(|&row| u32::from(row)).take_while(|&row| row < end) {
+                let run = self.runs.partition_point(|run| run.rows().end <= row);
+                self.kill(run as u16, row);
+                sum = sum.wrapping_sub(Key::of(&of_one_item[(row - first) as usize]).hash);
+            }
+            fingerprints.add(item, sum);
+        }
+    }
+
+    /// In powers of two, so that a full segment has no room to spare.
+    pub fn reserve_sketches(&mut self, rows: u32) {
+        if let Some(held) = &mut self.sketches {
+            held.reserve_exact((rows.next_power_of_two() as usize).saturating_sub(held.len()));
+        }
+    }
+
+    /// Adds `count` rows of an item, all in use.
+    fn push(&mut self, item: u32, count: u32) {
+        let end = self.rows + count;
+        self.live_rows += count;
+        while self.rows < end {
+            let goes_on = |run: &mut Run| {
+                run.item == item && run.rows().end == self.rows && run.length < RUN_ROWS
+            };
+            let new = Run { item, first: self.rows as u16, length: 0, live: 0 };
+            let mut run = self.runs.pop_if(goes_on).unwrap_or(new);
+            let added = (end - self.rows).min((RUN_ROWS - run.length).into());
+            run.live |= u32::MAX >> (u32::BITS - added) << run.length;
+            run.length += added as u16;
+            self.rows += added;
+            self.runs.push(run);
         }
     }
 
@@ -230,11 +288,19 @@ impl Segment {
         runs[from..].iter().copied().take_while(move |run| owner(run) == item)
     }
 
-    /// Frees the sign bits, if the file's summaries can stand in for all of them.
+    /// Frees the sign bits of a full file, unless one of its summaries is known to be missing.
     pub fn release_sketches(&mut self) {
-        if self.rows == SEGMENT_ROWS && !self.lacks_a_summary {
-            self.sketches = Vec::new();
+        let is_releasable = self.sketches.is_some() && !self.lacks_a_summary;
+        if is_releasable && self.rows_to_load() == SEGMENT_ROWS {
+            self.sketches = None;
         }
+    }
+
+    fn hold_sketches(&mut self) -> FileResult<()> {
+        if let Sketches::Read(entries) = self.sketches(0..self.rows, &mut Vec::new())? {
+            self.sketches = Some(entries.iter().map(|entry| *sketch_in(entry)).collect());
+        }
+        Ok(())
     }
 
     /// What is read is not checked again: it was at loading, and it only chooses the rows to read.
@@ -243,8 +309,8 @@ impl Segment {
         rows: Range<u32>,
         buffer: &'a mut Vec<u8>,
     ) -> FileResult<Sketches<'a>> {
-        if let Some(held) = self.sketches.get(rows.start as usize..rows.end as usize) {
-            return Ok(Sketches::Held(held));
+        if let Some(held) = &self.sketches {
+            return Ok(Sketches::Held(&held[rows.start as usize..rows.end as usize]));
         }
         let length = rows.len() * ENTRY_BYTES;
         buffer.resize(length.max(buffer.len()), 0);
@@ -303,37 +369,35 @@ impl Segment {
     }
 
     fn entries_from_rows(&self, rows: Range<u32>) -> FileResult<Vec<Entry>> {
-        Ok(self.read_rows(rows)?.iter().map(|row| row.as_ref().and_then(Row::entry)).collect())
+        let damaged = Key { item: NO_ITEM, hash: 0 }.entry([0; SKETCH_BYTES]);
+        Ok(self.read_rows(rows)?.iter().map(|it| it.as_ref().map_or(damaged, Row::entry)).collect())
     }
 
     /// The entries of the first block that is not yet in memory.
-    pub fn read_next_block(&mut self) -> FileResult<Vec<Entry>> {
+    pub fn read_next_block<'a>(&mut self, buffer: &'a mut Vec<u8>) -> FileResult<Cow<'a, [Entry]>> {
         let (first, end) = (self.rows(), self.rows() + BLOCK_ROWS);
-        let summary = self.read_bytes(self.summary_offset(first / BLOCK_ROWS), SUMMARY_BYTES)?;
-        let Some(entries) = summary.as_deref().and_then(verified) else {
-            self.lacks_a_summary |= end <= self.rows_on_disk();
-            return self.entries_from_rows(first..end.min(self.rows_on_disk()));
-        };
-        let entry = |bytes| {
-            let (key, sketch) = Key::read(bytes).filter(|(key, _)| key.item != NO_ITEM)?;
-            Some((key, sketch.try_into().ok()?))
-        };
-        Ok(entries.chunks(ENTRY_BYTES).map(entry).collect())
+        buffer.resize(SUMMARY_BYTES, 0);
+        match self.file.read_at(self.summary_offset(first / BLOCK_ROWS), buffer) {
+            Err(FileError::Corrupt(_)) => buffer.clear(),
+            read => read?,
+        }
+        if let Some(entries) = verified(buffer) {
+            return Ok(entries.as_chunks().0.into());
+        }
+        self.lacks_a_summary |= end <= self.rows_on_disk();
+        self.hold_sketches()?;
+        Ok(self.entries_from_rows(first..end.min(self.rows_on_disk()))?.into())
     }
 
-    /// Writes rows that fit the current block, and its summary if they fill it. The caller pushes them.
+    /// Writes rows that fit the current block, and its summary if they fill it. The caller takes them in.
     pub fn write(&mut self, rows: &[Row]) -> FileResult<()> {
         let (first, mut bytes) = (self.rows(), Vec::with_capacity(rows.len() * self.row_bytes));
         rows.iter().for_each(|row| row.write(&mut bytes));
         if (first + rows.len() as u32).is_multiple_of(BLOCK_ROWS) {
             let earlier = self.entries_from_rows(first - first % BLOCK_ROWS..first)?;
             checksummed(&mut bytes, |bytes| {
-                for entry in earlier.into_iter().chain(rows.iter().map(Row::entry)) {
-                    let (key, sketch) =
-                        entry.unwrap_or((Key { item: NO_ITEM, hash: 0 }, [0; SKETCH_BYTES]));
-                    key.write(bytes);
-                    bytes.extend(sketch);
-                }
+                bytes.extend(earlier.as_flattened());
+                rows.iter().for_each(|row| bytes.extend(row.entry()));
             });
         }
         self.unflushed = true;

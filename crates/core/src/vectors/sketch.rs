@@ -84,7 +84,7 @@ impl Probe {
     }
 
     /// Signs against signs. Lower is nearer.
-    #[inline]
+    #[inline(always)]
     pub(super) fn distance(&self, sketch: &Sketch) -> u32 {
         kernels::distance(&self.sketch, sketch)
     }

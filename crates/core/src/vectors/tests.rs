@@ -144,9 +144,10 @@ proptest! {
         let first = owned.store.segments.values().next().unwrap();
         first.file.write_at(damaged_byte, &[0x55; 64])?;
         let mut answers = Vec::new();
-        for held_segments in [0, usize::MAX] {
+        for (held_segments, loads_first) in [(usize::MAX, true), (0, true), (0, false)] {
             owned.restart();
             owned.store.held_segments = held_segments;
+            while loads_first && owned.store.load_step()? {}
             let probe = Probe::new(&vector(damaged_byte, Owned::DIMENSIONS));
             let nearest = owned.store.nearest(&probe, &|item| item % 3 > 0, 5)?;
             answers.push((nearest, owned.store.nearest_within(&probe, &Vec::from_iter(0..400))?));
@@ -158,6 +159,7 @@ proptest! {
             }
         }
         prop_assert_eq!(&answers[0], &answers[1]);
+        prop_assert_eq!(&answers[0], &answers[2]);
     }
 }
 

@@ -49,7 +49,14 @@ impl Embedding {
         let is_chosen = chosen.model() == model.name;
         let embedder = self.bundled().find(|it| it.model() == model.name).unwrap_or(&chosen);
         let in_time = patience.wait(&*self.archive.host, &**embedder, self.ask(embedder, text));
-        let (vector, loaded) = futures::future::join(in_time, self.load_vectors()).await;
+        let ahead = async {
+            if self.archive.files.are_for_one_request() {
+                Ok(())
+            } else {
+                self.load_vectors().await
+            }
+        };
+        let (vector, loaded) = futures::future::join(in_time, ahead).await;
         loaded?;
         let Ok(vector) = vector else { return Ok(Err(Late)) };
         let vector = vector?;
