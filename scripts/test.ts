@@ -3,6 +3,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { buildAll } from "./build/all.ts";
+import { TESTED_CRATES } from "./build/tested.ts";
 import { findChromium } from "./support/chromium.ts";
 import { hasDesktop } from "./support/desktop.ts";
 import { findFirefox } from "./support/firefox.ts";
@@ -23,9 +24,7 @@ if (chosen.length === 0) {
   hasRclone();
   findFirefox();
   say("Rust tests");
-  // The program is tested as it was built, in tests/cli.
-  const program = ["--exclude", "retrace-cli", "--exclude", "retrace-models"];
-  run("cargo", ["test", "--quiet", "--workspace", ...program]);
+  run("cargo", ["test", "--quiet", ...TESTED_CRATES]);
 }
 say("Differential and browser tests");
 const runner = ["--import", "tsx", "--test", "--test-reporter=spec", "--test-concurrency=2"];

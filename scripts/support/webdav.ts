@@ -24,6 +24,9 @@ export class WebDavServer {
   private port = 0;
   private server?: ChildProcess;
 
+  /** With `isCached` it misses changes made behind its back. Without, 400 files list in seconds. */
+  constructor(private readonly options: { isCached?: boolean } = {}) {}
+
   get account(): WebDav {
     return { url: `http://127.0.0.1:${this.port}/${FOLDER}`, ...ACCOUNT };
   }
@@ -32,7 +35,7 @@ export class WebDavServer {
   async start(): Promise<this> {
     const options = [
       ...["--addr", `127.0.0.1:${this.port}`, "--user", ACCOUNT.user, "--pass", ACCOUNT.password],
-      ...["--dir-cache-time", "0", "--config", ""],
+      ...["--config", "", ...(this.options.isCached ? [] : ["--dir-cache-time", "0"])],
     ];
     this.server = spawn("rclone", ["serve", "webdav", this.root, ...options], { stdio: "pipe" });
     let log = "";

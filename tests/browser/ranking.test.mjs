@@ -3,13 +3,14 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { buildEvalAsTested } from "../../scripts/build/tested.ts";
 import { root } from "../../scripts/support/paths.ts";
 import { evaluate, readEntries } from "../../tools/eval/evaluate.ts";
 import { launch } from "../support/browser.mjs";
 
 const DAY = 86_400_000;
 const SET = join(root, "tools/eval/sets/everyday");
-const [report] = await evaluate([SET], { profile: "dev" });
+const [report] = await evaluate([SET], { program: buildEvalAsTested() });
 const runs = Object.fromEntries(report.runs.map((run) => [run.method, run]));
 const retrace = await launch();
 

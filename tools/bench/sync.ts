@@ -38,15 +38,16 @@ async function syncTime(retrace: Retrace): Promise<number> {
   return median(times);
 }
 
-/** Its time in seconds, and how far the renderers' memory rose in MB. */
-async function firstSync(retrace: Retrace): Promise<[number, number]> {
+/** Its time in seconds, and how far the renderers' memory had risen, in MB, halfway and in all. */
+async function firstSync(retrace: Retrace): Promise<[number, number, number]> {
   const before = await residentBytes(retrace);
-  let peak = before;
-  const sampler = setInterval(async () => {
-    peak = Math.max(await residentBytes(retrace), peak);
-  }, SAMPLE_MS);
+  const rises: number[] = [];
+  const sample = async (): Promise<number> => rises.push((await residentBytes(retrace)) - before);
+  const sampler = setInterval(sample, SAMPLE_MS);
   const time = await syncTime(retrace).finally(() => clearInterval(sampler));
-  return [time / 1000, (Math.max(await residentBytes(retrace), peak) - before) / MB];
+  await sample();
+  const firstHalf = rises.slice(0, Math.ceil(rises.length / 2));
+  return [time / 1000, Math.max(...firstHalf) / MB, Math.max(...rises) / MB];
 }
 
 /** The median time of a sync after each `change`, and of the other device's. */
@@ -72,7 +73,7 @@ async function compare(
   const webdav = server.account;
   await first.settled(SETTLE_MS);
   const { key } = await first.request("startSync", { webdav });
-  const [sending, sendingMemory] = await firstSync(first);
+  const [sending, sendingHalfway, sendingMemory] = await firstSync(first);
   const sizes = server.files().map((name) => statSync(join(server.folder, name)).size);
   const copy = join(scratch, "copy");
   const download = await rclone(server, "copy", ":webdav:", copy);
@@ -82,7 +83,7 @@ async function compare(
   // So that whatever would have to be embedded again stays to be counted.
   await second.request("configure", { settings: { embeddingPaused: true, languages: "english" } });
   await second.request("startSync", { webdav, key });
-  const [receiving, receivingMemory] = await firstSync(second);
+  const [receiving, receivingHalfway, receivingMemory] = await firstSync(second);
   const [sent, arrived] = [await first.request("status"), await second.request("status")];
   if (arrived.items !== sent.items) throw new Error(`${arrived.items} of ${sent.items} arrived`);
 
@@ -101,9 +102,11 @@ async function compare(
     "First sync out, s": sending,
     "  times rclone's upload": (sending * 1000) / upload,
     "  memory above idle while sending, MB": sendingMemory,
+    "  the same, halfway through sending": sendingHalfway,
     "First sync in, s": receiving,
     "  times rclone's download": (receiving * 1000) / download,
     "  memory above idle while receiving, MB": receivingMemory,
+    "  the same, halfway through receiving": receivingHalfway,
     "  items left to embed": arrived.unembedded,
     "Nothing new, ms": nothing,
     "One new item out, ms": sendOne,
@@ -117,7 +120,7 @@ async function measure(archive: Archive): Promise<Figures> {
   const scratch = mkdtempSync(join(tmpdir(), "retrace-sync-"));
   const profile = join(scratch, "profile");
   cpSync(archive.profile, profile, { recursive: true });
-  const server = await new WebDavServer().start();
+  const server = await new WebDavServer({ isCached: true }).start();
   const devices: [Retrace, Retrace] = [await Retrace.launch({ profile }), await Retrace.launch()];
   try {
     for (const device of devices) await device.grantHosts(["http://127.0.0.1/*"]);

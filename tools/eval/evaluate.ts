@@ -33,7 +33,8 @@ const hasCorpus = (folder: string): boolean => existsSync(join(folder, "corpus.j
 
 interface Options {
   tune?: boolean;
-  profile?: string;
+  /** A build of `retrace-eval`. By default one is made that is quick enough for large sets. */
+  program?: string;
   /** The sets on which Ask's quotes are scored. */
   quotes?: object[];
 }
@@ -41,7 +42,7 @@ interface Options {
 /** Prints the tables too. A folder with queries and no corpus holds off-topic queries. */
 export async function evaluate(
   folders: string[],
-  { tune = false, profile = "quick", quotes = [] }: Options = {},
+  { tune = false, program, quotes = [] }: Options = {},
 ): Promise<SetReport[]> {
   const cache = join(cacheDir, "eval");
   mkdirSync(cache, { recursive: true });
@@ -57,7 +58,8 @@ export async function evaluate(
   try {
     const [path, results] = [join(scratch, "job.json"), join(scratch, "results.json")];
     writeFileSync(path, JSON.stringify({ ...job, results }));
-    run("cargo", ["run", "--quiet", "--profile", profile, "--package", "retrace-eval", "--", path]);
+    if (program) run(program, [path]);
+    else run("cargo", ["run", "--quiet", "--profile=quick", "--package=retrace-eval", "--", path]);
     return JSON.parse(readFileSync(results, "utf8"));
   } finally {
     rmSync(scratch, { recursive: true });
