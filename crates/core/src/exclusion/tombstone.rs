@@ -19,6 +19,9 @@ pub struct Tombstone {
     /// What was read in these times is forgotten. One that starts at 0 was the whole item.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub spans: Vec<Span>,
+    /// Times within `spans` that were forgotten once more, since a reading had been dated in them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub again: Vec<Span>,
     /// A chat's turns that stay out, however late they are shown again.
     #[serde(skip_serializing_if = "Withheld::is_empty")]
     pub withheld: Withheld,
@@ -32,6 +35,10 @@ pub struct Tombstone {
 
 fn unless_told() -> bool {
     true
+}
+
+fn lies_in(spans: &[Span], span: Span) -> bool {
+    spans.iter().any(|it| it.contains(span.from) && it.contains(span.until))
 }
 
 impl Tombstone {
@@ -48,6 +55,12 @@ impl Tombstone {
         self.absorb(Self { at: now, ..Self::whole(until) });
     }
 
+    /// Takes in the forgetting, at `now`, of what was read in `spans`.
+    pub fn forget_times(&mut self, now: Time, spans: Vec<Span>) {
+        let (again, spans) = spans.into_iter().partition(|&span| lies_in(&self.spans, span));
+        self.absorb(Self { at: now, spans, again, ..Self::default() });
+    }
+
     pub fn is_whole(&self) -> bool {
         self.spans.first().is_some_and(|span| span.from == 0)
     }
@@ -60,19 +73,19 @@ impl Tombstone {
         self.at = self.at.max(other.at);
         self.is_former |= other.is_former;
         self.spans = joined(self.spans.iter().copied().chain(other.spans));
+        self.again = joined(self.again.iter().copied().chain(other.again));
         self.withheld.absorb(other.withheld);
         self.unnamed.absorb(other.unnamed);
     }
 
     /// Its spans and turns, as far as `known` does not keep them out already.
     pub fn beyond(&self, known: &Self) -> Self {
-        let is_new = |span: &Span| {
-            !known.spans.iter().any(|it| it.contains(span.from) && it.contains(span.until))
-        };
+        let first = self.spans.iter().filter(|&&span| !lies_in(&known.spans, span));
+        let again = self.again.iter().filter(|&&span| !lies_in(&known.again, span));
         let mut both = known.withheld.clone();
         both.absorb(self.withheld.clone());
         Self {
-            spans: self.spans.iter().copied().filter(is_new).collect(),
+            spans: joined(first.chain(again).copied()),
             withheld: if both == known.withheld { Withheld::default() } else { both },
             ..Self::default()
         }
@@ -80,7 +93,7 @@ impl Tombstone {
 
     /// What outlasts erasing everything: the hashes that keep turns out, but no time.
     pub fn after_erasing(self) -> Option<Self> {
-        let kept = Self { at: 0, spans: Vec::new(), is_former: false, ..self };
+        let kept = Self { at: 0, spans: Vec::new(), again: Vec::new(), is_former: false, ..self };
         (kept != Self::default()).then_some(kept)
     }
 }

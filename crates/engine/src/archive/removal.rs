@@ -132,7 +132,7 @@ impl Archive {
     }
 
     fn bury(&self, tombstone: &mut Tombstone, spans: Vec<Span>, turns: &[Turn]) {
-        tombstone.absorb(Tombstone { at: self.now(), spans, ..Tombstone::default() });
+        tombstone.forget_times(self.now(), spans);
         let salt = self.host.random_id();
         turns.iter().for_each(|turn| tombstone.withheld.remember(turn, &salt));
     }

@@ -14,6 +14,7 @@ use serde::Deserialize;
 use super::Archive;
 use super::meta::Upgrade;
 use super::{LAST_KEY, Meta, Record, Stored, Transaction, Workset, decode, number_key};
+use crate::ingest::{fallback_key, key_behind_fallback};
 use crate::platform::{Store, Table};
 
 const BATCH: u32 = 1_000;
@@ -34,8 +35,8 @@ fn untimed_days(stored: &Stored) -> Option<Span> {
 /// With the key that this release gives the item.
 fn present_address(stored: &Stored) -> Option<Address> {
     let mut address = urls::identify(&stored.item.url).ok()?;
-    if stored.key.starts_with("text:") {
-        address.key.insert_str(0, "text:");
+    if key_behind_fallback(&stored.key) != stored.key {
+        address.key = fallback_key(&address.key);
     }
     Some(address)
 }

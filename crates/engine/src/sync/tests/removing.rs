@@ -141,6 +141,30 @@ fn a_second_forgetting_holds_though_a_fast_clock_dated_the_first() {
 }
 
 #[test]
+fn forgetting_a_stretch_holds_though_a_fast_clock_had_covered_it() {
+    for read_before in [false, true] {
+        let devices @ [a, b] = &synced();
+        a.rig.advance(400 * DAY);
+        a.read("page", "first");
+        a.forget("page");
+        sync_each([a, b]);
+        if read_before {
+            b.read("page", "harmless");
+        }
+        b.rig.advance(2 * DAY);
+        b.read("page", "secret");
+        sync_each([b, a]);
+        b.ask("forgetItems", json!({"ids": [b.id("page")], "after": b.rig.now() - DAY}));
+        a.tag("page", &["later"], &[]);
+        meet(devices);
+        for text in [a.text(), b.text(), a.packs_text()] {
+            assert!(!text.contains("secret"));
+            assert_eq!(text.contains("harmless"), read_before);
+        }
+    }
+}
+
+#[test]
 fn a_note_that_was_being_edited_elsewhere_waits_in_that_trash() {
     let devices @ [a, b] = &synced();
     let url = a.write_note(Value::Null, "Short.");
