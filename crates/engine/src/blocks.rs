@@ -303,8 +303,11 @@ impl Layout<'_> {
                 Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
                     push(&text, &style)
                 }
-                // The signs stay, because "$5-$9" reads as a formula too.
-                Event::InlineMath(text) => push(&format!("${text}$"), &style),
+                // The signs stay, because "$5-$9" reads as a formula too. Only as code is TeX
+                // written out again as it was.
+                Event::InlineMath(text) => {
+                    push(&format!("${text}$"), &Run { code: text.contains('\\'), ..style.clone() })
+                }
                 Event::Code(text) | Event::DisplayMath(text) => {
                     push(&text, &Run { code: true, ..style.clone() })
                 }

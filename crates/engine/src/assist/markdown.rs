@@ -226,6 +226,12 @@ mod tests {
         links
     }
 
+    #[test]
+    fn a_formula_is_written_out_as_it_was() {
+        let written = write(&lay_out(r"So $x = \frac{-b}{2a}$, for $5-$9."));
+        assert_eq!(written, r"So `$x = \frac{-b}{2a}$`, for \$5-\$9.");
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), ..Default::default() })]
 
