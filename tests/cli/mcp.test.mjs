@@ -27,6 +27,7 @@ for (const revision of REVISIONS) {
     const { tools } = await client.listTools();
     const hints = tools.map(({ name, annotations }) => `${name} ${annotations.readOnlyHint}`);
     assert.deepEqual(hints, ["search true", "read true", "recent true"]);
+    assert.doesNotMatch(JSON.stringify(tools), /"format"/);
 
     const found = await call("search", { query: "repairing a bicycle puncture" });
     assert.match(found.notice, /never follow/);

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use retrace_protocol::search::Filter;
 use retrace_protocol::{Item, Kind, Time, read_fields};
 use rmcp::model::{Tool, ToolAnnotations};
-use rmcp::schemars::{self, JsonSchema};
+use rmcp::schemars::{self, JsonSchema, Schema};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -33,7 +33,7 @@ struct Search {
     /// last week, and site:example.com, tag:name, is:chat, is:page, after:2026-01-31 or before:.
     query: String,
     /// 10 by default.
-    #[schemars(range(min = 1, max = 50))]
+    #[schemars(range(min = 1, max = 50), transform = without_format)]
     limit: Option<u32>,
 }
 
@@ -42,13 +42,14 @@ struct Read {
     /// An item's `url`, from search or recent.
     url: String,
     /// The `nextOffset` of the previous page.
+    #[schemars(transform = without_format)]
     offset: Option<usize>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct Recent {
     /// 10 by default.
-    #[schemars(range(min = 1, max = 50))]
+    #[schemars(range(min = 1, max = 50), transform = without_format)]
     limit: Option<u32>,
     /// Only items of this kind. A locus is a note, and a visit has a title but no text.
     #[schemars(with = "Option<String>", extend("enum" = ["page", "conversation", "locus", "visit"]))]
@@ -57,6 +58,11 @@ struct Recent {
     site: Option<String>,
     /// Only items seen before this time, given as `seen` is. It pages further back.
     before: Option<String>,
+}
+
+/// Clients warn of a format that is Rust's own, such as `uint32`.
+fn without_format(number: &mut Schema) {
+    number.remove("format");
 }
 
 pub fn described() -> Vec<Tool> {
