@@ -13,6 +13,7 @@ import "./opening/selection-menu.ts";
 import "./overlay/index.ts";
 import { listen } from "./router.ts";
 import { applySettings } from "./settings.ts";
+import { onStart } from "./start.ts";
 import { wakeSync } from "./sync.ts";
 
 const UPKEEP_ALARM = "upkeep";
@@ -41,12 +42,10 @@ onEngineEvent((event) => {
 });
 
 chrome.alarms.onAlarm.addListener(({ name }) => name === UPKEEP_ALARM && void upkeep());
-for (const start of [chrome.runtime.onStartup, chrome.runtime.onInstalled]) {
-  start.addListener(() => void Promise.all([noteOpenTabs(), resumeFollowing()]));
-}
-chrome.runtime.onStartup.addListener(setUp);
+void onStart(() => Promise.all([noteOpenTabs(), resumeFollowing()]));
+const isSetUp = onStart(setUp);
 chrome.runtime.onInstalled.addListener(async ({ reason }) => {
-  await setUp();
+  await isSetUp;
   if (reason === "install" && !(await readSettings()).onboarded) {
     await chrome.tabs.create({ url: "app.html#welcome" });
   }

@@ -51,6 +51,7 @@ export class Retrace {
 
   static async launch(options: LaunchOptions = {}): Promise<Retrace> {
     const retrace = new Retrace(await startSites(), options);
+    dropCachedServiceWorker(retrace.profile);
     await retrace.start();
     return retrace;
   }
@@ -60,7 +61,6 @@ export class Retrace {
     const extension = this.options.extension ?? extensionDir;
     const netLog = join(this.scratch, `net-${this.netLogs.length}.json`);
     this.netLogs.push(netLog);
-    dropCachedServiceWorker(this.profile);
     this.context = await chromium.launchPersistentContext(this.profile, {
       executablePath: findChromium(),
       headless: !this.options.desktop,

@@ -2,6 +2,7 @@
 
 import { t } from "../../shared/i18n.ts";
 import { SAVE_SELECTION } from "../../shared/selected-text.ts";
+import { onStart } from "../start.ts";
 import { searchAddress } from "./addresses.ts";
 import { saveSelection } from "./save-selection.ts";
 
@@ -10,11 +11,11 @@ const TITLES = { [SEARCH_SELECTION]: "menuSearchSelection", [SAVE_SELECTION]: "n
 /** A few paragraphs: more describes nothing better, and the engine refuses very long queries. */
 const MAX_SELECTION_CHARS = 1_000;
 
-chrome.runtime.onInstalled.addListener(() => {
+void onStart(() => {
   for (const [id, title] of Object.entries(TITLES)) {
     chrome.contextMenus.create(
       { id, title: t(title), contexts: ["selection"] },
-      // The item outlives a browser update, which also counts as an install.
+      // The item outlives a restart of the browser.
       () => void chrome.runtime.lastError,
     );
   }

@@ -2,6 +2,7 @@
 
 import { openPanel } from "../../shared/panel.ts";
 import { readSettings } from "../../shared/settings.ts";
+import { onStart } from "../start.ts";
 import { chatTabs, tellTab } from "./chat-tabs.ts";
 
 chrome.commands.onCommand.addListener((command, tab) => {
@@ -14,8 +15,8 @@ chrome.storage.sync.onChanged.addListener(async (changes) => {
   for (const { id } of tabs) void tellTab(id, { type: "overlayKeyChanged", key });
 });
 
-// The manifest's content scripts reach only the tabs that load after an install or an update.
-chrome.runtime.onInstalled.addListener(async () => {
+// The manifest's content scripts reach only the tabs that load once the extension is running.
+void onStart(async () => {
   const files = ["content-overlay.js"];
   const tabs = await chatTabs();
   // A tab that is discarded or shows an error page takes no script, and gets one when it reloads.

@@ -3,6 +3,7 @@
 import { readBackupState, updateBackupState } from "../../shared/backup/state.ts";
 import { engine } from "../engine.ts";
 import { configure } from "../settings.ts";
+import { onStart } from "../start.ts";
 import { BACKUP_ALARM, backUpIfDue, recover } from "./schedule.ts";
 
 const IMPORT_ALARM = "import";
@@ -21,9 +22,8 @@ async function setUp(): Promise<void> {
 }
 
 void recover();
+void onStart(setUp);
 
-chrome.runtime.onInstalled.addListener(setUp);
-chrome.runtime.onStartup.addListener(setUp);
 chrome.permissions.onRemoved.addListener(({ permissions }) => {
   if (permissions?.includes("downloads")) void backUpIfDue();
 });
