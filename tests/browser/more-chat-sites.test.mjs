@@ -68,7 +68,7 @@ test("ticking a site, or naming a host, follows its open tab and no other site",
   await until(() => tick.isDisabled());
 });
 
-for (const [name, { url, isUntitled }] of Object.entries(MORE_SITES)) {
+for (const [name, { url, isUntitled, isDated }] of Object.entries(MORE_SITES)) {
   test(`${name}: its turns are kept, a streamed one too, and the overlay writes in its box`, async (t) => {
     const page = await visit(t, url, pageOf(name));
     const row = MORE_SITES[name].exchange("And milk?", "Aft", 2);
@@ -107,7 +107,9 @@ for (const [name, { url, isUntitled }] of Object.entries(MORE_SITES)) {
       item.turns.map(({ role, text }) => [role, text]),
       said.map((text, at) => (at % 2 ? ["assistant", text + LISTING] : ["user", text])),
     );
-    assert.deepEqual([item.title, item.notices], [isUntitled ? "How hot?" : "Tea", ["undated"]]);
+    assert.equal(item.title, isUntitled ? "How hot?" : "Tea");
+    assert.deepEqual(item.notices, isDated ? [] : ["undated"]);
+    if (isDated) assert.equal(item.firstSeen, Date.parse("2026-03-01T09:41:00Z"));
   });
 }
 

@@ -78,10 +78,12 @@ export const MORE_SITES = {
   },
   openwebui: {
     url: `http://nas.test:3000/c/${UUID}`,
-    title: "Tea • Open WebUI",
+    title: "Tea / Open WebUI",
+    isDated: true,
     box: `<div id="message-input-container">${editor('id="chat-input"')}</div>`,
     exchange: (prompt, reply, n) => `
-      <div id="message-p${n}"><div class="chat-user"><p>${prompt}</p><button>Edit</button></div></div>
+      <div id="message-p${n}"><div class="chat-user"><p>${prompt}</p>
+        <div><time datetime="2026-03-0${n + 1}T09:41:00Z">Mar 1, 9:41 AM</time><button>Edit</button></div></div></div>
       <div id="message-r${n}"><span>llama</span><div class="chat-assistant"><div id="response-content-container"><p>${reply}</p>
         <div><div>sh</div><div class="language-sh"><div class="cm-editor"><div class="cm-content" contenteditable="true">
           <div class="cm-line">brew tea</div></div></div></div></div></div></div></div>`,

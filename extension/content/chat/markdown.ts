@@ -8,7 +8,7 @@ import type { Site } from "./site.ts";
 export const MESSAGE_CHARS = 200;
 
 /** A button that holds a paragraph is a prompt that can be unfolded. */
-const CONTROLS = `script, style, noscript, template, svg, button:not(:has(p)), textarea, input, select, [hidden],
+const CONTROLS = `script, style, noscript, template, svg, button:not(:has(p)), textarea, input, select, time, [hidden],
   [role="button"], [role="toolbar"], [role="separator"]:not(hr), [aria-hidden="true"], .sr-only`;
 /** A prompt being edited is a draft. In a reply, code and documents are editable too. */
 export const DRAFT = '[contenteditable="true"]';
