@@ -1,12 +1,9 @@
 // The overlay's preview, and putting several hits in a chat's message box.
 
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
-import { buildSync } from "esbuild";
-import { root } from "../../scripts/support/paths.ts";
 import { launch, until } from "../support/browser.mjs";
-import { serveChat } from "../support/chat-mock.mjs";
+import { EDITORS, serveEditor } from "../support/chat-editors.mjs";
 import { audit, becomes, box, button, choose, row } from "../support/library.mjs";
 import { addListSamples, CHAIN, CODE, pasted, SCRIPT, WEAR } from "../support/list-samples.mjs";
 import { closeOverlay, openOverlay, overlayHits } from "../support/overlay.mjs";
@@ -14,36 +11,18 @@ import { closeOverlay, openOverlay, overlayHits } from "../support/overlay.mjs";
 const retrace = await launch();
 await retrace.onboard();
 await addListSamples(retrace);
-
-const entryPoints = [join(root, "tests/support/chat-editor.js")];
-const editor = buildSync({ entryPoints, bundle: true, write: false }).outputFiles[0].text;
-
-function serveEditor(origin) {
-  retrace.sites.serve(`${origin}/editor.js`, editor, { "content-type": "text/javascript" });
-  const html = '<!doctype html><script type="module" src="/editor.js"></script>';
-  retrace.sites.serve(`${origin}/new`, html, { "permissions-policy": "clipboard-write=()" });
-  return `${origin}/new`;
-}
-
-const BOXES = {
-  "Claude's editor": () => serveEditor("https://claude.ai"),
-  "ChatGPT's editor": () => serveEditor("https://chatgpt.com"),
-  "a plain text box": () => serveChat(retrace.sites, { layout: "chatgptSignedOut" }),
-  "Gemini's box": () => serveChat(retrace.sites, { layout: "gemini" }),
-};
+const MARKUP = '```\n\t<img src="quokka.png"> &amp;  </textarea></p>\n```';
+await retrace.request("add", {
+  items: [{ url: "https://zoo.example/", title: "Quokka", text: MARKUP }],
+});
 
 const chatBox = (page) => page.locator("[role=textbox], textarea");
 const quoted = (markdown) => [...markdown.matchAll(/^## (.*)/gm)].map(([, title]) => title);
 
-function draftOf(page) {
-  return chatBox(page).evaluate((element) => {
-    const lines = () => [...element.childNodes].map((line) => line.textContent).join("\n");
-    return globalThis.draft?.() ?? element.value ?? lines().replaceAll("\u00a0", " ");
-  });
-}
+const draftOf = (page) => page.evaluate(() => globalThis.draft());
 
-async function searchIn(t, address, query) {
-  const page = await retrace.open(address);
+async function searchIn(t, editor, query) {
+  const page = await retrace.open(serveEditor(retrace.sites, editor));
   t.after(() => page.close());
   await chatBox(page).focus();
   await page.keyboard.type("Given this:");
@@ -58,15 +37,20 @@ async function inserted(page) {
   return draftOf(page);
 }
 
-for (const [name, serve] of Object.entries(BOXES)) {
+for (const name of Object.keys(EDITORS)) {
   test(`several hits go into ${name} by the keyboard, unsent, with code on its lines`, async (t) => {
-    const { page, frame, hits } = await searchIn(t, serve(), "chain sprocket");
+    const { page, frame, hits } = await searchIn(t, name, "chain sprocket");
     await page.keyboard.press("Shift+ArrowDown");
     await frame.getByText("2 selected").waitFor();
     await page.keyboard.press("Shift+ArrowDown");
     await frame.getByText("3 selected").waitFor();
+    await page.evaluate(() => {
+      globalThis.edits = 0;
+      addEventListener("input", () => edits++, true);
+    });
     await page.keyboard.press("Alt+Enter");
     const draft = await inserted(page);
+    assert.ok((await page.evaluate(() => edits)) <= 1, "a site redraws at each edit");
     assert.deepEqual(
       quoted(draft),
       hits.map(({ title }) => title),
@@ -74,11 +58,30 @@ for (const [name, serve] of Object.entries(BOXES)) {
     assert.ok(draft.startsWith("Given this:\n\n## "), draft);
     assert.ok(draft.includes(`\n\`\`\`python\n${CODE}\n\`\`\`\n`), draft);
     assert.ok(!draft.includes("very last word"), "only the passages that match are given");
+    await page.keyboard.type("Why?");
+    await becomes(() => draftOf(page), `${draft}Why?`);
+    assert.ok(draft.endsWith("\n\n"));
+  });
+
+  test(`markup stays text in ${name}, when it is empty or has lost the focus`, async (t) => {
+    const page = await retrace.open(serveEditor(retrace.sites, name));
+    t.after(() => page.close());
+    const { markdown } = await retrace.request("context", { query: "quokka" });
+    const spaced = async () => (await draftOf(page)).replace(/\n{3,}/g, "\n\n");
+    for (const times of [1, 2]) {
+      await chatBox(page).blur();
+      const frame = await openOverlay(page);
+      await box(frame).fill("quokka");
+      await overlayHits(frame);
+      await page.keyboard.press("Alt+Enter");
+      await becomes(spaced, `${markdown}\n\n`.repeat(times));
+    }
+    assert.ok(markdown.includes(MARKUP), markdown);
   });
 }
 
 test("by the pointer: the preview, its code, ticks and a size", async (t) => {
-  const { page, frame } = await searchIn(t, BOXES["Claude's editor"](), "gear ratios script");
+  const { page, frame } = await searchIn(t, "prosemirror", "gear ratios script");
   await becomes(() => frame.locator(".preview header h2").textContent(), SCRIPT.title);
   await button(frame, "Copy code").click();
   await button(frame, "Copied").waitFor();
@@ -104,7 +107,7 @@ test("by the pointer: the preview, its code, ticks and a size", async (t) => {
 });
 
 test("closing the overlay takes back an insertion that is still on its way", async (t) => {
-  const { page, frame } = await searchIn(t, BOXES["Claude's editor"](), "cassette");
+  const { page, frame } = await searchIn(t, "prosemirror", "cassette");
   await frame.evaluate(() => {
     const send = chrome.runtime.sendMessage;
     chrome.runtime.sendMessage = async (message) => {

@@ -21,8 +21,10 @@ import { Retrace } from "../../scripts/support/retrace.ts";
 import { DAY, pages } from "../support/backups.mjs";
 import { until } from "../support/browser.mjs";
 import { captured } from "../support/capture.mjs";
+import { EDITORS, serveEditor } from "../support/chat-editors.mjs";
 import { serveChat } from "../support/chat-mock.mjs";
 import { noFirefox, startInFirefox } from "../support/firefox.mjs";
+import { becomes } from "../support/library.mjs";
 import { searchOverlay } from "../support/overlay.mjs";
 import { groupedTabs, HULLS, ROLL } from "../support/sittings.mjs";
 
@@ -104,6 +106,18 @@ async function press({ keyboard }, modifier, key) {
   await keyboard.up(modifier);
 }
 
+async function bestInOverlay(tab, query, url) {
+  const modifier = process.platform === "darwin" ? "Meta" : "Control";
+  const overlay = await until(async () => {
+    await tab.keyboard.press(modifier);
+    return tab.frames()[1];
+  }, "the overlay's key to be known");
+  await press(tab, modifier, "k");
+  await tab.keyboard.type(query);
+  const bestHit = () => document.querySelector(".search-box:not([data-busy]) ~ * .row")?.href;
+  await until(async () => (await overlay.evaluate(bestHit)) === url, "the page's hit");
+}
+
 const skip = noFirefox;
 const downloads = join(scratch, "Downloads");
 
@@ -116,11 +130,7 @@ test("the Firefox package captures a page and a chat, and finds both", { skip },
   const tab = await firefox.newPage();
   const chatUrl = await readBoth({ sites, request }, tab);
   await tab.focus("[role=textbox]");
-  await press(tab, process.platform === "darwin" ? "Meta" : "Control", "k");
-  await tab.keyboard.type(PAGE.description);
-  const overlay = await until(() => tab.frames()[1], "the overlay");
-  const bestHit = () => document.querySelector(".search-box:not([data-busy]) ~ * .row")?.href;
-  await until(async () => (await overlay.evaluate(bestHit)) === PAGE.url, "the page's hit");
+  await bestInOverlay(tab, PAGE.description, PAGE.url);
   await press(tab, "Alt", "Enter");
   await until(() => tab.$eval("[role=textbox]", (box) => box.textContent.includes("outward bud")));
 
@@ -134,6 +144,24 @@ test("the Firefox package captures a page and a chat, and finds both", { skip },
     return sidebar?.querySelector(".hit-list .row")?.href;
   };
   await until(async () => (await app.evaluate(bestInSidebar, CHAT.description)) === chatUrl);
+});
+
+test("in Firefox the overlay writes in each editor, line by line", { skip }, async (t) => {
+  const { sites, firefox, request } = await startInFirefox(t, unzipped("firefox"), downloads);
+  await request("configure", { settings: { embeddingPaused: true } });
+  const text = "```\nif a < b:\n\n    wren()\n```";
+  await request("add", { items: [{ url: PAGE.url, title: "Wren", text }] });
+  const { markdown } = await request("context", { query: "wren" });
+  for (const name of Object.keys(EDITORS)) {
+    const tab = await firefox.newPage();
+    await tab.goto(serveEditor(sites, name));
+    await tab.locator("[role=textbox], textarea").click();
+    await tab.keyboard.type("Given:");
+    await bestInOverlay(tab, "wren", PAGE.url);
+    await press(tab, "Alt", "Enter");
+    await becomes(() => tab.evaluate(() => globalThis.draft()), `Given:\n\n${markdown}\n\n`);
+    await tab.close();
+  }
 });
 
 test("Firefox reopens a sitting as a named group, and shows hits beside a search", {

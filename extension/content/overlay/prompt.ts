@@ -19,7 +19,43 @@ export function insertIntoPrompt(text: string): void {
   // A heading or a fence must begin its line, and what is typed next must not join the last one.
   const draft = box instanceof HTMLTextAreaElement ? box.value : box.textContent;
   const block = `${draft.trim() ? "\n\n" : ""}${text}\n\n`;
-  // The one way to edit that the sites' editors notice and can undo. It presses no key, so a line
+  // Each way is one edit that the site's editor notices and can undo. None presses a key, so a line
   // break cannot send the message.
-  document.execCommand("insertText", false, block);
+  if (box instanceof HTMLTextAreaElement) insertInField(box, block);
+  else if (box.hasAttribute("data-lexical-editor")) paste(box, block);
+  else insertParagraphs(block);
+}
+
+function paragraph(text: string): HTMLElement {
+  const element = document.createElement("p");
+  element.append(text || document.createElement("br"));
+  return element;
+}
+
+/** Chromium's `insertText` makes an edit of each line, and takes seconds. Firefox has no other. */
+function insertInField(box: HTMLTextAreaElement, text: string): void {
+  const end = box.selectionStart + text.length;
+  if (!document.execCommand("insertHTML", false, paragraph(text).innerHTML)) {
+    document.execCommand("insertText", false, text);
+  }
+  box.setSelectionRange(end, end);
+}
+
+function insertParagraphs(text: string): void {
+  // An empty first paragraph does not join the draft's last line, but follows it.
+  const lines = text.replace(/^\n/, "").split("\n");
+  document.execCommand(
+    "insertHTML",
+    false,
+    lines.map((line) => paragraph(line).outerHTML).join(""),
+  );
+}
+
+/** Lexical takes back any edit that it did not make. Other editors drop a paste's blank lines. */
+function paste(box: HTMLElement, text: string): void {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  box.dispatchEvent(
+    new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }),
+  );
 }
