@@ -159,7 +159,10 @@ test("in Firefox the overlay writes in each editor, line by line", { skip }, asy
     await tab.keyboard.type("Given:");
     await bestInOverlay(tab, "wren", PAGE.url);
     await press(tab, "Alt", "Enter");
-    await becomes(() => tab.evaluate(() => globalThis.draft()), `Given:\n\n${markdown}\n\n`);
+    const draft = () => tab.evaluate(() => globalThis.draft());
+    await becomes(draft, `Given:\n\n${markdown}\n\n`);
+    await tab.keyboard.type("Why?");
+    await becomes(draft, `Given:\n\n${markdown}\n\nWhy?`);
     await tab.close();
   }
 });

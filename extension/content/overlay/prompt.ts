@@ -22,7 +22,7 @@ export function insertIntoPrompt(text: string): void {
   // Each way is one edit that the site's editor notices and can undo. None presses a key, so a line
   // break cannot send the message.
   if (box instanceof HTMLTextAreaElement) insertInField(box, block);
-  else if (box.hasAttribute("data-lexical-editor")) paste(box, block);
+  else if (box.hasAttribute("data-lexical-editor")) askLexical(box, block);
   else insertParagraphs(block);
 }
 
@@ -44,18 +44,22 @@ function insertInField(box: HTMLTextAreaElement, text: string): void {
 function insertParagraphs(text: string): void {
   // An empty first paragraph does not join the draft's last line, but follows it.
   const lines = text.replace(/^\n/, "").split("\n");
-  document.execCommand(
-    "insertHTML",
-    false,
-    lines.map((line) => paragraph(line).outerHTML).join(""),
-  );
+  const html = lines.map((line) => paragraph(line).outerHTML).join("");
+  document.execCommand("insertHTML", false, html);
+  // Firefox adds a break to the last paragraph, which editors would read as a space.
+  const last = getSelection()?.anchorNode;
+  if (last instanceof Element && last.innerHTML === "<br><br>") {
+    last.lastChild?.remove();
+    getSelection()?.setPosition(last, 0);
+  }
 }
 
-/** Lexical takes back any edit that it did not make. Other editors drop a paste's blank lines. */
-function paste(box: HTMLElement, text: string): void {
-  const clipboardData = new DataTransfer();
-  clipboardData.setData("text/plain", text);
-  box.dispatchEvent(
-    new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }),
-  );
+/** Lexical takes back any edit that it did not make, and Firefox empties a script's paste. */
+function askLexical(box: HTMLElement, text: string): void {
+  for (const data of text.match(/[^\n]+|\n/g) ?? []) {
+    const inputType = data === "\n" ? "insertLineBreak" : "insertFromYank";
+    box.dispatchEvent(
+      new InputEvent("beforeinput", { inputType, data, bubbles: true, cancelable: true }),
+    );
+  }
 }
