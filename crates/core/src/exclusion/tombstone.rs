@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{Span, UnnamedChats, Withheld, joined};
+use crate::urls::key_behind_fallback;
 
 /// A tombstone names its item only by this hash. A chat's fallback page shares the chat's.
 pub fn tombstone_key(key: &str) -> String {
-    format!("{:x}", Sha256::digest(key.strip_prefix("text:").unwrap_or(key)))
+    format!("{:x}", Sha256::digest(key_behind_fallback(key)))
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

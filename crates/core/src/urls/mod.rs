@@ -2,6 +2,7 @@
 
 mod chats;
 mod engines;
+mod fallback;
 mod former;
 mod fragments;
 mod parameters;
@@ -13,6 +14,7 @@ use retrace_protocol::MAX_URL_BYTES;
 use url::{Position, Url};
 
 use self::chats::Chat;
+pub use self::fallback::{fallback_key, key_behind_fallback};
 pub use self::former::{former_key, former_keys};
 pub use self::videos::at_second;
 

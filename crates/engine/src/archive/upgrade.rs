@@ -5,7 +5,7 @@
 
 use retrace_core::exclusion::{Closed, Source, Span, Tombstone};
 use retrace_core::privacy::{default_rules, read_pattern};
-use retrace_core::urls::{self, Address};
+use retrace_core::urls::{self, Address, fallback_key, key_behind_fallback};
 use retrace_protocol::privacy::RuleGroup;
 use retrace_protocol::trash::{TrashReason, Trashed};
 use retrace_protocol::{Event, ItemId, Result, Time};
@@ -14,7 +14,6 @@ use serde::Deserialize;
 use super::Archive;
 use super::meta::Upgrade;
 use super::{LAST_KEY, Meta, Record, Stored, Transaction, Workset, decode, number_key};
-use crate::ingest::{fallback_key, key_behind_fallback};
 use crate::platform::{Store, Table};
 
 const BATCH: u32 = 1_000;

@@ -5,14 +5,14 @@ use std::collections::VecDeque;
 
 use retrace_core::exclusion::tombstone_key;
 use retrace_core::page_text;
-use retrace_core::urls::{self, Address};
+use retrace_core::urls::{self, Address, fallback_key};
 use retrace_formats::FetchedChat;
 use retrace_protocol::capture::*;
 use retrace_protocol::privacy::RuleLevel;
 use retrace_protocol::{Error, Event, NewItem, Notice, Result, Time};
 
 use super::Ingest;
-use super::{Gate, Incoming, Origin, Outcome, fallback_key};
+use super::{Gate, Incoming, Origin, Outcome};
 use crate::archive::Spelling;
 use crate::reply::{Reply, answer};
 

@@ -16,7 +16,7 @@ use std::rc::Rc;
 
 use retrace_core::exclusion::UNNAMED_CHATS_KEY;
 use retrace_core::privacy::mask_private_title;
-use retrace_core::urls::{self, Address, Refusal};
+use retrace_core::urls::{self, Address, Refusal, fallback_key};
 use retrace_core::versions::Framed;
 use retrace_protocol::capture::{Arrival, Skip};
 use retrace_protocol::paragraph::FramedText;
@@ -129,16 +129,6 @@ impl Outcome {
             Self::Skipped(_) | Self::Invalid(_) => None,
         }
     }
-}
-
-/// Where a chat's readable text goes when its layout is not recognised and its turns must not be lost.
-pub fn fallback_key(chat_key: &str) -> String {
-    format!("text:{chat_key}")
-}
-
-/// The chat's key for that of its fallback page, and otherwise `key` itself.
-pub fn key_behind_fallback(key: &str) -> &str {
-    key.strip_prefix(&fallback_key("")).unwrap_or(key)
 }
 
 pub(crate) struct Ingest {

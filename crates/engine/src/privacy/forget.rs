@@ -1,7 +1,7 @@
 //! Forgetting: one item or many.
 
 use retrace_core::exclusion::{Span, Tombstone};
-use retrace_core::urls::{self, Refusal};
+use retrace_core::urls::{self, Refusal, fallback_key};
 use retrace_protocol::privacy::{
     ForgetCandidate, ForgetItems, ForgetPreview, Forgotten, ForgottenItems, PreviewForget,
     SpellingsOf,
@@ -14,7 +14,6 @@ use super::Privacy;
 use crate::archive::Removal;
 use crate::archive::distinct;
 use crate::archive::{Cut, Stored, Transaction};
-use crate::ingest::fallback_key;
 
 pub(super) fn spellings_of(SpellingsOf { url, mut candidates }: SpellingsOf) -> Vec<String> {
     let key_of = |url: &str| urls::identify(url).ok().map(|address| address.key);

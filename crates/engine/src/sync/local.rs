@@ -1,6 +1,7 @@
 //! Reads entries out of the archive, sees whether they were edited here, and writes others in.
 
 use retrace_core::exclusion::{Tombstone, tombstone_key};
+use retrace_core::urls::{fallback_key, key_behind_fallback};
 use retrace_protocol::trash::{TrashReason, Trashed};
 use retrace_protocol::{ItemId, Result};
 use rustc_hash::FxHashMap;
@@ -10,7 +11,6 @@ use super::ledger::{EntryId, Row, id_of};
 use super::library::Shelves;
 use super::lineage::{Editor, Taken};
 use crate::archive::{Archive, Record, Stored, Transaction, Workset};
-use crate::ingest::{fallback_key, key_behind_fallback};
 use crate::platform::{Host, Table};
 
 pub struct Local {
