@@ -25,12 +25,12 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use async_trait::async_trait;
-use futures::lock::Mutex;
 use retrace_core::files::{Files, MemoryFiles};
 use retrace_core::query::Calendar;
 use retrace_protocol::{Error, ErrorCode, Event, ItemId, Result, Settings, Time};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tokio::sync::Mutex;
 
 pub(crate) use self::body::Body;
 use self::catalog::Catalog;
@@ -58,7 +58,7 @@ pub struct Archive {
     pub store: Rc<ReservedStore>,
     pub files: Rc<dyn Files>,
     pub host: Rc<dyn Host>,
-    /// Held by whoever is writing.
+    /// Held by whoever is writing. It is fair, so that an earlier write never undoes a later one.
     pub writer: Mutex<()>,
     pub meta: RefCell<Meta>,
     pub catalog: RefCell<Catalog>,

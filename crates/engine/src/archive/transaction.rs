@@ -2,10 +2,10 @@
 
 use std::mem::take;
 
-use futures::lock::MutexGuard;
 use retrace_protocol::archive::DamagedItem;
 use retrace_protocol::{Error, ErrorCode, Event, ItemId, ProjectId, Result};
 use serde::Serialize;
+use tokio::sync::MutexGuard;
 
 use super::Archive;
 use super::{
@@ -310,5 +310,34 @@ impl<'a> Transaction<'a> {
         }
         archive.host.announce(Event::Changed);
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::FutureExt;
+    use futures::executor::block_on;
+    use futures::future::join;
+    use retrace_protocol::Request;
+    use serde_json::json;
+
+    use crate::testing::{Rig, send};
+
+    #[test]
+    fn writers_take_turns_in_the_order_they_came() {
+        let engine = Rig::default().open().unwrap();
+        let url = "https://a.test/";
+        let retitle = |title| {
+            let add = json!({"type": "add", "items": [{"url": url, "title": title, "text": "A"}]});
+            Box::pin(engine.handle(Request::parse(add).unwrap(), Vec::new()))
+        };
+        let busy = block_on(engine.archive.begin());
+        let mut earlier = retitle("Earlier");
+        assert!((&mut earlier).now_or_never().is_none());
+        drop(busy);
+        // The later one runs first, as a message may that arrives just as the archive is free.
+        let (later, earlier) = block_on(join(retitle("Later"), earlier));
+        assert!(later.is_ok() && earlier.is_ok());
+        assert_eq!(send(&engine, json!({"type": "get", "url": url})).unwrap()["title"], "Later");
     }
 }
