@@ -1,5 +1,6 @@
 // Tells when the user arrives at an address: by loading it, within an app, or by going back.
 
+import { routeOf, samePath } from "../shared/addresses.ts";
 import { Clock } from "./clock.ts";
 import { retired } from "./link.ts";
 
@@ -23,17 +24,6 @@ const world = globalThis as { retraceOpenedAt?: number };
 export function arrivalTime(): number {
   const [load] = performance.getEntriesByType("navigation") as { activationStart?: number }[];
   return world.retraceOpenedAt ?? Math.floor(performance.timeOrigin + (load?.activationStart ?? 0));
-}
-
-/** A route such as `#/inbox` is always another page. Of other fragments, only the text tells. */
-function routeOf(address: string): string {
-  return address.replace(/#(?![/!]).*/, "");
-}
-
-/** Whether two addresses differ at most in their queries and the place in the page. */
-export function samePath(one: string, other: string): boolean {
-  const path = (address: string): string => routeOf(address).replace(/\?[^#]*/g, "");
-  return path(one) === path(other);
 }
 
 /** Sites strip their tracking parameters once they have read them. */

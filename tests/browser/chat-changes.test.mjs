@@ -35,13 +35,14 @@ async function open(t, options) {
   return { url, page: await visit(t, url) };
 }
 
-function warns(url, words) {
-  const title = async (at) => {
+function badgeAt(url) {
+  return retrace.control.evaluate(async (at) => {
     const tab = (await chrome.tabs.query({})).find((tab) => tab.url === at);
     return chrome.action.getTitle({ tabId: tab.id });
-  };
-  return until(async () => words.test(await retrace.control.evaluate(title, url)), "the badge");
+  }, url);
 }
+
+const warns = (url, words) => until(async () => words.test(await badgeAt(url)), "the badge");
 
 /** A chat of which nothing is known has been kept, so one opened before it has had its chance. */
 async function afterAnotherFallback(t) {
@@ -217,6 +218,25 @@ describe("other changes", { concurrency: true }, () => {
     for (const tab of [unknown.page, page]) await captured(retrace, tab.url(), saysAll);
     await assertNowhere(retrace, "walrus");
   });
+});
+
+test("a late capture of the chat that a tab has left does not change its badge", async (t) => {
+  for (const isChanged of [true, false]) {
+    const renames = isChanged ? ["data-autoscroll-container"] : [];
+    const { url, page } = await open(t, { layout: "claude", id: `shown-${isChanged}`, renames });
+    await captured(retrace, url, saysAll);
+    if (isChanged) await warns(url, /not recognised/);
+    const left = `https://claude.ai/chat/left-${isChanged}`;
+    const turns = [{ role: "user", text: "Name a fish" }];
+    const late = { url: left, title: "", turns, reachesEnd: true, live: false };
+    await asContentScript(retrace, page, {
+      type: "captureChat",
+      ...late,
+      unrecognised: !isChanged,
+    });
+    assert.equal(isTold(await get(left)), !isChanged);
+    assert.equal(/not recognised/.test(await badgeAt(url)), isChanged);
+  }
 });
 
 const WAYS = {

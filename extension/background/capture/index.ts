@@ -1,6 +1,7 @@
 // Receives captures from content scripts, and from "Save now".
 
 import type { CapturePage, PageState, SiteSettings } from "../../generated/protocol.ts";
+import { samePath } from "../../shared/addresses.ts";
 import type { Reading, Shown } from "../../shared/capture.ts";
 import { chatSiteAt } from "../../shared/chat-sites.ts";
 import { t } from "../../shared/i18n.ts";
@@ -30,6 +31,9 @@ function capture({ kind, fields }: Shown, manual: boolean): Promise<PageState> {
 
 async function store(tabId: number, reading: Shown, manual: boolean): Promise<PageState> {
   const state = await capture(reading, manual);
+  // The badge is of the page that the tab shows now, and it may have moved on or closed.
+  const tab = await chrome.tabs.get(tabId).catch(() => undefined);
+  if (!tab?.url || !samePath(tab.url, reading.fields.url)) return state;
   const isUnplaced =
     reading.kind === "chat" && reading.fields.unnamed && reading.fields.unrecognised;
   await (isUnplaced

@@ -1,8 +1,9 @@
 // Decides when to read a page: once it has settled, again when its text changes, and on leaving.
 
+import { samePath } from "../../shared/addresses.ts";
 import { WATCHED, whenParsed } from "../clock.ts";
 import { captureIsOn, isRetired } from "../link.ts";
-import { samePath, type Visit } from "../visits.ts";
+import type { Visit } from "../visits.ts";
 import { Dating } from "./dating.ts";
 import { extract, type PageText } from "./extract.ts";
 import { isErrorPage, isFrame } from "./frames.ts";

@@ -1,7 +1,7 @@
 // Recognises a page that only sends the user on to another.
 
+import { samePath } from "../../shared/addresses.ts";
 import { reportLeaving } from "../link.ts";
-import { samePath } from "../visits.ts";
 
 /** Any page gets this long to send the user on, and a nearly empty one with a script longer. */
 const HOLD_MS = 500;
