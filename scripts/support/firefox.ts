@@ -21,10 +21,12 @@ export function launchFirefox(
   executablePath: string,
   { ports }: Sites,
   downloads: string,
+  env: NodeJS.ProcessEnv = process.env,
 ): Promise<Browser> {
   return launch({
     browser: "firefox",
     executablePath,
+    env,
     acceptInsecureCerts: true,
     timeout: 120_000,
     extraPrefsFirefox: {

@@ -2,13 +2,14 @@
 
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { Desktop, hasDesktop } from "../../scripts/support/desktop.ts";
 import { PROMPT_DEBUGGER } from "../../scripts/support/prompt-buttons.ts";
 import { Retrace } from "../../scripts/support/retrace.ts";
 import { until } from "../support/browser.mjs";
+import { copyForFirefox, noFirefox, startInFirefox } from "../support/firefox.mjs";
 import { audit } from "../support/library.mjs";
 import { Home, PAGES, REVISIONS } from "../support/program.mjs";
 import { claudeCode } from "../support/transcripts.mjs";
@@ -142,4 +143,35 @@ describe("a browser and the program", { skip }, () => {
     await page.getByRole("button", { name: "Disconnect" }).click();
     await until(async () => (await retrace.request("syncStatus")) === null, "sync to stop");
   });
+});
+
+const noLinuxFirefox = noFirefox || (process.platform !== "linux" && "needs Linux");
+
+test("the program gives Firefox a sync folder", { skip: noLinuxFirefox }, async (t) => {
+  const home = new Home();
+  const at = (name) => join(home.path, name);
+  for (const name of [".mozilla", "Shared"]) mkdirSync(at(name));
+  assert.equal((await home.run("connect", "--folder", at("Shared"))).status, 0);
+  const extension = copyForFirefox(at("extension"));
+  const { app, request } = await startInFirefox(t, extension, at("Downloads"), home.env);
+  await request("add", { items: [{ url: "https://a.test/", title: "Keeper", text: ARTICLE }] });
+  await app.evaluate(() => {
+    location.hash = "settings/terminal";
+  });
+  await app.locator("button::-p-text(Connect)").click();
+  await until(() => request("syncStatus"), "the pairing");
+  await request("syncNow");
+  await home.json("sync");
+  assert.deepEqual(await home.titles("quincunx"), ["Keeper"]);
+  assert.ok(readdirSync(at("Shared"), { recursive: true }).some((name) => name.endsWith(".age")));
+
+  const session = claudeCode("s-1", "Why does the glaze crack?", "The kiln cools too fast.");
+  home.file(".claude/projects/-src/s-1.jsonl", session);
+  await home.json("import", "--agents");
+  await request("syncNow");
+  const { hits } = await request("search", { query: "kiln", mode: "words" });
+  assert.deepEqual(
+    hits.map(({ title }) => title),
+    ["Why does the glaze crack?"],
+  );
 });

@@ -1,18 +1,16 @@
 // Two Chromium profiles and a Firefox one, through a real WebDAV server.
 
 import assert from "node:assert/strict";
-import { cpSync, mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, truncateSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { firefoxManifest } from "../../scripts/package/manifests.ts";
-import { extensionDir } from "../../scripts/support/paths.ts";
 import { Retrace } from "../../scripts/support/retrace.ts";
 import { hasRclone, WebDavServer } from "../../scripts/support/webdav.ts";
 import { pages } from "../support/backups.mjs";
 import { until } from "../support/browser.mjs";
 import { captured } from "../support/capture.mjs";
-import { noFirefox, startInFirefox } from "../support/firefox.mjs";
+import { copyForFirefox, noFirefox, startInFirefox } from "../support/firefox.mjs";
 import { audit, becomes, box, button, row, search } from "../support/library.mjs";
 import { download, file } from "../support/transfer.mjs";
 
@@ -104,10 +102,7 @@ describe("sync through WebDAV", { skip }, () => {
   });
 
   test("Firefox joins too, and all three agree", { skip: noFirefox }, async (t) => {
-    const extension = join(scratch, "firefox");
-    cpSync(extensionDir, extension, { recursive: true });
-    const manifest = JSON.parse(readFileSync(join(extension, "manifest.json")));
-    writeFileSync(join(extension, "manifest.json"), JSON.stringify(firefoxManifest(manifest)));
+    const extension = copyForFirefox(join(scratch, "firefox"));
     const fox = await startInFirefox(t, extension, join(scratch, "Downloads"));
     await fox.request("startSync", { webdav: server.account, key });
     const devices = Object.entries({ desk, laptop, fox });

@@ -1,20 +1,31 @@
 // Retrace in Firefox.
 
-import { mkdirSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { unwrap } from "../../extension/shared/messages.ts";
+import { firefoxManifest } from "../../scripts/package/manifests.ts";
 import { findFirefox, launchFirefox } from "../../scripts/support/firefox.ts";
+import { extensionDir } from "../../scripts/support/paths.ts";
 import { startSites } from "../../scripts/support/sites.ts";
 import { until } from "../../scripts/support/until.ts";
 
 const firefoxPath = findFirefox();
 export const noFirefox = !firefoxPath && "needs Firefox: install it, or set RETRACE_FIREFOX";
 
+/** Copies the built extension to `folder` with Firefox's manifest, and gives the folder. */
+export function copyForFirefox(folder) {
+  cpSync(extensionDir, folder, { recursive: true });
+  const path = join(folder, "manifest.json");
+  writeFileSync(path, JSON.stringify(firefoxManifest(JSON.parse(readFileSync(path)))));
+  return folder;
+}
+
 /** Installs the folder `extension` and presses Start. */
-export async function startInFirefox(t, extension, downloads) {
+export async function startInFirefox(t, extension, downloads, env) {
   mkdirSync(downloads, { recursive: true });
   const sites = await startSites();
   t.after(() => sites.close());
-  const firefox = await launchFirefox(firefoxPath, sites, downloads);
+  const firefox = await launchFirefox(firefoxPath, sites, downloads, env);
   t.after(() => firefox.close());
   const id = await firefox.installExtension(extension);
 
