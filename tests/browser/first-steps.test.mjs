@@ -6,7 +6,7 @@ import { changeBackupState, DAY } from "../support/backups.mjs";
 import { launch } from "../support/browser.mjs";
 import { serveChat } from "../support/chat-mock.mjs";
 import { addToHistory } from "../support/history-file.mjs";
-import { audit, becomes, box, button, openedBy, row } from "../support/library.mjs";
+import { audit, becomes, box, button, enterOn, openedBy, row } from "../support/library.mjs";
 import { openOverlay } from "../support/overlay.mjs";
 
 const TITLES = [
@@ -36,7 +36,7 @@ const entry = tab.getByRole("link", { name: "Get started" });
 
 test("after the choices the history arrives, and is searched by keyboard and by pointer", async () => {
   await tab.getByRole("switch", { name: "Pages I read" }).press("Space");
-  await button(tab, "Start Retrace").press("Enter");
+  await enterOn(button(tab, "Start Retrace"));
   await tab.getByRole("heading", { name: "300 items ready to search" }).waitFor();
   await tab.getByRole("link", { name: TITLES[1] }).waitFor();
   assert.deepEqual(await ticked(), []);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { afterEach, test } from "node:test";
 import { inWorker } from "../support/backups.mjs";
 import { launch, until } from "../support/browser.mjs";
-import { audit, becomes, button } from "../support/library.mjs";
+import { audit, becomes, button, enterOn } from "../support/library.mjs";
 
 const FIRST = "Spring tides come when the sun and the moon pull along one line.";
 const SECOND = "Neap tides are the weakest, and follow a week later.";
@@ -96,7 +96,7 @@ test("text selected in the reader is kept by pointer and by keyboard, and shown 
 
   for (const [name, width] of Object.entries({ narrow: 360, wide: 1280 })) {
     await tab.setViewportSize({ width, height: 720 });
-    await button(tab, "2 notes").press("Enter");
+    await enterOn(button(tab, "2 notes"));
     await audit(tab, `reader notes ${name}`);
     await button(tab, "Show in the text").first().click();
     await paragraph(FIRST).click({ position: { x: 20, y: 10 } });

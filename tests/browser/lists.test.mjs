@@ -3,7 +3,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { launch, until } from "../support/browser.mjs";
-import { audit, becomes, box, button, choose, row, search, titles } from "../support/library.mjs";
+import {
+  audit,
+  becomes,
+  box,
+  button,
+  choose,
+  enterOn,
+  row,
+  search,
+  titles,
+} from "../support/library.mjs";
 import {
   addListSamples,
   CHAIN,
@@ -143,7 +153,7 @@ test("an answer is copied as context, and code is copied from it and from the re
   await button(tab, "Copy as context").click();
   assert.ok(quoted(await copied(tab)).includes(SCRIPT.title));
   await audit(tab, "an answer with code");
-  await button(tab, "Copy code").press("Enter");
+  await enterOn(button(tab, "Copy code"));
   assert.equal(await pasted(retrace), CODE);
 
   const { id } = await retrace.request("get", { url: SCRIPT.url });

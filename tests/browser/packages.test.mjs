@@ -23,7 +23,7 @@ import { until } from "../support/browser.mjs";
 import { captured } from "../support/capture.mjs";
 import { EDITORS, serveEditor } from "../support/chat-editors.mjs";
 import { serveChat } from "../support/chat-mock.mjs";
-import { noFirefox, startInFirefox } from "../support/firefox.mjs";
+import { activate, noFirefox, startInFirefox } from "../support/firefox.mjs";
 import { becomes } from "../support/library.mjs";
 import { searchOverlay } from "../support/overlay.mjs";
 import { groupedTabs, HULLS, ROLL } from "../support/sittings.mjs";
@@ -135,7 +135,7 @@ test("the Firefox package captures a page and a chat, and finds both", { skip },
   await until(() => tab.$eval("[role=textbox]", (box) => box.textContent.includes("outward bud")));
 
   await app.evaluate(() => chrome.tabs.create({ url: "/popup.html" }));
-  await (await pageAt("/popup.html")).locator('[aria-label="Open the side panel"]').click();
+  await activate(await pageAt("/popup.html"), '[aria-label="Open the side panel"]');
   // The driver does not see the sidebar, but our other pages do.
   const bestInSidebar = (query) => {
     const sidebar = chrome.extension.getViews({ type: "sidebar" })[0]?.document;
@@ -173,7 +173,7 @@ test("Firefox reopens a sitting as a named group, and shows hits beside a search
   const { sites, firefox, app, request } = await startInFirefox(t, unzipped("firefox"), downloads);
   await request("configure", { settings: { embeddingPaused: true } });
   await request("add", { items: [HULLS, ROLL] });
-  await app.locator('.arrivals a[href="#search"]').click();
+  await activate(app, '.arrivals a[href="#search"]');
   await app.locator("button::-p-text(Reopen all)").click();
   const name = async () => (await chrome.tabGroups?.query({}))?.[0]?.title;
   await until(async () => (await app.evaluate(name)) === "Kayak", "the group's name");
@@ -195,12 +195,11 @@ test("Firefox backs up into Downloads, rotates, and leaves the files behind", {
   const folder = join(downloads, "Retrace backups");
   const files = () => readdirSync(folder).sort();
   const itemsIn = (name) => JSON.parse(readFileSync(join(folder, name))).items.length;
-  const click = (page, label) => page.locator(`button::-p-text(${label})`).click();
   const shown = () => app.evaluate(() => document.body.textContent);
   await request("configure", { settings: { embeddingPaused: true } });
   await request("add", { items: pages(30) });
-  await app.locator("a::-p-text(Set up backups)").click();
-  await click(app, "Turn on backups");
+  await activate(app, "a::-p-text(Set up backups)");
+  await activate(app, "button::-p-text(Turn on backups)");
   await until(async () => (await shown()).includes("Last good backup"));
   assert.deepEqual(files().map(itemsIn), [30]);
 
@@ -219,7 +218,7 @@ test("Firefox backs up into Downloads, rotates, and leaves the files behind", {
   assert.deepEqual(files().slice(1).map(itemsIn), [30, 30, 1, 1, 1, 1]);
 
   await app.evaluate(() => chrome.permissions.remove({ permissions: ["downloads"] }));
-  await click(app, "Allow access");
+  await activate(app, "button::-p-text(Allow access)");
   await until(async () => !(await shown()).includes("Backups have stopped"));
 
   await request("add", { items: pages(2, "heron") });

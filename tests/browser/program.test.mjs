@@ -9,7 +9,7 @@ import { Desktop, hasDesktop } from "../../scripts/support/desktop.ts";
 import { PROMPT_DEBUGGER } from "../../scripts/support/prompt-buttons.ts";
 import { Retrace } from "../../scripts/support/retrace.ts";
 import { until } from "../support/browser.mjs";
-import { copyForFirefox, noFirefox, startInFirefox } from "../support/firefox.mjs";
+import { activate, copyForFirefox, noFirefox, startInFirefox } from "../support/firefox.mjs";
 import { audit } from "../support/library.mjs";
 import { Home, PAGES, REVISIONS } from "../support/program.mjs";
 import { claudeCode } from "../support/transcripts.mjs";
@@ -158,8 +158,8 @@ test("the program gives Firefox a sync folder", { skip: noLinuxFirefox }, async 
   await app.evaluate(() => {
     location.hash = "settings/terminal";
   });
-  await app.locator("button::-p-text(Connect)").click();
-  await until(() => request("syncStatus"), "the pairing");
+  await activate(app, "button::-p-text(Connect)");
+  await app.waitForSelector("::-p-text(goes to that assistant’s vendor)");
   await request("syncNow");
   await home.json("sync");
   assert.deepEqual(await home.titles("quincunx"), ["Keeper"]);

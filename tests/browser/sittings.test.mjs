@@ -10,7 +10,9 @@ import {
   box,
   button,
   choose,
+  enterOn,
   openedBy,
+  openUpset,
   row,
   search,
   selected,
@@ -100,7 +102,7 @@ test("Reopen all opens a sitting as one group of tabs, and it can be copied as c
   await tab.keyboard.press("ArrowUp");
   await tab.keyboard.press("ControlOrMeta+k");
   await tab.getByRole("menuitem", { name: "This sitting" }).press("ArrowRight");
-  await tab.getByRole("menuitem", { name: "Reopen all" }).press("Enter");
+  await enterOn(tab.getByRole("menuitem", { name: "Reopen all" }));
   await becomes(groups, reopened);
   await closeGroups();
 
@@ -171,7 +173,7 @@ test("any item can be shown in its sitting, and the timeline keeps its place", a
     await search(page, "inbox");
     if (address === "app.html") await row(page, "Inbox").click({ button: "right" });
     else await box(page).press("ControlOrMeta+k");
-    await page.getByRole("menuitem", { name: "Show in its sitting" }).press("Enter");
+    await enterOn(page.getByRole("menuitem", { name: "Show in its sitting" }));
     await selected(kayaks(page)).getByText("Inbox").waitFor();
     const isInView = (title) => title.getBoundingClientRect().bottom < innerHeight - 38;
     await until(() => selected(page).evaluate(isInView), "the row to be in view");
@@ -236,10 +238,10 @@ test("Never keep this forgets and adds a rule, and Undo takes back both", async 
   // For its whole site, the rest of that site is offered next.
   await search(panel, '"Selfassessmentdeadlines 1"');
   await box(panel).press("ControlOrMeta+k");
-  await panel.getByRole("menuitem", { name: "Never keep this…" }).press("Enter");
+  await enterOn(panel.getByRole("menuitem", { name: "Never keep this…" }));
   await panel.getByRole("radio", { name: "This page" }).press("ArrowRight");
-  await button(panel, "Forget").press("Enter");
-  await button(panel, "Forget 1 item").press("Enter");
+  await enterOn(button(panel, "Forget"));
+  await enterOn(button(panel, "Forget 1 item"));
   await becomes(() => Promise.all(LONG.map(idOf)), [undefined, undefined]);
 
   const tab = await open(t, "app.html#search?q=poem");
@@ -268,13 +270,17 @@ test("forgetting from the Trash can keep a page out too", async (t) => {
     from: null,
   });
   await retrace.request("deleteProject", { id, moveTo: null });
-  const tab = await open(t, "app.html#trash");
+  const tab = await openUpset(retrace, "app.html#trash", { held: ["patternsFor"] });
+  t.after(() => tab.close());
   await tab
     .getByRole("button", { name: /^(Forget|Empty)/ })
     .first()
     .click();
   await tab.getByLabel("Never keep this again").press("Space");
-  await button(tab.getByRole("dialog"), "Forget 1 item").press("Enter");
+  const submit = button(tab.getByRole("dialog"), "Forget 1 item");
+  assert.ok(await submit.isDisabled(), "nothing is forgotten before its rule is shown");
+  await tab.evaluate(() => setTimeout(() => globalThis.held.pop(), 200));
+  await enterOn(submit);
   await tab.getByText("Forgot 1 item").waitFor();
   assert.equal((await retrace.request("add", { items: [ROLL] })).added, 0);
 });

@@ -20,6 +20,15 @@ export function copyForFirefox(folder) {
   return folder;
 }
 
+/** By keyboard: this driver's click lands on a point, and misses a control that has just moved. */
+export async function activate(page, selector) {
+  const control = await page
+    .locator(selector)
+    .filter((element) => !element.disabled)
+    .waitHandle();
+  await control.press("Enter");
+}
+
 /** Installs the folder `extension` and presses Start. */
 export async function startInFirefox(t, extension, downloads, env) {
   mkdirSync(downloads, { recursive: true });
@@ -40,7 +49,7 @@ export async function startInFirefox(t, extension, downloads, env) {
   const app = await pageAt("/app.html");
   const request = async (type, fields) =>
     unwrap(await app.evaluate((sent) => chrome.runtime.sendMessage(sent), { ...fields, type }));
-  await app.locator(".welcome-start").click();
-  await app.waitForSelector("input[type=search]");
+  await activate(app, ".welcome-start");
+  await until(() => app.evaluate(() => document.activeElement.type === "search"), "the search box");
   return { sites, firefox, id, pageAt, app, request };
 }

@@ -19,6 +19,12 @@ export async function becomes(read, expected) {
   assert.deepEqual(await read(), expected);
 }
 
+/** `press` alone does not wait for a disabled control as `click` does, and the key is then lost. */
+export async function enterOn(control) {
+  await until(() => control.isEnabled(), `${control} to be enabled`);
+  await control.press("Enter");
+}
+
 /** Types a query and waits for its final ranking. */
 export async function search(page, query) {
   await box(page).fill(query);

@@ -1,11 +1,14 @@
 // Small exports of our own, and choosing them on the import screen as a person does.
 
+import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { after } from "node:test";
+import { isDeepStrictEqual } from "node:util";
 import { zipSync } from "fflate";
 import { until } from "./browser.mjs";
+import { becomes } from "./library.mjs";
 
 const folder = mkdtempSync(join(tmpdir(), "retrace-exports-"));
 after(() => rmSync(folder, { recursive: true }));
@@ -50,27 +53,32 @@ export function choose(page, ...paths) {
   return page.locator("input[type=file]").setInputFiles(paths);
 }
 
+const namesOf = (paths) => paths.map((path) => basename(path));
+const namesIn = (report) => report.map(({ name }) => name);
+
 /** Waits until the engine has finished with these files and the page says so. Gives each row's text. */
 export async function finished(retrace, page, paths) {
-  const names = paths.map((path) => path.split(/[\\/]/).at(-1)).join();
+  const names = namesOf(paths);
   const stages = await until(
     async () => {
       const report = await retrace.request("importReport");
       const ended = report.every(({ stage }) => ["done", "failed", "cancelled"].includes(stage));
-      return ended && report.map(({ name }) => name).join() === names && report;
+      return ended && isDeepStrictEqual(namesIn(report), names) && report;
     },
     `the import of ${names}`,
     180_000,
   );
-  for (const [at, { name, stage }] of stages.entries()) {
-    const row = page.locator(`.import-file:nth-child(${at + 1})[data-stage=${stage}]`);
-    await row.filter({ hasText: name }).waitFor();
-  }
-  return page.locator(".import-file").allInnerTexts();
+  // All rows are read at one moment, since the page may still show the import before.
+  const rows = page.locator(".import-file");
+  const read = (all) => all.map((row) => [row.querySelector("bdi").title, row.dataset.stage]);
+  const expected = stages.map(({ name, stage }) => [name, stage]);
+  await becomes(() => rows.evaluateAll(read), expected);
+  return rows.allInnerTexts();
 }
 
-/** The latest import must have had other file names, since it is told apart by them. */
 export async function importFiles(retrace, page, ...paths) {
+  const before = namesIn(await retrace.request("importReport"));
+  assert.notDeepEqual(namesOf(paths), before, "an import is told from the last by its file names");
   await choose(page, ...paths);
   return finished(retrace, page, paths);
 }
