@@ -79,5 +79,5 @@ chrome.storage.local.onChanged.addListener((changes) => {
   if (["undecided", "backupState", "syncFailure"].some((name) => name in changes)) void showBadge();
 });
 
-// Enabling the extension again clears the badge, and fires no event.
+// At every wake, since a worker can be stopped before its set-up is done.
 void showBadge();

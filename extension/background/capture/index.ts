@@ -90,5 +90,5 @@ export async function saveNow(tabId: number): Promise<PageState> {
   return state;
 }
 
-// Enabling the extension again fires no event, and its open tabs need new scripts too.
+// At every wake, since a worker can be stopped before its set-up is done.
 void readSettings().then(applySources);
