@@ -133,7 +133,10 @@ test("context gives what a description finds, with its title, address, date and 
 function provideModel(state) {
   globalThis.sessions = [];
   globalThis.LanguageModel = {
-    availability: async () => state,
+    async availability() {
+      this.wasAsked = true;
+      return state;
+    },
     async create({ initialPrompts }) {
       const session = { initialPrompts };
       globalThis.sessions.push(session);
@@ -156,7 +159,7 @@ test("the browser's own model is offered and used only if it is there already", 
     await settings.evaluate(provideModel, state);
     await retrace.inEngine(`(${provideModel})("${state}")`);
     await button(settings.locator(".setting-row").first(), "Set up").click();
-    await providers.waitFor();
+    await settings.waitForFunction(() => globalThis.LanguageModel.wasAsked);
   };
   await setUp("downloadable");
   assert.doesNotMatch(await providers.textContent(), /Built-in/);
@@ -165,7 +168,7 @@ test("the browser's own model is offered and used only if it is there already", 
   await providers.selectOption({ label: "Built-in model" });
   await audit(settings, "built-in model");
   await button(settings, "Turn on").click();
-  await settings.getByText("Nothing leaves this device").waitFor();
+  await settings.getByText("built-in model. Nothing leaves this device").waitFor();
 
   const question = "How long does pear jam keep?";
   const sessions = async () => JSON.parse(await retrace.inEngine("JSON.stringify(sessions)"));
