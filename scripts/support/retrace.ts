@@ -4,6 +4,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type BrowserContext, chromium, type Page } from "playwright-core";
+import { ENGINE_LOCK } from "../../extension/shared/engine-channels.ts";
 import { unwrap } from "../../extension/shared/envelope.ts";
 import type { Envelope, Fields, Reply, RequestType } from "../../extension/shared/messages.ts";
 import { findChromium } from "./chromium.ts";
@@ -173,11 +174,16 @@ export class Retrace {
     await session.detach();
   }
 
-  /** Kills the engine's worker wherever it is. */
+  /** Kills the engine's worker wherever it is, and waits until it is gone. */
   async stopEngine(): Promise<void> {
-    await this.control.evaluate(async () => {
+    await this.control.evaluate(async (lifePrefix) => {
+      const { held = [] } = await navigator.locks.query();
       if (await chrome.offscreen.hasDocument()) await chrome.offscreen.closeDocument();
-    });
+      // A worker outlives its document for a moment, and could still take a request.
+      for (const { name } of held) {
+        if (name?.startsWith(lifePrefix)) await navigator.locks.request(name, () => {});
+      }
+    }, `${ENGINE_LOCK}:`);
   }
 
   /** Loads the extension's folder again, as an update does. Web pages stay open. */
