@@ -48,8 +48,19 @@ impl Evidence {
             }
             (Recorded::At(visit), Some(held)) => !held.contains(&visit),
             (Recorded::Unasked, Some(held)) => {
-                let was_heard_of = reading.visit_among(&self.just_visited).is_some();
-                (is_named || was_heard_of) && reading.visit_among(held).is_none()
+                let heard = reading.visit_among(&self.just_visited);
+                let distance = |visit: Time| visit.abs_diff(reading.span.from);
+                match reading.visit_among(held) {
+                    None => is_named || heard.is_some(),
+                    // The visit of a load just before or after it is not its own.
+                    Some(visit) => {
+                        heard.is_some_and(|gone| distance(gone) < distance(visit))
+                            && spelling.readings.iter().any(|other| {
+                                other.began_with(visit)
+                                    && visit.abs_diff(other.span.from) < distance(visit)
+                            })
+                    }
+                }
             }
             (_, None) => is_named,
         };

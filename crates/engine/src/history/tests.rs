@@ -145,6 +145,27 @@ fn deleting_the_last_hour_leaves_januarys_copy() {
 }
 
 #[test]
+fn a_quick_second_load_is_not_saved_by_the_visit_of_the_first() {
+    for deleted in [PAGE, OTHER] {
+        let mut person = Person::new();
+        person.read(PAGE, "first");
+        person.rig.advance(200);
+        let opened_at = person.rig.now();
+        person.history.add(PAGE, opened_at + 300);
+        person.history.add(OTHER, opened_at + 100);
+        person.rig.advance(1_000);
+        // Its visit is deleted before it has been confirmed.
+        let page = json!({"url": PAGE, "title": "Title", "text": "second", "openedAt": opened_at});
+        person.ask("capturePage", page);
+        let deletion = person.unreported(|url, time| url == deleted && time > opened_at);
+        let just_visited = vec![opened_at + if deleted == PAGE { 300 } else { 100 }];
+        person.report(&[Deletion { just_visited, ..deletion }]);
+        let text = person.text(PAGE).unwrap();
+        assert_eq!((text.contains("first"), text.contains("second")), (true, deleted == OTHER));
+    }
+}
+
+#[test]
 fn text_read_after_a_title_only_visit_goes_and_the_visit_stays() {
     let mut person = Person::new();
     person.configure(json!({"history": true}));
