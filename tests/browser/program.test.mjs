@@ -13,6 +13,7 @@ import { activate, copyForFirefox, noFirefox, startInFirefox } from "../support/
 import { audit } from "../support/library.mjs";
 import { Home, PAGES, REVISIONS } from "../support/program.mjs";
 import { claudeCode } from "../support/transcripts.mjs";
+import { titlesFound } from "../support/transfer.mjs";
 
 const skip = !hasDesktop() && "needs Linux with Xvfb and xdotool";
 const SLOW = { timeout: 45_000 };
@@ -169,9 +170,5 @@ test("the program gives Firefox a sync folder", { skip: noLinuxFirefox }, async 
   home.file(".claude/projects/-src/s-1.jsonl", session);
   await home.json("import", "--agents");
   await request("syncNow");
-  const { hits } = await request("search", { query: "kiln", mode: "words" });
-  assert.deepEqual(
-    hits.map(({ title }) => title),
-    ["Why does the glaze crack?"],
-  );
+  assert.deepEqual(await titlesFound({ request }, "kiln"), ["Why does the glaze crack?"]);
 });

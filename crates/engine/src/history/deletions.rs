@@ -47,24 +47,23 @@ impl Evidence {
                 is_named && !self.by_itself && reading.span.from >= spelling.visited
             }
             (Recorded::At(visit), Some(held)) => !held.contains(&visit),
-            (Recorded::Unasked, Some(held)) => {
-                let heard = reading.visit_among(&self.just_visited);
-                let distance = |visit: Time| visit.abs_diff(reading.span.from);
-                match reading.visit_among(held) {
-                    None => is_named || heard.is_some(),
-                    // The visit of a load just before or after it is not its own.
-                    Some(visit) => {
-                        heard.is_some_and(|gone| distance(gone) < distance(visit))
-                            && spelling.readings.iter().any(|other| {
-                                other.began_with(visit)
-                                    && visit.abs_diff(other.span.from) < distance(visit)
-                            })
-                    }
-                }
-            }
+            (Recorded::Unasked, Some(held)) => match reading.visit_among(held) {
+                None => is_named || reading.visit_among(&self.just_visited).is_some(),
+                Some(visit) => self.is_of_another_load(visit, spelling, reading),
+            },
             (_, None) => is_named,
         };
         is_missing && began <= self.at && self.now - began < SURELY_NOT_EXPIRED
+    }
+
+    /// Whether `visit` began a load just before or after `reading`, whose own has been deleted.
+    fn is_of_another_load(&self, visit: Time, spelling: &Spelling, reading: &Reading) -> bool {
+        let is_nearer = |a: Time, b: Time| a.abs_diff(b) < visit.abs_diff(reading.span.from);
+        let deleted = reading.visit_among(&self.just_visited);
+        let owns_it =
+            |other: &Reading| other.began_with(visit) && is_nearer(visit, other.span.from);
+        deleted.is_some_and(|deleted| is_nearer(deleted, reading.span.from))
+            && spelling.readings.iter().any(owns_it)
     }
 
     fn spans(&self, stored: &Stored) -> Vec<Span> {
